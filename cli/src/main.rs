@@ -1,0 +1,5 @@
+//! The `throng` command.
+
+#![forbid(unsafe_code)]
+
+fn main() {}

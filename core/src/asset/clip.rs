@@ -1,0 +1,100 @@
+//! One animation: tracks for joints and curves, and named moments.
+
+use super::{Skeleton, Track, Transform};
+use crate::{Error, Result};
+use std::collections::BTreeMap;
+
+/// What a clip does to one joint. A part without a track keeps its rest value.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[allow(missing_docs)]
+pub struct JointTracks {
+    pub translation: Option<Track<3>>,
+    pub rotation: Option<Track<4>>,
+    pub scale: Option<Track<3>>,
+}
+
+/// A named moment or stretch of a clip, such as a footstep or the dangerous part of a swing.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ClipEvent {
+    /// What the host is told.
+    pub name: String,
+    /// Seconds from the clip's start.
+    pub time: f32,
+    /// When a ranged event ends, in seconds from the clip's start.
+    pub end: Option<f32>,
+}
+
+impl ClipEvent {
+    /// A point event, or a ranged one if it has an `end`.
+    pub fn new(name: impl Into<String>, time: f32, end: Option<f32>) -> Self {
+        Self { name: name.into(), time, end }
+    }
+}
+
+/// An animation, from time 0 to its duration.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Clip {
+    /// Unique within an asset.
+    pub name: String,
+    /// Seconds. It is zero for a still pose.
+    pub duration: f32,
+    /// By index into the skeleton.
+    pub joints: BTreeMap<usize, JointTracks>,
+    /// By index into the asset's curves.
+    pub curves: BTreeMap<usize, Track<1>>,
+    /// In any order.
+    pub events: Vec<ClipEvent>,
+}
+
+impl Clip {
+    /// A clip without tracks, which holds the rest pose.
+    pub fn new(name: impl Into<String>, duration: f32) -> Self {
+        Self { name: name.into(), duration, joints: BTreeMap::new(), curves: BTreeMap::new(), events: Vec::new() }
+    }
+
+    /// A joint's tracks, to be filled in.
+    pub fn joint_mut(&mut self, joint: usize) -> &mut JointTracks {
+        self.joints.entry(joint).or_default()
+    }
+
+    /// A joint's local transform at a time in seconds. For load time: it is slow.
+    ///
+    /// # Panics
+    /// If the skeleton has no such joint.
+    pub fn sample(&self, skeleton: &Skeleton, joint: usize, time: f64) -> Transform {
+        let rest = skeleton.joints()[joint].rest;
+        let Some(tracks) = self.joints.get(&joint) else { return rest };
+        Transform {
+            translation: tracks.translation.as_ref().map_or(rest.translation, |track| track.sample(time)),
+            rotation: tracks.rotation.as_ref().map_or(rest.rotation, |track| track.sample(time)),
+            scale: tracks.scale.as_ref().map_or(rest.scale, |track| track.sample(time)),
+        }
+    }
+
+    /// Checks that the clip fits a skeleton and a number of curves.
+    #[doc(hidden)]
+    pub fn check(&self, skeleton: &Skeleton, curves: usize) -> Result<()> {
+        let fault = |cause: String| Err(Error::invalid(cause));
+        let (joints, duration) = (skeleton.joints().len(), self.duration);
+        if !(duration.is_finite() && duration >= 0.0) {
+            return fault(format!("its duration is {duration}, not a number of seconds from 0 up"));
+        }
+        if let Some((joint, _)) = self.joints.range(joints..).next() {
+            return fault(format!("it animates joint {joint}, but the skeleton has {joints} joints"));
+        }
+        if let Some((curve, _)) = self.curves.range(curves..).next() {
+            return fault(format!("it animates curve {curve}, but the asset has {curves} curves"));
+        }
+        for ClipEvent { name, time, end } in &self.events {
+            if !(0.0..=duration).contains(time) || end.is_some_and(|end| !(0.0..=duration).contains(&end)) {
+                return fault(format!("event `{name}` lies outside the clip, which lasts {duration} s"));
+            }
+            if end.is_some_and(|end| end <= *time) {
+                return fault(format!("event `{name}` must end after it begins"));
+            }
+        }
+        Ok(())
+    }
+}

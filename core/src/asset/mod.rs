@@ -1,0 +1,146 @@
+//! Rigs and clips as their authors made them. The compiler bakes what a graph uses into its own layout.
+
+mod clip;
+mod skeleton;
+mod track;
+mod transform;
+
+pub use clip::{Clip, ClipEvent, JointTracks};
+pub use skeleton::{Joint, Skeleton};
+pub use track::{Interpolation, Track};
+pub use transform::{Matrix3x4, Transform};
+
+use crate::{Error, Result};
+use std::sync::Arc;
+
+/// The joints that a mesh is bound to, in the order its vertices count them.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Skin {
+    /// The name in the file, which may be empty.
+    pub name: String,
+    /// Indices into the skeleton.
+    pub joints: Vec<usize>,
+    /// For each of `joints`, the matrix from the mesh's space to that joint's, in the bind pose.
+    pub inverse_binds: Vec<Matrix3x4>,
+}
+
+impl Skin {
+    /// A skin from its joints and their inverse bind matrices.
+    pub fn new(name: impl Into<String>, joints: Vec<usize>, inverse_binds: Vec<Matrix3x4>) -> Self {
+        Self { name: name.into(), joints, inverse_binds }
+    }
+}
+
+/// A named number that clips animate beside the joints, such as a morph target's weight.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Curve {
+    /// Unique within the asset.
+    pub name: String,
+    /// The value in clips that do not animate it.
+    pub rest: f32,
+    /// For a morph weight, the name of the node whose mesh it deforms. A node's curves are in its targets' order.
+    pub morph_of: Option<String>,
+}
+
+impl Curve {
+    /// A curve that is no morph weight.
+    pub fn new(name: impl Into<String>, rest: f32) -> Self {
+        Self { name: name.into(), rest, morph_of: None }
+    }
+}
+
+/// A skeleton with its skins, curves and clips. Each part is checked as it is added, and cloning shares the clips.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Asset {
+    skeleton: Skeleton,
+    skins: Vec<Skin>,
+    curves: Vec<Curve>,
+    clips: Vec<Arc<Clip>>,
+}
+
+impl Asset {
+    /// An asset with a skeleton and nothing else.
+    pub fn new(skeleton: Skeleton) -> Self {
+        Self { skeleton, skins: Vec::new(), curves: Vec::new(), clips: Vec::new() }
+    }
+
+    /// Adds a skin and returns its index.
+    pub fn add_skin(&mut self, skin: Skin) -> Result<usize> {
+        let fault = |cause: String| Err(Error::invalid(cause).within(format_args!("skin `{}`", skin.name)));
+        let (joints, binds, known) = (skin.joints.len(), skin.inverse_binds.len(), self.skeleton.joints().len());
+        if joints != binds {
+            return fault(format!("it has {joints} joints but {binds} inverse bind matrices"));
+        }
+        if let Some(joint) = skin.joints.iter().find(|&&joint| joint >= known) {
+            return fault(format!("it uses joint {joint}, but the skeleton has {known} joints"));
+        }
+        if let Some(index) = skin.inverse_binds.iter().position(|matrix| !all_finite(&matrix.0)) {
+            return fault(format!("inverse bind matrix {index} is not finite"));
+        }
+        self.skins.push(skin);
+        Ok(self.skins.len() - 1)
+    }
+
+    /// Adds a curve and returns its index.
+    pub fn add_curve(&mut self, curve: Curve) -> Result<usize> {
+        if self.curves.iter().any(|known| known.name == curve.name) {
+            return Err(Error::invalid(format!("there are two curves named `{}`", curve.name)));
+        }
+        if !curve.rest.is_finite() {
+            return Err(Error::invalid(format!("the rest value of curve `{}` is not finite", curve.name)));
+        }
+        self.curves.push(curve);
+        Ok(self.curves.len() - 1)
+    }
+
+    /// Adds a clip and returns its index. Add the curves that it animates first.
+    pub fn add_clip(&mut self, clip: Clip) -> Result<usize> {
+        if self.clips.iter().any(|known| known.name == clip.name) {
+            return Err(Error::invalid(format!("there are two clips named `{}`", clip.name)));
+        }
+        clip.check(&self.skeleton, self.curves.len()).map_err(|error| error.within(format!("clip `{}`", clip.name)))?;
+        self.clips.push(Arc::new(clip));
+        Ok(self.clips.len() - 1)
+    }
+
+    /// The joints.
+    pub fn skeleton(&self) -> &Skeleton {
+        &self.skeleton
+    }
+
+    /// The skins, in the order they were added.
+    pub fn skins(&self) -> &[Skin] {
+        &self.skins
+    }
+
+    /// The curves, in the order they were added.
+    pub fn curves(&self) -> &[Curve] {
+        &self.curves
+    }
+
+    /// The clips, in the order they were added.
+    pub fn clips(&self) -> &[Arc<Clip>] {
+        &self.clips
+    }
+
+    /// The index of the clip with this name.
+    pub fn find_clip(&self, name: &str) -> Result<usize> {
+        find("clip", name, self.clips.iter().map(|clip| clip.name.as_str()))
+    }
+
+    /// The index of the curve with this name.
+    pub fn find_curve(&self, name: &str) -> Result<usize> {
+        find("curve", name, self.curves.iter().map(|curve| curve.name.as_str()))
+    }
+}
+
+/// The position of `name` among `known`, or an error that offers the nearest.
+pub fn find<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
+    known.clone().position(|candidate| candidate == name).ok_or_else(|| Error::unknown(what, name, known))
+}
+
+fn all_finite(values: &[f32]) -> bool {
+    values.iter().all(|value| value.is_finite())
+}

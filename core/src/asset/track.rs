@@ -1,0 +1,128 @@
+//! Keys over time, and what glTF says lies between them.
+
+use super::all_finite;
+use crate::{Error, Result};
+use glam::DQuat;
+use std::array::from_fn;
+
+/// How a track gets from one key to the next.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Interpolation {
+    /// It holds each key until the next.
+    Step,
+    /// Along a straight line, or for rotations the shorter arc.
+    Linear,
+    /// Along a Hermite spline. Each key has three values: in-tangent, value and out-tangent, per second.
+    Cubic,
+}
+
+/// Keys of `N` floats: a curve (1), a translation or scale (3), or a rotation (4).
+///
+/// Before its first key and after its last, a track holds that key's value.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Track<const N: usize> {
+    interpolation: Interpolation,
+    times: Vec<f32>,
+    values: Vec<[f32; N]>,
+}
+
+impl<const N: usize> Track<N> {
+    /// A track with keys at `times`, in seconds. Two keys at one time make a jump. Rotations need not be unit.
+    pub fn new(interpolation: Interpolation, times: Vec<f32>, values: Vec<[f32; N]>) -> Result<Self> {
+        let track = Self { interpolation, times, values };
+        let (keys, values, per_key) = (track.times.len(), track.values.len(), track.values_per_key());
+        let fault = |cause: String| Err(Error::invalid(cause));
+        if keys == 0 {
+            return fault("a track needs at least one key".into());
+        }
+        if values != keys * per_key {
+            return fault(format!("{keys} keys need {} values, but there are {values}", keys * per_key));
+        }
+        for key in 0..keys {
+            if !track.times[key].is_finite() || !all_finite(track.values[key * per_key..][..per_key].as_flattened()) {
+                return fault(format!("key {key} is not finite"));
+            }
+            if key > 0 && track.times[key] < track.times[key - 1] {
+                return fault(format!("key {key} is earlier than the key before it"));
+            }
+            if N == 4 && track.key(key) == [0.0; N] {
+                return fault(format!("key {key} is a rotation of zero length"));
+            }
+        }
+        Ok(track)
+    }
+
+    /// A linear track from pairs of seconds and value.
+    pub fn linear(keys: impl IntoIterator<Item = (f32, [f32; N])>) -> Result<Self> {
+        let (times, values) = keys.into_iter().unzip();
+        Self::new(Interpolation::Linear, times, values)
+    }
+
+    /// How it gets from one key to the next.
+    pub fn interpolation(&self) -> Interpolation {
+        self.interpolation
+    }
+
+    /// The keys' times in seconds, in order.
+    pub fn times(&self) -> &[f32] {
+        &self.times
+    }
+
+    /// The keys' values, with their tangents in a cubic track.
+    pub fn values(&self) -> &[[f32; N]] {
+        &self.values
+    }
+
+    /// The value at a time in seconds, computed in f64. For load time: it is slow.
+    pub fn sample(&self, time: f64) -> [f32; N] {
+        self.between(self.times.partition_point(|&key| f64::from(key) <= time), time)
+    }
+
+    /// The value just before a time, which differs from [`Track::sample`] where the track jumps.
+    pub(crate) fn sample_before(&self, time: f64) -> [f32; N] {
+        self.between(self.times.partition_point(|&key| f64::from(key) < time), time)
+    }
+
+    fn values_per_key(&self) -> usize {
+        if self.interpolation == Interpolation::Cubic { 3 } else { 1 }
+    }
+
+    fn key(&self, index: usize) -> [f64; N] {
+        let per_key = self.values_per_key();
+        self.values[index * per_key + per_key / 2].map(f64::from)
+    }
+
+    /// The value at `time`, which lies between key `next` and the one before.
+    fn between(&self, next: usize, time: f64) -> [f32; N] {
+        let from = self.key(next.saturating_sub(1));
+        let value = if next == 0 || next == self.times.len() || self.interpolation == Interpolation::Step {
+            from
+        } else {
+            let (start, to) = (f64::from(self.times[next - 1]), self.key(next));
+            let gap = f64::from(self.times[next]) - start;
+            let t = (time - start) / gap;
+            if self.interpolation == Interpolation::Cubic {
+                let (leaving, arriving) = (self.values[3 * next - 1], self.values[3 * next]);
+                let (s, ease) = (1.0 - t, t * t * (3.0 - 2.0 * t));
+                let bulge = |k: usize| gap * t * s * (s * f64::from(leaving[k]) - t * f64::from(arriving[k]));
+                from_fn(|k| from[k] + (to[k] - from[k]) * ease + bulge(k))
+            } else if N == 4 {
+                let arc = unit(&from).slerp(unit(&to), t).to_array();
+                from_fn(|k| arc[k])
+            } else {
+                from_fn(|k| from[k] + (to[k] - from[k]) * t)
+            }
+        };
+        if N == 4 {
+            // A spline between opposite quaternions passes through zero.
+            let rotation = Some(unit(&value)).filter(|q| q.is_finite()).unwrap_or_else(|| unit(&from)).to_array();
+            return from_fn(|k| rotation[k] as f32);
+        }
+        value.map(|x| x as f32)
+    }
+}
+
+fn unit(components: &[f64]) -> DQuat {
+    DQuat::from_slice(components).normalize()
+}

@@ -1,0 +1,6 @@
+//! Internal to [throng](https://docs.rs/throng): assets, pose bytecode and its interpreter.
+
+pub mod asset;
+mod error;
+
+pub use error::{Error, ErrorKind, Result, nearest};

@@ -1,0 +1,3 @@
+//! Internal to [throng](https://docs.rs/throng): the graph model, its files and its compiler.
+
+#![forbid(unsafe_code)]

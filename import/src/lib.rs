@@ -1,0 +1,3 @@
+//! Internal to [throng](https://docs.rs/throng): readers of rigs and clips.
+
+#![forbid(unsafe_code)]
