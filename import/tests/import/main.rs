@@ -1,0 +1,4 @@
+//! The importers, through their public functions.
+
+mod reference;
+mod support;
