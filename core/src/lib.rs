@@ -2,5 +2,6 @@
 
 pub mod asset;
 mod error;
+pub mod text;
 
 pub use error::{Error, ErrorKind, Result, nearest};

@@ -1,0 +1,118 @@
+//! TOML and JSON files, read into one tree that remembers where each value was written.
+//!
+//! Types are read from the tree through serde, by its usual rules and these:
+//!
+//! - A key that a struct does not list is an error, with or without `deny_unknown_fields`.
+//! - Enum words match in any letter case, and every number is finite as an `f32`.
+//! - A struct's field named `type` is an enum. The table's `type` picks the variant (the first, if it has none), and
+//!   the keys that the struct does not list are the variant's content.
+//! - A shorthand ("a name, or else this struct") is a visitor given to `deserialize_any`, whose `visit_map` calls
+//!   [`tagged`].
+//!
+//! Avoid serde's `flatten`, `tag` and `untagged`: they read from a copy, which has no places.
+
+mod fault;
+mod key_path;
+mod reader;
+mod syntax;
+mod table;
+#[cfg(test)]
+mod tests;
+mod tree;
+mod writer;
+
+pub use key_path::KeyPath;
+pub use table::tagged;
+pub use writer::to_json;
+
+use fault::Fault;
+use reader::Reader;
+use serde::de::DeserializeOwned;
+use std::fs::File;
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use syntax::Syntax;
+use throng_core::{Error, Result, text};
+use tree::{Node, Value};
+
+const MAX_BYTES: usize = 16 << 20;
+
+/// A parsed TOML or JSON text. Clones share it.
+#[derive(Clone, Debug)]
+pub struct Document {
+    file: Option<PathBuf>,
+    text: Arc<str>,
+    root: Arc<Node>,
+}
+
+impl Document {
+    /// Reads a file, whose extension or else content tells its syntax.
+    pub fn read(path: &Path) -> Result<Self> {
+        let mut bytes = Vec::new();
+        File::open(path)
+            .and_then(|file| file.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes))
+            .map_err(|cause| Error::io(path, &cause))?;
+        check_size(bytes.len())
+            .and_then(|()| text::decode(&bytes))
+            .and_then(|text| Self::new(&text, Some(path)))
+            .map_err(|error| error.in_file(path))
+    }
+
+    /// Parses JSON if the text starts with `{` or a JSON comment, and TOML otherwise.
+    pub fn parse(text: &str) -> Result<Self> {
+        check_size(text.len())?;
+        Self::new(&text::normalize(text), None)
+    }
+
+    fn new(text: &str, file: Option<&Path>) -> Result<Self> {
+        let syntax = file.and_then(Syntax::of_file).unwrap_or_else(|| Syntax::of_text(text));
+        let mut root = syntax.parse(text).map_err(|fault| fault.into_error(text))?;
+        if let Value::Table(entries) = &mut root.value {
+            entries.retain(|entry| entry.key != "$schema");
+        }
+        Ok(Self { file: file.map(Path::to_owned), text: text.into(), root: Arc::new(root) })
+    }
+
+    /// The file that was read, if any.
+    pub fn file(&self) -> Option<&Path> {
+        self.file.as_deref()
+    }
+
+    /// The whole document as a `T`.
+    pub fn deserialize<T: DeserializeOwned>(&self) -> Result<T> {
+        Reader::new(&self.root).read(std::marker::PhantomData).map_err(|fault| self.report(fault))
+    }
+
+    /// The top-level `version`, if it is a whole number.
+    pub fn version(&self) -> Option<i64> {
+        self.root.get("version")?.value.whole()?.try_into().ok()
+    }
+
+    /// Places `error` at the value that `path` leads to, or at its nearest ancestor that exists.
+    ///
+    /// An error that has a line keeps its place. One about another file as a whole keeps that name in its message.
+    pub fn locate(&self, path: &KeyPath, error: Error) -> Error {
+        if error.position().is_some() {
+            return error;
+        }
+        let is_foreign = error.file().is_some() && error.file() != self.file();
+        let error = if is_foreign { Error::new(error.kind(), error.to_string()) } else { error };
+        self.report(Fault::from(error).at(path.nearest_in(&self.root).offset))
+    }
+
+    fn report(&self, fault: Fault) -> Error {
+        let error = fault.into_error(&self.text);
+        match self.file() {
+            Some(file) => error.in_file(file),
+            None => error,
+        }
+    }
+}
+
+fn check_size(bytes: usize) -> Result<()> {
+    if bytes > MAX_BYTES {
+        return Err(Error::limit(format!("the text is larger than the limit of {} MiB", MAX_BYTES >> 20)));
+    }
+    Ok(())
+}
