@@ -3,3 +3,5 @@
 #![forbid(unsafe_code)]
 
 pub mod document;
+pub mod expr;
+pub mod random;

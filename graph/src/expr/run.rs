@@ -1,0 +1,141 @@
+//! The interpreter. Every register it writes is finite, so no function has to check its arguments.
+
+use super::code::{Code, Entry, Instruction, Operand, Source, Word, span, state_words};
+use super::filters::{Filter, Role, Step};
+use super::math::finite;
+use super::signature::Body;
+
+/// One character, at one step, in one node.
+#[derive(Debug)]
+pub struct Env<'a> {
+    /// The character's whole state. A filter whose words are all zero has not started.
+    pub state: &'a mut [u32],
+    /// The word at which the node's own state starts.
+    pub base: usize,
+    /// The step's length in seconds. At 0 no filter starts or moves on, though `since`, `hold` and `rand` still note
+    /// a condition that is true.
+    pub dt: f64,
+    /// The character's clock at the end of the step, in seconds.
+    pub time: f64,
+    /// Counts the character's steps, wrapping past 0. By it a filter knows that it missed some.
+    pub step: u32,
+    /// The character's random seed.
+    pub seed: u32,
+    /// Whether smoothing filters are to reach their input at once.
+    pub snap: bool,
+    /// Scratch space, at least [`Code::registers`] long.
+    pub registers: &'a mut [f64],
+}
+
+impl Code {
+    /// The value of a bool, int or float.
+    #[inline(always)]
+    pub fn scalar(&self, operand: Operand, env: &mut Env) -> f32 {
+        match operand.0 {
+            Entry::Constant(value) => value,
+            Entry::Global(address) => env.word(Word::Global(address)),
+            Entry::Vector(index) => env.word(self.vectors[index as usize][0]),
+            Entry::Program { start, length, .. } => {
+                env.run(&self.instructions[span(start, length)]);
+                env.registers[0] as f32
+            }
+        }
+    }
+
+    /// The components of a value of any type, padded with zeros.
+    #[inline]
+    pub fn vector(&self, operand: Operand, env: &mut Env) -> [f32; 4] {
+        match operand.0 {
+            Entry::Constant(value) => [value, 0.0, 0.0, 0.0],
+            Entry::Global(address) => [env.word(Word::Global(address)), 0.0, 0.0, 0.0],
+            Entry::Vector(index) => self.vectors[index as usize].map(|word| env.word(word)),
+            Entry::Program { start, length, width } => {
+                env.run(&self.instructions[span(start, length)]);
+                std::array::from_fn(|index| if index < width.into() { env.registers[index] as f32 } else { 0.0 })
+            }
+        }
+    }
+}
+
+impl Env<'_> {
+    #[inline(always)]
+    fn word(&self, word: Word) -> f32 {
+        match word {
+            Word::Constant(value) => value,
+            Word::Global(address) => match f32::from_bits(self.state[address as usize]) {
+                value if value.is_finite() => value,
+                value => mended(value),
+            },
+        }
+    }
+
+    #[inline(always)]
+    fn read(&self, source: Source) -> f64 {
+        match source {
+            Source::Constant(value) => value,
+            Source::Global(address) => self.word(Word::Global(address)).into(),
+            Source::Register(index) => self.registers[index as usize],
+            Source::Dt => finite(self.dt),
+            Source::Time => finite(self.time),
+        }
+    }
+
+    fn run(&mut self, instructions: &[Instruction]) {
+        for instruction in instructions {
+            match *instruction {
+                Instruction::Load { to, from } => self.registers[to as usize] = self.read(from),
+                Instruction::Binary { function, to, left, right } => {
+                    let Body::Binary(body) = function.body else { unreachable!("compiled from a binary row") };
+                    self.registers[to as usize] = finite(body(self.read(left), self.read(right)));
+                }
+                Instruction::Call { function, to, count, width, state } => {
+                    match &function.body {
+                        Body::Pure(body) => body(&mut self.registers[span(to, count)], width as usize),
+                        Body::Filter(filter) => self.filter(filter, to as usize, count as usize, width as usize, state),
+                        Body::Gather | Body::Binary(_) => unreachable!("these compile to no call"),
+                    }
+                    self.registers[span(to, width)].iter_mut().for_each(|result| *result = finite(*result));
+                }
+            }
+        }
+    }
+
+    /// Runs a filter on a copy of its memory, and keeps the copy if time has passed.
+    #[inline(never)] // Keeps `run` light for the many programs without one.
+    fn filter(&mut self, filter: &Filter, first: usize, count: usize, width: usize, state: u32) {
+        let (address, remembered) = (self.base + state as usize, filter.memory(width));
+        let (last_step, words) = self.state[address..][..state_words(remembered)].split_at_mut(1);
+        let (pairs, _) = words.as_chunks_mut();
+        let (registers, memory) = self.registers[first..][..count + remembered].split_at_mut(count);
+        memory.iter_mut().zip(&*pairs).for_each(|(number, pair)| *number = join(*pair));
+
+        let previous = if self.step == 1 { u32::MAX } else { self.step.wrapping_sub(1) };
+        let is_live = last_step[0] == self.step || last_step[0] == previous;
+        let fresh = !is_live || (self.snap && filter.role == Role::Smooths);
+        let (dt, time) = (finite(self.dt).max(0.0), finite(self.time));
+        (filter.step)(Step { registers, memory, width, fresh, dt, time, seed: self.seed, stream: address as u32 });
+
+        if dt > 0.0 || filter.role == Role::Latches {
+            pairs.iter_mut().zip(&*memory).for_each(|(pair, number)| *pair = split(*number));
+        }
+        if dt > 0.0 || is_live {
+            last_step[0] = self.step;
+        }
+    }
+}
+
+#[cold]
+fn mended(value: f32) -> f32 {
+    finite(value.into()) as f32
+}
+
+/// A number as an `f32` and what that leaves over. One alone would stall a slow filter and let sums drift.
+fn split(number: f64) -> [u32; 2] {
+    let number = finite(number);
+    let high = number as f32;
+    [high.to_bits(), (finite(number - f64::from(high)) as f32).to_bits()]
+}
+
+fn join([high, low]: [u32; 2]) -> f64 {
+    finite(f64::from(f32::from_bits(high)) + f64::from(f32::from_bits(low)))
+}
