@@ -13,6 +13,7 @@ use std::ops::Range;
 pub struct Code {
     pub(super) instructions: Vec<Instruction>,
     pub(super) vectors: Vec<[Word; 4]>,
+    pub(super) shortcuts: Vec<Shortcut>,
     registers: usize,
 }
 
@@ -25,6 +26,8 @@ pub struct Operand(pub(super) Entry);
 pub(super) enum Entry {
     Constant(f32),
     Global(u32),
+    /// An index into `Code::shortcuts`.
+    Shortcut(u32),
     /// An index into `Code::vectors`.
     Vector(u32),
     /// Instructions that leave `width` components in the first registers.
@@ -33,6 +36,14 @@ pub(super) enum Entry {
         length: u16,
         width: u8,
     },
+}
+
+/// A word of state and a constant, as in `speed / 3` or `speed > 0.1`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Shortcut {
+    pub function: &'static Function,
+    pub address: u32,
+    pub constant: f64,
 }
 
 /// A component of a vector that needs no instructions.
@@ -101,6 +112,10 @@ pub(super) fn span(start: u32, length: impl Into<u32>) -> Range<usize> {
 impl Code {
     /// Adds `expr`. Its filters take their state from `local_words` on, counted from their node's base.
     pub fn compile(&mut self, expr: &Expr, local_words: &mut usize) -> Operand {
+        if let Some(shortcut) = shortcut(expr) {
+            self.shortcuts.push(shortcut);
+            return Operand(Entry::Shortcut(self.shortcuts.len() as u32 - 1));
+        }
         Operand(match words(expr).as_deref() {
             Some(&[Word::Constant(value)]) => Entry::Constant(value),
             Some(&[Word::Global(address)]) => Entry::Global(address),
@@ -128,6 +143,10 @@ impl Code {
         match operand.0 {
             Entry::Constant(value) => value.to_string(),
             Entry::Global(address) => Source::Global(address).to_string(),
+            Entry::Shortcut(index) => {
+                let Shortcut { function, address, constant } = self.shortcuts[index as usize];
+                format!("{} {} {constant}", Source::Global(address), function.name)
+            }
             Entry::Vector(index) => {
                 format!("[{}]", self.vectors[index as usize].map(|word| word.to_string()).join(", "))
             }
@@ -175,6 +194,16 @@ impl Code {
             self.emit(expr, spare, local_words);
             Source::Register(spare)
         })
+    }
+}
+
+fn shortcut(expr: &Expr) -> Option<Shortcut> {
+    let Term::Call(function @ Function { body: Body::Binary(_), .. }, arguments) = &expr.term else { return None };
+    match (&arguments[0].term, &arguments[1].term) {
+        (&Term::Global(address), &Term::Constant([constant, ..])) => {
+            Some(Shortcut { function, address: address as u32, constant })
+        }
+        _ => None,
     }
 }
 

@@ -97,6 +97,7 @@ const fn row(
 }
 
 /// In degrees between rotations.
+#[inline(always)]
 fn distance(a: &[f64], b: &[f64]) -> f64 {
     match (a, b) {
         ([a], [b]) => (a - b).abs(),
@@ -106,13 +107,16 @@ fn distance(a: &[f64], b: &[f64]) -> f64 {
 }
 
 /// Moves `value` that `share` of the way to the `goal`, and leaves it in both.
+#[inline(always)]
 fn approach(value: &mut [f64], goal: &mut [f64], share: f64) {
     if share < 1.0 && value.len() == 4 {
         math::slerp(math::rotation(value), math::rotation(goal), share).write_to_slice(goal);
-    } else if share < 1.0 {
-        goal.iter_mut().zip(&*value).for_each(|(goal, value)| *goal = value + (*goal - value) * share);
+        return value.copy_from_slice(goal);
     }
-    value.copy_from_slice(goal);
+    for (value, goal) in value.iter_mut().zip(goal) {
+        *value = if share < 1.0 { *value + (*goal - *value) * share } else { *goal };
+        *goal = *value;
+    }
 }
 
 /// Runs `filter` on a value that repeats with the period in the third argument, so that it goes the short way.

@@ -7,6 +7,15 @@ use throng_simd::trig;
 /// at the largest `f32`. Products of several such values cannot overflow an `f64`.
 #[inline(always)]
 pub fn finite(x: f64) -> f64 {
+    // One branch that is almost never taken, which unlike a clamp adds nothing to the wait for the value.
+    let size = |x: f64| x.to_bits() << 1;
+    let is_zero_or_normal = size(x).wrapping_sub(1) >= size(f32::MIN_POSITIVE.into()) - 1;
+    if is_zero_or_normal & (size(x) <= size(f32::MAX.into())) { x } else { mended(x) }
+}
+
+#[cold]
+#[inline(never)]
+fn mended(x: f64) -> f64 {
     let largest = f64::from(f32::MAX);
     if x.abs() >= f64::from(f32::MIN_POSITIVE) { x.clamp(-largest, largest) } else { 0.0 }
 }
@@ -65,11 +74,17 @@ pub fn ease(t: f64, power: f64) -> f64 {
     if t < 0.5 { half(t) } else { 1.0 - half(1.0 - t) }
 }
 
+/// Rounds without the library call that `f64::round` is on baseline x86-64. Ties go to even.
+fn nearest_whole(x: f64) -> f64 {
+    const NO_FRACTION: f64 = (1_u64 << 52) as f64;
+    if x.abs() < NO_FRACTION { ((x.abs() + NO_FRACTION) - NO_FRACTION).copysign(x) } else { x }
+}
+
 /// Exact at right angles, and as precise after many turns as in the first.
 pub fn sin_cos(degrees: f64) -> (f64, f64) {
     let turns = degrees / 360.0;
-    let quarters = 4.0 * (turns - turns.round());
-    let quadrant = quarters.round();
+    let quarters = 4.0 * (turns - nearest_whole(turns));
+    let quadrant = nearest_whole(quarters);
     let (sin, cos) = trig::sin_cos(finite((quarters - quadrant) * std::f64::consts::FRAC_PI_2) as f32);
     let (sin, cos) = (f64::from(sin), f64::from(cos));
     match quadrant as i32 & 3 {
@@ -82,7 +97,8 @@ pub fn sin_cos(degrees: f64) -> (f64, f64) {
 
 pub fn atan2(y: f64, x: f64) -> f64 {
     let scale = x.abs().max(y.abs());
-    let radians = trig::atan2(finite(divide(y, scale)) as f32, finite(divide(x, scale)) as f32);
+    // Adding 0 drops the sign of a zero, which would make 180 into -180.
+    let radians = trig::atan2(finite(divide(y, scale)) as f32 + 0.0, finite(divide(x, scale)) as f32);
     // Dividing by the same rounded pi makes right angles exact.
     f64::from(radians) / f64::from(std::f32::consts::PI) * 180.0
 }

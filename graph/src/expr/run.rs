@@ -1,6 +1,6 @@
 //! The interpreter. Every register it writes is finite, so no function has to check its arguments.
 
-use super::code::{Code, Entry, Instruction, Operand, Source, Word, span, state_words};
+use super::code::{Code, Entry, Instruction, Operand, Shortcut, Source, Word, span, state_words};
 use super::filters::{Filter, Role, Step};
 use super::math::finite;
 use super::signature::Body;
@@ -34,6 +34,10 @@ impl Code {
         match operand.0 {
             Entry::Constant(value) => value,
             Entry::Global(address) => env.word(Word::Global(address)),
+            Entry::Shortcut(index) => {
+                let Shortcut { function, address, constant } = self.shortcuts[index as usize];
+                function.binary(env.word(Word::Global(address)).into(), constant) as f32
+            }
             Entry::Vector(index) => env.word(self.vectors[index as usize][0]),
             Entry::Program { start, length, .. } => {
                 env.run(&self.instructions[span(start, length)]);
@@ -46,8 +50,7 @@ impl Code {
     #[inline]
     pub fn vector(&self, operand: Operand, env: &mut Env) -> [f32; 4] {
         match operand.0 {
-            Entry::Constant(value) => [value, 0.0, 0.0, 0.0],
-            Entry::Global(address) => [env.word(Word::Global(address)), 0.0, 0.0, 0.0],
+            Entry::Constant(_) | Entry::Global(_) | Entry::Shortcut(_) => [self.scalar(operand, env), 0.0, 0.0, 0.0],
             Entry::Vector(index) => self.vectors[index as usize].map(|word| env.word(word)),
             Entry::Program { start, length, width } => {
                 env.run(&self.instructions[span(start, length)]);
@@ -64,7 +67,7 @@ impl Env<'_> {
             Word::Constant(value) => value,
             Word::Global(address) => match f32::from_bits(self.state[address as usize]) {
                 value if value.is_finite() => value,
-                value => mended(value),
+                value => finite(value.into()) as f32,
             },
         }
     }
@@ -85,8 +88,7 @@ impl Env<'_> {
             match *instruction {
                 Instruction::Load { to, from } => self.registers[to as usize] = self.read(from),
                 Instruction::Binary { function, to, left, right } => {
-                    let Body::Binary(body) = function.body else { unreachable!("compiled from a binary row") };
-                    self.registers[to as usize] = finite(body(self.read(left), self.read(right)));
+                    self.registers[to as usize] = function.binary(self.read(left), self.read(right));
                 }
                 Instruction::Call { function, to, count, width, state } => {
                     match &function.body {
@@ -122,11 +124,6 @@ impl Env<'_> {
             last_step[0] = self.step;
         }
     }
-}
-
-#[cold]
-fn mended(value: f32) -> f32 {
-    finite(value.into()) as f32
 }
 
 /// A number as an `f32` and what that leaves over. One alone would stall a slow filter and let sums drift.

@@ -1,6 +1,7 @@
 //! What a row of the function tables says, and whether a call fits it.
 
 use super::filters::Filter;
+use super::math::finite;
 use super::tree::Type;
 use std::fmt;
 
@@ -74,6 +75,13 @@ impl fmt::Display for Shape {
 }
 
 impl Function {
+    /// Runs a [`Body::Binary`].
+    #[inline(always)]
+    pub fn binary(&self, left: f64, right: f64) -> f64 {
+        let Body::Binary(body) = self.body else { unreachable!("`{}` is not binary", self.name) };
+        finite(body(left, right))
+    }
+
     /// The result's type, if each of the `arguments` fits its shape.
     pub fn result_for(&self, arguments: impl IntoIterator<Item = (Shape, Type)>) -> Option<Type> {
         let mut open: Option<Type> = None;

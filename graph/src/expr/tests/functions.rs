@@ -113,6 +113,7 @@ fn directions_are_measured_from_the_character() {
     assert_near(value("heading(v)", [1.0, 0.0, 1.0])[0], 45.0);
     assert_near(value("heading(v)", [0.0, 5.0, -1.0])[0], -90.0);
     assert_near(value("heading(v)", [0.0, 0.0, 0.0])[0], 0.0);
+    assert_near(Character::new("heading(v)").set("v", [0.0, 0.0, -1.0]).run(0.01), 180.0);
 }
 
 #[test]

@@ -88,7 +88,7 @@ fn text_cut_anywhere_is_checked_without_a_panic() {
 }
 
 #[test]
-fn common_inputs_need_one_instruction_or_none() {
+fn common_inputs_need_no_instructions() {
     let listing = |text| {
         let character = Character::new(text);
         character.code.disassemble(character.operand)
@@ -96,7 +96,7 @@ fn common_inputs_need_one_instruction_or_none() {
     assert_eq!(listing("2 * (1 + 0.5)"), "3");
     assert_eq!(listing("if(1 < 2, v.y, smooth(x, 1))"), "state[5]");
     assert_eq!(listing("[0, y, 0]"), "[0, state[1], 0, 0]");
-    assert_eq!(listing("x / 3"), "r0 = state[0] / 3");
+    assert_eq!(listing("x / 3"), "state[0] / 3");
     assert_eq!(listing("1 - limit(x, 2)"), "r1 = state[0]; r2 = 2; r1 = limit(r1..r3) with local[0]; r0 = 1 - r1");
     assert_eq!(Character::new("1 / 4").operand, Operand::constant(0.25));
     assert_eq!(size_of::<Operand>(), 8);
