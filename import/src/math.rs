@@ -3,6 +3,15 @@
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use throng_core::asset::Transform;
 
+pub(crate) fn vector(floats: [f32; 3]) -> DVec3 {
+    floats.map(f64::from).into()
+}
+
+/// Not normalised, so that it serves for a spline's tangents too.
+pub(crate) fn quat(xyzw: [f32; 4]) -> DQuat {
+    DQuat::from_array(xyzw.map(f64::from))
+}
+
 pub(crate) fn floats(vector: DVec3) -> [f32; 3] {
     vector.as_vec3().to_array()
 }

@@ -26,7 +26,12 @@ pub fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
         }
         start += 8 + size;
     }
-    Ok((json.ok_or_else(|| Error::invalid("the file has no JSON chunk"))?, binary))
+    let mut json = json.ok_or_else(|| Error::invalid("the file has no JSON chunk"))?;
+    // Some exporters pad with zeros where spaces are due.
+    while let [rest @ .., 0] = json {
+        json = rest;
+    }
+    Ok((json, binary))
 }
 
 fn word(bytes: &[u8], at: usize) -> Option<usize> {

@@ -1,7 +1,7 @@
 //! Buffers, views and accessors. Each buffer is read when first needed, so unused ones may be missing.
 
 use super::schema::{Accessor, Document, SparsePart, item};
-use super::uri;
+use super::{meshopt, uri};
 use crate::reading::Reading;
 use std::array::from_fn;
 use std::cell::OnceCell;
@@ -12,16 +12,23 @@ pub struct Data<'a> {
     pub reading: &'a Reading<'a>,
     binary_chunk: Option<&'a [u8]>,
     buffers: Vec<OnceCell<Result<Vec<u8>>>>,
+    decompressed_views: Vec<OnceCell<Result<Vec<u8>>>>,
 }
 
 impl<'a> Data<'a> {
     pub fn new(document: &'a Document, binary_chunk: Option<&'a [u8]>, reading: &'a Reading) -> Self {
-        Self { document, reading, binary_chunk, buffers: vec![OnceCell::new(); document.buffers.len()] }
+        let [buffers, decompressed_views] =
+            [document.buffers.len(), document.buffer_views.len()].map(|count| vec![OnceCell::new(); count]);
+        Self { document, reading, binary_chunk, buffers, decompressed_views }
     }
 
     /// An accessor's elements, which must have `N` components.
     pub fn floats<const N: usize>(&self, accessor: usize) -> Result<Vec<[f32; N]>> {
         self.elements(accessor, |value| value as f32)
+    }
+
+    pub fn integers<const N: usize>(&self, accessor: usize) -> Result<Vec<[u32; N]>> {
+        self.elements(accessor, |value| value as u32)
     }
 
     pub fn scalars(&self, accessor: usize) -> Result<Vec<f32>> {
@@ -91,7 +98,15 @@ impl<'a> Data<'a> {
 
     fn view(&self, index: usize) -> Result<&[u8]> {
         let view = &self.document.buffer_views[index];
-        self.slice(view.buffer, view.byte_offset, view.byte_length)
+        let Some(stream) = &view.extensions.meshopt else {
+            return self.slice(view.buffer, view.byte_offset, view.byte_length);
+        };
+        let decompressed = self.decompressed_views[index].get_or_init(|| {
+            let bytes = self.slice(stream.buffer, stream.byte_offset, stream.byte_length)?;
+            self.reading.reserve(stream.count, stream.byte_stride)?;
+            meshopt::decode(stream, bytes)
+        });
+        decompressed.as_deref().map_err(|error| error.clone().within(format_args!("buffer view {index}")))
     }
 
     fn slice(&self, index: usize, offset: usize, length: usize) -> Result<&[u8]> {

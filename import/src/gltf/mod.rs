@@ -4,11 +4,16 @@ mod animation;
 mod container;
 mod data;
 mod events;
+mod mesh;
+mod meshopt;
 mod morphs;
 mod rig;
 mod schema;
 mod uri;
 
+pub(crate) use container::MAGIC;
+
+use crate::Imported;
 use crate::names::{or_numbered, unique};
 use crate::reading::{Reading, check_count};
 use data::Data;
@@ -16,12 +21,11 @@ use rig::Nodes;
 use schema::Document;
 use serde::Deserialize;
 use throng_core::asset::Asset;
-use throng_core::{Error, Result};
+use throng_core::{Error, Result, text};
 
-pub(crate) fn read(bytes: &[u8], reading: &Reading) -> Result<Asset> {
-    let (json, binary_chunk) =
-        if bytes.starts_with(container::MAGIC) { container::split(bytes)? } else { (bytes, None) };
-    let document = parse(&String::from_utf8_lossy(json))?;
+pub(crate) fn read(bytes: &[u8], reading: &Reading) -> Result<Imported> {
+    let (json, binary_chunk) = if bytes.starts_with(MAGIC) { container::split(bytes)? } else { (bytes, None) };
+    let document = parse(&text::decode(json)?)?;
     for extension in document.extensions_required.iter().filter(|name| !is_harmless(name)) {
         reading.warn(format!("the file requires the extension `{extension}`, which is ignored"));
     }
@@ -39,18 +43,17 @@ pub(crate) fn read(bytes: &[u8], reading: &Reading) -> Result<Asset> {
         let clip = animation::read(&name, animation, asset.skeleton(), &nodes, &morphs, &data);
         asset.add_clip(clip.map_err(|error| error.within(format_args!("clip `{name}`")))?)?;
     }
-    Ok(asset)
+    let meshes = if reading.options.meshes { mesh::read_all(&asset, &nodes, &data) } else { Vec::new() };
+    Ok(Imported::new(asset, meshes))
 }
 
 fn parse(json: &str) -> Result<Document> {
-    // Some exporters pad a GLB's JSON with zeros.
-    let json = json.trim_end_matches('\0');
     serde_json::from_str(json).map_err(|error| {
         if let Some(version) = old_version(json) {
             return Error::invalid(format!("this is glTF {version}; only glTF 2 can be read"));
         }
-        let text = error.to_string();
-        let cause = text.rsplit_once(" at line ").map_or(&*text, |(cause, _)| cause);
+        let message = error.to_string();
+        let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);
         let cause = if error.is_eof() { "the file is cut off: its JSON does not end" } else { cause };
         Error::invalid(cause).at(error.line(), error.column().max(1))
     })

@@ -1,7 +1,9 @@
 //! The parts of glTF's JSON that we use. The rest is skipped unread, so it cannot stop a file from loading.
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
+use std::collections::BTreeMap;
 use throng_core::{Error, Result};
 
 /// The item that a file refers to by index.
@@ -33,6 +35,7 @@ pub struct Node {
     pub rotation: Option<[f32; 4]>,
     pub scale: Option<[f32; 3]>,
     pub mesh: Option<usize>,
+    pub skin: Option<usize>,
     pub weights: Option<Vec<f32>>,
 }
 
@@ -55,7 +58,11 @@ pub struct Mesh {
 #[derive(Default, Deserialize)]
 #[serde(default, expecting = "a primitive")]
 pub struct Primitive {
-    pub targets: Vec<serde::de::IgnoredAny>,
+    pub attributes: BTreeMap<String, usize>,
+    pub indices: Option<usize>,
+    pub mode: Option<u32>,
+    pub extensions: BTreeMap<String, IgnoredAny>,
+    pub targets: Vec<IgnoredAny>,
 }
 
 #[derive(Default, Deserialize)]
@@ -132,6 +139,28 @@ pub struct BufferView {
     pub byte_offset: usize,
     pub byte_length: usize,
     pub byte_stride: Option<usize>,
+    #[serde(default)]
+    pub extensions: ViewExtensions,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(expecting = "a buffer view's extensions")]
+pub struct ViewExtensions {
+    #[serde(rename = "EXT_meshopt_compression", alias = "KHR_meshopt_compression")]
+    pub meshopt: Option<Box<Meshopt>>,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase", expecting = "a meshopt stream")]
+pub struct Meshopt {
+    pub buffer: usize,
+    #[serde(default)]
+    pub byte_offset: usize,
+    pub byte_length: usize,
+    pub byte_stride: usize,
+    pub count: usize,
+    pub mode: String,
+    pub filter: Option<String>,
 }
 
 #[derive(Deserialize)]

@@ -69,4 +69,13 @@ files! {
     quantised_rotations: "greenman_quantized",
     animated_non_uniform_scale: "mannequiny",
     children_listed_before_parents: "ual",
+    meshopt_compression: "greenman_meshopt",
+    bvh_with_mixed_line_ends: "cmu_12_01_walk",
+    bvh_with_every_rotation_order: "cmu_12_01_mixed",
+    bvh_with_one_frame_of_added_positions: "makehuman_benchmark",
+    bvh_with_an_added_root_position: "makehuman_face",
+    #[cfg(feature = "fbx")] fbx_with_euler_keys: "blender_279_sausage_7400_binary",
+    #[cfg(feature = "fbx")] fbx_with_weighted_tangents: "max_transformed_skin_7500_binary",
+    #[cfg(feature = "fbx")] fbx_with_scale_that_is_not_inherited: "maya_game_sausage_7500_ascii_combined",
+    #[cfg(feature = "fbx")] fbx_in_centimetres: "maya_kenney_character_7700_binary",
 }
