@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod body;
 mod bvh;
 mod cut;
 #[cfg(feature = "fbx")]
@@ -15,8 +16,11 @@ mod options;
 mod reading;
 mod space;
 mod tracks;
+mod transfer;
 
+pub use body::{FootPlants, foot_plants};
 pub use cut::cut;
 pub use load::{Imported, from_bytes, load};
 pub use mesh::Mesh;
 pub use options::{BvhPositions, Options, Up};
+pub use transfer::{Report, Transfer, add_clips, retarget};

@@ -38,6 +38,23 @@ pub(crate) fn rotation_and_scale(matrix: DMat3) -> (DQuat, DVec3) {
     (DQuat::from_mat3(&DMat3::from_cols(axes[0], axes[1], axes[2])).normalize(), scale.into())
 }
 
+pub(crate) fn rotation_of(affine: DAffine3) -> DQuat {
+    rotation_and_scale(affine.matrix3).0
+}
+
+/// The least turn from one direction to another, or none if either has no length.
+pub(crate) fn swing(from: DVec3, to: DVec3) -> DQuat {
+    let directions = from.try_normalize().zip(to.try_normalize());
+    directions.map_or(DQuat::IDENTITY, |(from, to)| DQuat::from_rotation_arc(from, to))
+}
+
+/// The value that a share of `values` lies below, or 0 if there are none.
+pub(crate) fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    let place = (share * values.len() as f64) as usize;
+    if place < values.len() { *values.select_nth_unstable_by(place, f64::total_cmp).1 } else { 0.0 }
+}
+
 /// The transform nearest a matrix. Shear is lost.
 pub(crate) fn decompose(affine: DAffine3) -> Transform {
     let (rotation, scale) = rotation_and_scale(affine.matrix3);

@@ -18,6 +18,14 @@ pub(crate) fn constant<const N: usize>(value: [f32; N]) -> Result<Track<N>> {
     Track::linear([(0.0, value)])
 }
 
+/// The times of each of a joint's tracks.
+pub(crate) fn key_times(tracks: &JointTracks) -> impl Iterator<Item = &[f32]> {
+    let JointTracks { translation, rotation, scale } = tracks;
+    let times =
+        [translation.as_ref().map(Track::times), rotation.as_ref().map(Track::times), scale.as_ref().map(Track::times)];
+    times.into_iter().flatten()
+}
+
 /// A change of the spaces that a joint's transform lies between. It is linear, so it keeps every key and tangent.
 #[derive(Clone, Copy)]
 pub(crate) struct Rebase {

@@ -1,11 +1,16 @@
 //! The importers, through their public functions.
 
 mod bvh;
+mod by_name;
 mod cut;
 mod damage;
 #[cfg(feature = "fbx")]
 mod fbx;
+mod feet;
 mod gltf;
 mod meshes;
 mod reference;
+mod retarget;
+mod retarget_real;
+mod rigs;
 mod support;
