@@ -1,5 +1,6 @@
 //! A skeleton seen as a body: its parts, the way it faces, how it stands and when its feet are down.
 
+mod bind;
 mod contact;
 mod leg;
 pub(crate) mod roles;
@@ -32,10 +33,9 @@ impl<'a> Body<'a> {
     /// It rests in the first frame of `rest_clip` if that is given.
     pub fn new(asset: &'a Asset, roles: Roles, rest_clip: Option<&Clip>) -> Self {
         let skeleton = asset.skeleton();
-        let local =
-            |joint: usize| rest_clip.map_or(skeleton.joints()[joint].rest, |clip| clip.sample(skeleton, joint, 0.0));
-        let mut body =
-            Self { skeleton, roles, from_model: DAffine3::IDENTITY, rest: skeleton.to_model(local), legs: Vec::new() };
+        let first_frame = |clip: &Clip| skeleton.to_model(|joint| clip.sample(skeleton, joint, 0.0));
+        let rest = rest_clip.map_or_else(|| bind::neutral_pose(asset), first_frame);
+        let mut body = Self { skeleton, roles, from_model: DAffine3::IDENTITY, rest, legs: Vec::new() };
         if let Some(left) = body.left() {
             let x = if left.x.abs() >= left.z.abs() { DVec3::X * left.x.signum() } else { DVec3::Z * left.z.signum() };
             body.from_model = DAffine3::from_mat3(DMat3::from_cols(x, DVec3::Y, x.cross(DVec3::Y)).transpose());

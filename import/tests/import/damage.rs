@@ -5,10 +5,13 @@ use crate::{bvh, gltf};
 use throng_import::{Options, from_bytes};
 
 fn samples() -> Vec<Vec<u8>> {
-    let mut samples = vec![gltf::slider().text().into_bytes(), gltf::MESHOPT.to_vec(), bvh::TAKE.into()];
-    #[cfg(feature = "fbx")]
-    samples.push(crate::fbx::bend().into_bytes());
-    samples
+    vec![
+        gltf::slider().text().into_bytes(),
+        gltf::MESHOPT.to_vec(),
+        bvh::TAKE.into(),
+        #[cfg(feature = "fbx")]
+        crate::fbx::bend().into_bytes(),
+    ]
 }
 
 /// A cut may go unremarked only if it took nothing that we read.

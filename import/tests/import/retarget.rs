@@ -84,6 +84,22 @@ fn an_a_pose_and_a_t_pose_agree_either_way() {
 }
 
 #[test]
+fn a_rig_saved_in_mid_stride_is_judged_by_its_bind_pose() {
+    let walker = walker(true);
+    let (skeleton, clip) = (walker.skeleton(), &walker.clips()[0]);
+    let mut posed = edited(&walker, |joint| {
+        joint.rest = clip.sample(skeleton, skeleton.find(&joint.name).unwrap(), 0.1);
+        if joint.name == "Spine" {
+            joint.rest.rotation = turn(Vec3::X, 25.0);
+        }
+    });
+    posed.add_skin(skeleton.rest_skin()).unwrap();
+    assert_same_places(&fitted(posed.clone(), &walker, Transfer::default()), &walker);
+    posed.add_clip(Clip::clone(clip)).unwrap();
+    assert_same_places(&fitted(humanoid(MIXAMO, TALL), &posed, Transfer::default()), &walker);
+}
+
+#[test]
 fn a_target_that_faces_away_walks_its_own_way_forwards() {
     let away = edited(&humanoid(MIXAMO, TALL), |joint| {
         joint.rest.rotation = turn(Vec3::Y, if joint.parent.is_none() { 180.0 } else { 0.0 })

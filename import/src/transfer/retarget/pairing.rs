@@ -57,12 +57,15 @@ fn by_role(from: &Roles, to: &Roles) -> Vec<(usize, usize)> {
         };
         pairs.extend(to.get(&role).filter(|_| counts).map(|&follower| (leader, follower)));
     }
-    // Chains of different lengths are paired by how far along a joint is, with their last joints together.
+    // Chains of different lengths are paired by how far along a joint is. A spine must end as the source's does, since
+    // it carries the arms, while a neck bends from its base.
     for role in [Role::Spine, Role::Neck] {
         let [from, to] = [from, to].map(|roles| Vec::from_iter((0..).map_while(|at| roles.get(&role(at)).copied())));
         let shorter = from.len().min(to.len());
-        let along = |chain: &[usize], step: usize| chain[step * chain.len() / shorter - 1];
-        pairs.extend((1..=shorter).map(|step| (along(&from, step), along(&to, step))));
+        let first = |chain: &[usize], part: usize| chain[part * chain.len() / shorter];
+        let last = |chain: &[usize], part: usize| chain[(part + 1) * chain.len() / shorter - 1];
+        let follower = |part| if role(0) == Role::Neck(0) { first(&to, part) } else { last(&to, part) };
+        pairs.extend((0..shorter).map(|part| (last(&from, part), follower(part))));
     }
     pairs
 }
