@@ -148,7 +148,7 @@ impl Search<'_> {
         Some([upper, middle, self.below(middle, fits).next()?])
     }
 
-    /// The ancestor with the surest of `spellings`. Of a bone in segments, such as `shin.L` and `shin.L.001`, the first.
+    /// The ancestor with the surest of `spellings`. Of segments, such as `shin.L` and `shin.L.001`, the first.
     fn above(&self, joint: usize, side: usize, spellings: &[&str]) -> Option<usize> {
         let own_side = || self.skeleton.ancestors(joint).take(8).filter(|&joint| self.names[joint].side == Some(side));
         let nearest = spellings.iter().find_map(|part| own_side().find(|&joint| self.names[joint].is(part)))?;

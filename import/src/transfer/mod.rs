@@ -72,7 +72,8 @@ impl Transfer {
             let [from, to] =
                 [source, target].map(|asset| &asset.skeleton().joints()[asset.skeleton().joints().len() / 2].name);
             return Err(Error::invalid(format!(
-                "no joint of the source, such as `{from}`, matches one of the target, such as `{to}`; pair them in a joint map"
+                "no joint of the source, such as `{from}`, matches one of the target, such as `{to}`; \
+                 pair them in a joint map"
             )));
         }
         Ok(map)

@@ -1,6 +1,6 @@
 //! Clips from a skeleton with other names, proportions, bone axes and rest pose.
 //!
-//! `pairing` decides which joint follows which, `follow` poses the target frame by frame, and `plant` corrects the feet.
+//! `pairing` decides which joint follows which, `follow` poses the target, and `plant` corrects the feet.
 
 mod follow;
 mod pairing;
