@@ -34,6 +34,8 @@ struct Details {
     message: String,
     file: Option<PathBuf>,
     position: Option<(usize, usize)>,
+    /// The message begins with the path of a key, which stands in for a line where there is no file.
+    keyed: bool,
 }
 
 impl Error {
@@ -63,7 +65,7 @@ impl Error {
 impl Error {
     #[cold]
     pub fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self(Box::new(Details { kind, message: message.into(), file: None, position: None }))
+        Self(Box::new(Details { kind, message: message.into(), file: None, position: None, keyed: false }))
     }
 
     pub fn invalid(message: impl Into<String>) -> Self {
@@ -105,6 +107,12 @@ impl Error {
     pub fn at(mut self, line: usize, column: usize) -> Self {
         self.0.position.get_or_insert((line, column));
         self
+    }
+
+    /// Names the path of the key at fault, unless the place is named already.
+    pub fn at_key(mut self, path: impl fmt::Display) -> Self {
+        let is_placed = std::mem::replace(&mut self.0.keyed, true) || self.0.position.is_some();
+        if is_placed { self } else { self.within(path) }
     }
 
     /// Puts what was being worked on before the cause.

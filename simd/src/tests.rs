@@ -86,7 +86,7 @@ fn every_backend_gives_the_bits_of_one_lane() {
 
         fn run<L: Lanes>(self) {
             let special = [0.0, -0.0, 1.0, -1.0, 0.5, 1e-40];
-            let value = |index: usize| if index % 3 == 0 { special[index / 3 % 6] } else { noise(index) };
+            let value = |index: usize| if index.is_multiple_of(3) { special[index / 3 % 6] } else { noise(index) };
             for round in 0..200 {
                 let scalars = |lane: usize| [0, 1, 2, 3].map(|k| value((round * LINE + lane) * 4 + k));
                 let mut inputs = [L::splat(0.0); 4];

@@ -13,6 +13,16 @@ pub struct JointTracks {
     pub scale: Option<Track<3>>,
 }
 
+impl JointTracks {
+    pub(crate) fn sample(&self, default: Transform, time: f64) -> Transform {
+        Transform {
+            translation: self.translation.as_ref().map_or(default.translation, |track| track.sample(time)),
+            rotation: self.rotation.as_ref().map_or(default.rotation, |track| track.sample(time)),
+            scale: self.scale.as_ref().map_or(default.scale, |track| track.sample(time)),
+        }
+    }
+}
+
 /// A named moment or stretch of a clip, such as a footstep or the dangerous part of a swing.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -65,12 +75,7 @@ impl Clip {
     /// If the skeleton has no such joint.
     pub fn sample(&self, skeleton: &Skeleton, joint: usize, time: f64) -> Transform {
         let rest = skeleton.joints()[joint].rest;
-        let Some(tracks) = self.joints.get(&joint) else { return rest };
-        Transform {
-            translation: tracks.translation.as_ref().map_or(rest.translation, |track| track.sample(time)),
-            rotation: tracks.rotation.as_ref().map_or(rest.rotation, |track| track.sample(time)),
-            scale: tracks.scale.as_ref().map_or(rest.scale, |track| track.sample(time)),
-        }
+        self.joints.get(&joint).map_or(rest, |tracks| tracks.sample(rest, time))
     }
 
     /// Checks that the clip fits a skeleton and a number of curves.

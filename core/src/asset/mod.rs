@@ -97,12 +97,24 @@ impl Asset {
 
     /// Adds a clip and returns its index. Add the curves that it animates first.
     pub fn add_clip(&mut self, clip: Clip) -> Result<usize> {
-        if self.clips.iter().any(|known| known.name == clip.name) {
-            return Err(Error::invalid(format!("there are two clips named `{}`", clip.name)));
-        }
-        clip.check(&self.skeleton, self.curves.len()).map_err(|error| error.within(format!("clip `{}`", clip.name)))?;
+        self.check_clip(self.clips.len(), &clip)?;
         self.clips.push(Arc::new(clip));
         Ok(self.clips.len() - 1)
+    }
+
+    /// Puts a clip in the place of another.
+    pub fn replace_clip(&mut self, index: usize, clip: Clip) -> Result<()> {
+        self.check_clip(index, &clip)?;
+        *self.clips.get_mut(index).ok_or_else(|| Error::argument(format!("there is no clip {index}")))? =
+            Arc::new(clip);
+        Ok(())
+    }
+
+    fn check_clip(&self, index: usize, clip: &Clip) -> Result<()> {
+        if self.clips.iter().enumerate().any(|(other, known)| other != index && known.name == clip.name) {
+            return Err(Error::invalid(format!("there are two clips named `{}`", clip.name)));
+        }
+        clip.check(&self.skeleton, self.curves.len()).map_err(|error| error.within(format!("clip `{}`", clip.name)))
     }
 
     /// The joints.

@@ -79,9 +79,28 @@ impl<const N: usize> Track<N> {
         self.between(self.times.partition_point(|&key| f64::from(key) <= time), time)
     }
 
-    /// The value just before a time, which differs from [`Track::sample`] where the track jumps.
-    pub(crate) fn sample_before(&self, time: f64) -> [f32; N] {
-        self.between(self.times.partition_point(|&key| f64::from(key) < time), time)
+    /// This track with `value` applied to each key and `tangent` to each tangent.
+    pub(crate) fn map(&self, value: impl Fn([f32; N]) -> [f32; N], tangent: impl Fn([f32; N]) -> [f32; N]) -> Self {
+        let per_key = self.values_per_key();
+        let mapped =
+            |(index, &x): (usize, &[f32; N])| if index % per_key == per_key / 2 { value(x) } else { tangent(x) };
+        Self { values: self.values.iter().enumerate().map(mapped).collect(), ..self.clone() }
+    }
+
+    /// A track that holds one value.
+    pub(crate) fn constant(value: [f32; N]) -> Self {
+        Self { interpolation: Interpolation::Linear, times: vec![0.0], values: vec![value] }
+    }
+
+    /// Whether no component ever strays from `value` by more than `tolerance`. A rotation may have either sign.
+    pub(crate) fn stays_at(&self, value: [f32; N], tolerance: f32) -> bool {
+        let near = |a: [f32; N], sign: f32| (0..N).all(|k| (a[k] * sign - value[k]).abs() <= tolerance);
+        let at = |time: f64| Some(self.sample(time)).is_some_and(|x| near(x, 1.0) || N == 4 && near(x, -1.0));
+        let at_key = |key: usize| at(self.times[key].into()) && at(f64::from(self.times[key]).next_down());
+        // A cubic that meets a value at four points is that value throughout.
+        let thirds = |pair: &[f32]| [1.0, 2.0].map(|k| f64::from(pair[0]) + f64::from(pair[1] - pair[0]) * k / 3.0);
+        (0..self.times.len()).all(at_key)
+            && (self.interpolation != Interpolation::Cubic || self.times.windows(2).flat_map(thirds).all(at))
     }
 
     fn values_per_key(&self) -> usize {

@@ -51,6 +51,14 @@ impl<L: Lanes> Affine<L> {
     }
 }
 
+impl<L: Lanes> From<[L; 12]> for Affine<L> {
+    /// From the elements in row-major order.
+    #[inline(always)]
+    fn from([a, b, c, x, d, e, f, y, g, h, i, z]: [L; 12]) -> Self {
+        Self { rows: [Vec3::new(a, b, c), Vec3::new(d, e, f), Vec3::new(g, h, i)], translation: Vec3::new(x, y, z) }
+    }
+}
+
 impl<L: Lanes> Mul for Affine<L> {
     type Output = Self;
 

@@ -1,0 +1,50 @@
+//! Turning authored clips into what a frame reads.
+
+mod channels;
+pub mod delta;
+mod frames;
+mod root_motion;
+mod rows;
+mod series;
+mod timeline;
+
+pub use channels::{Channel, Channels, JointChannels, Part, Varying};
+pub use root_motion::{AxisMode, Motion, RootModes, RootTrack, split_root_motion};
+pub use rows::BakedClip;
+pub use series::CurveTrack;
+pub use timeline::Phase;
+
+use crate::asset::{Asset, Clip, Transform};
+use std::sync::Arc;
+
+/// What a clip's values mean, and so what it holds where it has no track.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Role {
+    /// A pose, in which a joint without a track is at rest.
+    Pose,
+    /// A difference for an additive layer, in which a joint without a track is unchanged.
+    Delta,
+}
+
+/// A clip that a program plays.
+#[derive(Clone, Debug)]
+pub struct Take {
+    /// The tracks.
+    pub clip: Arc<Clip>,
+    /// What they mean.
+    pub role: Role,
+}
+
+impl Take {
+    fn joint_default(&self, asset: &Asset, joint: usize) -> Transform {
+        let rest = asset.skeleton().joints()[joint].rest;
+        match self.role {
+            Role::Pose => Transform { rotation: rest.to_quat().as_quat().to_array(), ..rest },
+            Role::Delta => Transform::IDENTITY,
+        }
+    }
+
+    fn curve_default(&self, asset: &Asset, curve: usize) -> f32 {
+        if self.role == Role::Pose { asset.curves()[curve].rest } else { 0.0 }
+    }
+}

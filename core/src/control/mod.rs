@@ -1,0 +1,109 @@
+//! Controls: operations that follow the hierarchy, and so run with characters in the lanes.
+//!
+//! To add one, give it a file with a type that implements [`Solver`], and a line in the list at the end of this file.
+
+mod two_bone_ik;
+
+pub use two_bone_ik::{Goal, TwoBoneIk};
+
+use crate::bake::{Channel, Channels, Varying};
+use crate::run::Columns;
+use throng_simd::Lanes;
+
+/// The most operands that a control may have.
+pub const MAX_OPERANDS: usize = 16;
+
+/// What a control must provide.
+pub(crate) trait Solver {
+    /// Its name in a disassembly.
+    const MNEMONIC: &str;
+    /// Whether it reads a second pose.
+    const READS_OTHER: bool = false;
+
+    /// How many floats each character gives it.
+    fn operands(&self) -> usize;
+
+    /// Every joint that it reads or writes.
+    fn joints(&self) -> Vec<usize>;
+
+    /// Marks the channels that it writes.
+    fn widen(&self, varying: &mut Varying);
+
+    /// Its settings, for a disassembly. `names` are the joints'.
+    fn describe(&self, names: &[String]) -> String;
+
+    /// Changes `pose`. Lanes whose characters do not run the control hold anything, and what it writes there is
+    /// dropped. Mark it `#[inline(always)]`.
+    fn solve<L: Lanes>(&self, pose: &mut Columns<L>, other: &Columns<L>, operands: &[L; MAX_OPERANDS]);
+}
+
+/// A control as an instruction holds it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Control {
+    kind: Kind,
+    operands: usize,
+    /// The columns of its joints, each with its index in a row: all that must be fetched to run it inside a graph.
+    pub(crate) touched: Vec<[u32; 2]>,
+}
+
+impl Control {
+    /// How many floats each character gives it.
+    #[inline(always)]
+    pub fn operands(&self) -> usize {
+        self.operands
+    }
+
+    pub(crate) fn link(&mut self, channels: &Channels) {
+        fn columns<const N: usize>(channel: Channel<N>) -> std::ops::Range<u32> {
+            if let Channel::Varying(first) = channel { first..first + N as u32 } else { 0..0 }
+        }
+        let joints = self.joints().into_iter().map(|joint| channels.joints[joint]);
+        let all = joints
+            .flat_map(|joint| columns(joint.rotation).chain(columns(joint.translation)).chain(columns(joint.scale)));
+        self.touched = all.map(|column| [column, channels.in_row(column as usize) as u32]).collect();
+    }
+}
+
+macro_rules! controls {
+    ($($kind:ident),+ $(,)?) => {
+        #[derive(Clone, Debug, PartialEq)]
+        enum Kind {
+            $($kind($kind)),+
+        }
+
+        $(impl From<$kind> for Box<Control> {
+            fn from(solver: $kind) -> Self {
+                Box::new(Control { operands: solver.operands(), kind: Kind::$kind(solver), touched: Vec::new() })
+            }
+        })+
+
+        impl Control {
+            fn joints(&self) -> Vec<usize> {
+                match &self.kind { $(Kind::$kind(solver) => solver.joints()),+ }
+            }
+
+            pub(crate) fn widen(&self, varying: &mut Varying) {
+                match &self.kind { $(Kind::$kind(solver) => solver.widen(varying)),+ }
+            }
+
+            pub(crate) fn reads_other(&self) -> bool {
+                match &self.kind { $(Kind::$kind(_) => $kind::READS_OTHER),+ }
+            }
+
+            pub(crate) fn describe(&self, names: &[String]) -> (&'static str, String) {
+                match &self.kind { $(Kind::$kind(solver) => ($kind::MNEMONIC, solver.describe(names))),+ }
+            }
+
+            #[inline(always)]
+            pub(crate) fn solve<L: Lanes>(&self, pose: &mut Columns<L>, other: &Columns<L>, operands: &[L; MAX_OPERANDS]) {
+                match &self.kind {
+                    $(Kind::$kind(solver) => L::outlined(#[inline(always)] || solver.solve(pose, other, operands))),+
+                }
+            }
+        }
+    };
+}
+
+controls! {
+    TwoBoneIk,
+}

@@ -1,0 +1,71 @@
+//! Weighted sums of poses: each rotation normalised, its sign matched to the heaviest input's, and the sum normalised.
+
+use super::row::{Shape, Source};
+use crate::program::MixStage;
+use throng_simd::{Lanes, Line, Quat};
+
+/// The blend of two poses. With only two, it makes no difference whose signs are matched to whose.
+pub(crate) struct Pair<S, L> {
+    pub poses: [S; 2],
+    /// Of the second pose.
+    pub weight: L,
+}
+
+impl<L: Lanes, S: Source<L>> Source<L> for Pair<S, L> {
+    #[inline(always)]
+    fn rotation(&self, group: usize) -> Quat<L> {
+        // Scaling each by the other's length, rather than dividing by its own, saves the divisions.
+        let (a, b) = (self.poses[0].rotation(group), self.poses[1].rotation(group));
+        a * ((L::splat(1.0) - self.weight) * b.length()) + b * (self.weight * a.length()).flip_by(a.dot(b))
+    }
+
+    #[inline(always)]
+    fn value(&self, group: usize) -> L {
+        self.poses[0].value(group).lerp(self.poses[1].value(group), self.weight)
+    }
+}
+
+/// Writes a pose to a register, with unit rotations.
+#[inline(always)]
+pub(crate) fn store<L: Lanes>(shape: Shape, to: &mut [Line], pose: &impl Source<L>) {
+    let mut to = shape.write(to);
+    for group in 0..shape.rotations {
+        to.set_rotation(group, pose.rotation(group).normalize());
+    }
+    for group in 0..shape.values {
+        to.values[group] = pose.value(group);
+    }
+}
+
+/// Adds one input to a sum of any number. The first must be the heaviest; `pivot` keeps it for the others.
+#[inline(always)]
+pub(crate) fn mix<L: Lanes>(
+    shape: Shape,
+    [sum, pivot]: [&mut [Line]; 2],
+    pose: &impl Source<L>,
+    weight: f32,
+    stage: MixStage,
+) {
+    let (mut sum, mut pivot, weight) = (shape.write(sum), shape.write(pivot), L::splat(weight));
+    for group in 0..shape.rotations {
+        let rotation = pose.rotation(group);
+        let share = weight / rotation.length();
+        if stage == MixStage::First {
+            pivot.set_rotation(group, rotation);
+            sum.set_rotation(group, rotation * share);
+        } else {
+            // Every term leans toward the pivot, so the sum is at least as long as the pivot's weight.
+            let total = sum.rotation(group) + rotation * share.flip_by(rotation.dot(pivot.rotation(group)));
+            sum.set_rotation(group, if stage == MixStage::Last { total.normalize() } else { total });
+        }
+    }
+    for group in 0..shape.values {
+        let value = pose.value(group);
+        if stage == MixStage::First {
+            (pivot.values[group], sum.values[group]) = (value, value);
+        } else {
+            // Summing differences keeps a value on which all inputs agree exact, however the weights were rounded.
+            sum.values[group] = sum.values[group] + (value - pivot.values[group]) * weight;
+        }
+    }
+}

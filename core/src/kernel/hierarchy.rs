@@ -1,0 +1,168 @@
+//! From local transforms to model or skinning matrices, with characters in the lanes.
+//!
+//! The walk is planned once. It visits joints in the order of the output, so that matrices leave as they are made,
+//! and it keeps a joint only until its last child is done, so that what it keeps stays in the first cache.
+
+use crate::asset::{Matrix3x4, Skeleton, Skin};
+use crate::bake::{Channel, Channels, JointChannels};
+use crate::run::{Columns, Writer};
+use glam::{DAffine3, DVec3};
+use throng_simd::{Affine, Lanes, Quat, Vec3};
+
+/// A joint in model space. On an affine walk the rotation is unused.
+pub(crate) type Kept<L> = [L; 16];
+
+#[derive(Clone, Debug, PartialEq)]
+enum Step {
+    /// Works out a joint and keeps it in `place`. With `emit`, also writes it times that matrix.
+    Joint { local: JointChannels, stretch: f32, parent: Option<u16>, place: u16, emit: Emit },
+    /// Writes a joint that an earlier step needed first.
+    Again { place: u16, emit: Emit },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Emit {
+    Nothing,
+    Itself,
+    Times([f32; 12]),
+}
+
+/// The plan for one output.
+///
+/// Where every scale is constant and uniform the walk is *rigid*: it multiplies quaternions rather than matrices,
+/// with the scales folded beforehand into the translations (`stretch`) and the matrices to emit.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Walk {
+    steps: Vec<Step>,
+    rigid: bool,
+    /// How many joints are kept at once.
+    pub places: usize,
+    /// How many matrices are written.
+    pub outputs: usize,
+}
+
+/// Each joint's scale times its ancestors', if all are constant and uniform.
+fn uniform_scales(skeleton: &Skeleton, channels: &Channels) -> Option<Vec<f32>> {
+    let mut scales = vec![1.0; channels.joints.len()];
+    for &joint in skeleton.depth_first() {
+        let Channel::Constant([x, y, z]) = channels.joints[joint].scale else { return None };
+        let above = skeleton.joints()[joint].parent.map_or(1.0, |parent| scales[parent]);
+        scales[joint] = (x == y && y == z).then_some(above * x)?;
+    }
+    Some(scales)
+}
+
+impl Walk {
+    pub(crate) fn model(skeleton: &Skeleton, channels: &Channels) -> Self {
+        let count = channels.joints.len();
+        Self::skin(skeleton, channels, &Skin::new("", (0..count).collect(), vec![Matrix3x4::IDENTITY; count]))
+    }
+
+    pub(crate) fn skin(skeleton: &Skeleton, channels: &Channels, skin: &Skin) -> Self {
+        let parent_of = |joint: usize| skeleton.joints()[joint].parent;
+        let scales = uniform_scales(skeleton, channels);
+        let scale_of = |joint: usize| scales.as_ref().map_or(1.0, |scales| scales[joint]);
+
+        // Each visit is a joint, whether it is the joint's first, and the output that it makes.
+        let (mut visits, mut seen) = (Vec::new(), vec![false; channels.joints.len()]);
+        let mut last_use = vec![0; seen.len()];
+        for (output, &joint) in skin.joints.iter().enumerate() {
+            let missing: Vec<usize> = skeleton.ancestors(joint).take_while(|&above| !seen[above]).collect();
+            for (joint, output) in missing.into_iter().rev().map(|above| (above, None)).chain([(joint, Some(output))]) {
+                let first = !std::mem::replace(&mut seen[joint], true);
+                parent_of(joint)
+                    .filter(|_| first)
+                    .into_iter()
+                    .chain([joint])
+                    .for_each(|used| last_use[used] = visits.len());
+                visits.push((joint, first, output));
+            }
+        }
+
+        let mut walk = Self { steps: Vec::new(), rigid: scales.is_some(), places: 0, outputs: skin.joints.len() };
+        let (mut place_of, mut free) = (vec![0; seen.len()], Vec::new());
+        for (visit, (joint, first, output)) in visits.into_iter().enumerate() {
+            let scaled = DAffine3::from_scale(DVec3::splat(scale_of(joint).into()));
+            let emit =
+                match output.map(|output| Matrix3x4::from_affine(scaled * skin.inverse_binds[output].to_affine())) {
+                    None => Emit::Nothing,
+                    Some(matrix) if matrix == Matrix3x4::IDENTITY => Emit::Itself,
+                    Some(matrix) => Emit::Times(matrix.0),
+                };
+            if first {
+                let parent = parent_of(joint);
+                free.extend(parent.filter(|&parent| last_use[parent] == visit).map(|parent| place_of[parent]));
+                place_of[joint] = free.pop().unwrap_or(walk.places as u16);
+                walk.places = walk.places.max(usize::from(place_of[joint]) + 1);
+                let (local, stretch) = (channels.joints[joint], parent.map_or(1.0, scale_of));
+                let parent = parent.map(|parent| place_of[parent]);
+                walk.steps.push(Step::Joint { local, stretch, parent, place: place_of[joint], emit });
+            } else {
+                walk.steps.push(Step::Again { place: place_of[joint], emit });
+            }
+            free.extend((last_use[joint] == visit).then_some(place_of[joint]));
+        }
+        walk
+    }
+
+    pub(crate) fn is_rigid(&self) -> bool {
+        self.rigid
+    }
+
+    #[inline(always)]
+    pub(crate) fn run<L: Lanes>(&self, pose: &Columns<L>, kept: &mut [Kept<L>], out: &mut Writer<L>) {
+        if self.rigid {
+            L::outlined(
+                #[inline(always)]
+                || self.steps::<L, true>(pose, kept, out),
+            );
+        } else {
+            L::outlined(
+                #[inline(always)]
+                || self.steps::<L, false>(pose, kept, out),
+            );
+        }
+    }
+
+    #[inline(always)]
+    fn steps<L: Lanes, const RIGID: bool>(&self, pose: &Columns<L>, kept: &mut [Kept<L>], out: &mut Writer<L>) {
+        for step in &self.steps {
+            let (model, emit) = match step {
+                Step::Joint { local, stretch, parent, place, emit } => {
+                    let mut rotation = Quat::from(pose.read(&local.rotation));
+                    let mut translation = Vec3::from(pose.read(&local.translation));
+                    let model = if RIGID {
+                        if *stretch != 1.0 {
+                            translation = translation * L::splat(*stretch);
+                        }
+                        if let Some(parent) = parent {
+                            let (above, above_rotation) = unpack(&kept[usize::from(*parent)]);
+                            (rotation, translation) = (above_rotation * rotation, above.point(translation));
+                        }
+                        Affine::rigid(rotation, translation)
+                    } else {
+                        let own = Affine::rigid(rotation, translation).scaled(pose.read(&local.scale).into());
+                        if let Some(parent) = parent { unpack(&kept[usize::from(*parent)]).0 * own } else { own }
+                    };
+                    let [matrix @ .., x, y, z, w] = &mut kept[usize::from(*place)];
+                    *matrix = model.to_array();
+                    if RIGID {
+                        [*x, *y, *z, *w] = rotation.to_array();
+                    }
+                    (model, emit)
+                }
+                Step::Again { place, emit } => (unpack(&kept[usize::from(*place)]).0, emit),
+            };
+            match emit {
+                Emit::Nothing => {}
+                Emit::Itself => out.push(model.to_array()),
+                Emit::Times(matrix) => out.push((model * Affine::splat(matrix)).to_array()),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn unpack<L: Lanes>(&[matrix @ .., x, y, z, w]: &Kept<L>) -> (Affine<L>, Quat<L>) {
+    (Affine::from(matrix), Quat::new(x, y, z, w))
+}

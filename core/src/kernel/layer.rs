@@ -1,0 +1,21 @@
+//! A masked override layer, in local space.
+
+use super::row::{Shape, Source};
+use crate::program::BakedMask;
+use throng_simd::{Lanes, Line, Quat};
+
+/// Moves each joint of `base` toward `pose` by `weight` times its mask. Where that is zero, the bits stay.
+#[inline(always)]
+pub(crate) fn apply<L: Lanes>(shape: Shape, base: &mut [Line], pose: &impl Source<L>, mask: &BakedMask, weight: L) {
+    let (mut base, weights) = (shape.write::<L>(base), shape.read::<L>(&mask.row));
+    let (zero, one) = (L::splat(0.0), L::splat(1.0));
+    for group in mask.groups::<L>() {
+        let (under, over, weight) = (base.rotation(group), pose.rotation(group), weight * weights.rotation(group).x);
+        let sum = under * ((one - weight) * over.length()) + over * weight.flip_by(under.dot(over));
+        base.set_rotation(group, Quat::select(zero.less(weight), sum.normalize(), under));
+    }
+    for group in 0..shape.values {
+        let (under, weight) = (base.values[group], weight * weights.value(group));
+        base.values[group] = L::select(zero.less(weight), under.lerp(pose.value(group), weight), under);
+    }
+}

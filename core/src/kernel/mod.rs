@@ -1,0 +1,11 @@
+//! The kernels that sample and blend one character, with joints in the lanes, and the walk down the hierarchy.
+//!
+//! With joints in the lanes, it costs nothing extra that neighbours in a crowd play different clips.
+
+pub(crate) mod additive;
+pub(crate) mod blend;
+pub(crate) mod hierarchy;
+pub(crate) mod inertialize;
+pub(crate) mod layer;
+pub(crate) mod row;
+pub(crate) mod sample;

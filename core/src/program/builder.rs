@@ -1,0 +1,103 @@
+//! Collects instructions, clips and masks, then lays out the registers and bakes everything to fit them.
+
+use super::{BakedMask, Instruction, Mask, Program};
+use crate::asset::Asset;
+use crate::bake::{BakedClip, Channels, Part, Take, Varying};
+use crate::kernel::hierarchy::Walk;
+use crate::{Error, Result};
+
+/// A program in the making.
+pub struct Builder<'a> {
+    asset: &'a Asset,
+    instructions: Vec<Instruction>,
+    takes: Vec<Take>,
+    masks: Vec<Mask>,
+    /// The channels that the host's poses write.
+    host_writes: Vec<(usize, Part)>,
+    host_poses: usize,
+}
+
+impl<'a> Builder<'a> {
+    /// An empty program for this asset's rig.
+    pub fn new(asset: &'a Asset) -> Self {
+        Self { asset, instructions: vec![], takes: vec![], masks: vec![], host_writes: vec![], host_poses: 0 }
+    }
+
+    /// Appends an instruction and returns its index.
+    pub fn push(&mut self, instruction: Instruction) -> Result<u16> {
+        let index = u16::try_from(self.instructions.len());
+        self.instructions.push(instruction);
+        index.map_err(|_| Error::limit("the graph needs over 65,536 instructions"))
+    }
+
+    /// Adds a clip and returns the index by which tapes name it.
+    pub fn add_clip(&mut self, take: Take) -> u32 {
+        self.takes.push(take);
+        self.takes.len() as u32 - 1
+    }
+
+    /// Returns the index of this mask, adding it if it is new.
+    pub fn add_mask(&mut self, mask: Mask) -> usize {
+        self.masks.iter().position(|known| *known == mask).unwrap_or_else(|| {
+            self.masks.push(mask);
+            self.masks.len() - 1
+        })
+    }
+
+    /// Reserves memory for a pose in which the host sets these channels, and returns its index.
+    pub fn add_host_pose(&mut self, writes: impl IntoIterator<Item = (usize, Part)>) -> usize {
+        self.host_writes.extend(writes);
+        self.host_poses += 1;
+        self.host_poses - 1
+    }
+
+    /// Drops the channels that never change, bakes the clips and verifies the result.
+    pub fn finish(mut self) -> Result<Program> {
+        let channels = Channels::new(self.asset, &self.takes, &self.varying());
+        for instruction in &mut self.instructions {
+            if let Instruction::Control { control, .. } = instruction {
+                control.link(&channels);
+            }
+        }
+        let Self { asset, instructions, .. } = self;
+        let bake = |take: &Take| {
+            BakedClip::new(asset, take, &channels)
+                .map_err(|error| error.within(format_args!("clip `{}`", take.clip.name)))
+        };
+        let skeleton = asset.skeleton();
+        let rest_skin = asset.skins().is_empty().then(|| skeleton.rest_skin());
+        let registers = instructions.iter().map(Instruction::registers).flat_map(|(read, written)| [read, written]);
+        let program = Program {
+            transposition: instructions.iter().position(|i| *i == Instruction::Transpose).unwrap_or(instructions.len()),
+            registers: registers.flatten().max().map_or(1, |last| usize::from(last.0) + 1),
+            clips: self.takes.iter().map(bake).collect::<Result<_>>()?,
+            masks: self.masks.iter().map(|mask| BakedMask::new(mask, &channels)).collect(),
+            skins: asset.skins().iter().chain(&rest_skin).map(|skin| Walk::skin(skeleton, &channels, skin)).collect(),
+            model: Walk::model(skeleton, &channels),
+            host_poses: self.host_poses,
+            inertializes: instructions.iter().any(|i| matches!(i, Instruction::Inertialize { .. })),
+            joint_names: skeleton.joints().iter().map(|joint| joint.name.clone()).collect(),
+            instructions,
+            channels,
+        };
+        program.verify()?;
+        Ok(program)
+    }
+
+    fn varying(&self) -> Varying {
+        let mut varying = Varying::of(self.asset, &self.takes);
+        self.host_writes.iter().for_each(|&(joint, part)| varying.insert(joint, part));
+        // What one control writes can make another write more, as when a mirror follows IK.
+        loop {
+            let before = varying.clone();
+            for instruction in &self.instructions {
+                if let Instruction::Control { control, .. } = instruction {
+                    control.widen(&mut varying);
+                }
+            }
+            if varying == before {
+                return varying;
+            }
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The instruction set.
+
+use crate::control::Control;
+use std::fmt;
+
+/// One of a character's pose registers. The finished pose is in register 0.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Register(pub u16);
+
+impl Register {
+    /// The register `count` further on.
+    pub fn plus(self, count: u16) -> Self {
+        Self(self.0.saturating_add(count))
+    }
+}
+
+impl fmt::Display for Register {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        write!(formatter, "r{}", self.0)
+    }
+}
+
+/// How a layer meets the pose beneath it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LayerMode {
+    /// The pose moves toward the layer's.
+    Override,
+    /// The layer holds a difference, which is applied: `base * delta`.
+    Additive,
+}
+
+/// Where an input of [`Instruction::Mix`] comes among the others.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MixStage {
+    /// The heaviest. It starts the sum, and the signs of the rest are matched to it.
+    First,
+    /// Neither first nor last.
+    Middle,
+    /// It completes the sum, which is then normalised.
+    Last,
+}
+
+impl MixStage {
+    /// As an operand on the tape.
+    pub fn operand(self) -> f32 {
+        f32::from(self as u8)
+    }
+
+    #[inline(always)]
+    pub(crate) fn from_operand(operand: f32) -> Self {
+        [Self::First, Self::Middle, Self::Last][(operand as usize).min(2)]
+    }
+}
+
+/// One operation on pose registers. What differs between characters is not here but among the tape's operands.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub enum Instruction {
+    /// Samples the tape's clips and takes their weighted sum.
+    Blend { to: Register },
+    /// Copies a pose.
+    Copy { to: Register, from: Register },
+    /// Adds a pose to a weighted sum, keeping the heaviest in `pivot`. Operands: weight, [`MixStage`].
+    Mix { sum: Register, pivot: Register, from: Register },
+    /// Puts a pose over `base`: a register, or else the weighted sum of the tape's clips. Operand: weight.
+    Layer { base: Register, from: Option<Register>, mask: usize, mode: LayerMode },
+    /// Copies one of the poses that the host gave.
+    Host { to: Register, pose: usize },
+    /// Hides jumps of the pose behind a decaying offset. Operands: a number that changes at each jump, the share of
+    /// the decay that has passed, its length in seconds, and the bits of a wrapping clock in microseconds.
+    Inertialize { pose: Register },
+    /// Runs a control with characters in the lanes. It may read a second pose. Operands: the control's.
+    Control { pose: Register, other: Option<Register>, control: Box<Control> },
+    /// Turns register 0 of a batch into columns, once all its characters are ready. Only controls follow it, and they
+    /// pay for no conversion. It is on no tape.
+    Transpose,
+}
+
+impl Instruction {
+    /// How many floats follow it on a tape.
+    #[inline(always)]
+    pub fn operands(&self) -> usize {
+        match self {
+            Self::Blend { .. } | Self::Copy { .. } | Self::Host { .. } | Self::Transpose => 0,
+            Self::Layer { .. } => 1,
+            Self::Mix { .. } => 2,
+            Self::Inertialize { .. } => 4,
+            Self::Control { control, .. } => control.operands(),
+        }
+    }
+
+    /// Whether a list of clips follows it on a tape.
+    pub fn samples(&self) -> bool {
+        matches!(self, Self::Blend { .. } | Self::Layer { from: None, .. })
+    }
+
+    /// The registers that it reads, and those that it writes, perhaps after reading them.
+    pub(crate) fn registers(&self) -> (Vec<Register>, Vec<Register>) {
+        match *self {
+            Self::Blend { to } | Self::Host { to, .. } => (vec![], vec![to]),
+            Self::Copy { to, from } => (vec![from], vec![to]),
+            Self::Mix { sum, pivot, from } => (vec![from], vec![sum, pivot]),
+            Self::Layer { base: pose, from: other, .. } | Self::Control { pose, other, .. } => {
+                (other.into_iter().collect(), vec![pose])
+            }
+            Self::Inertialize { pose } => (vec![], vec![pose]),
+            Self::Transpose => (vec![Register(0)], vec![]),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! The pose bytecode.
+//!
+//! A program is a flat list of [`Instruction`]s over pose registers, with the clips and masks that they name. It has
+//! no branches: each character's [`tape`] lists the instructions that it needs this frame, with their weights and
+//! times. So cost follows what is active, however large the graph.
+
+mod builder;
+mod disassemble;
+mod instruction;
+mod mask;
+pub mod tape;
+mod verify;
+
+pub use builder::Builder;
+pub use instruction::{Instruction, LayerMode, MixStage, Register};
+pub(crate) use mask::BakedMask;
+pub use mask::Mask;
+
+use crate::bake::{BakedClip, Channels};
+use crate::kernel::hierarchy::Walk;
+use crate::kernel::inertialize;
+
+/// Verified bytecode for one rig. Only a [`Builder`] makes one.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Program {
+    pub(crate) instructions: Vec<Instruction>,
+    /// The index of [`Instruction::Transpose`].
+    pub(crate) transposition: usize,
+    pub(crate) registers: usize,
+    pub(crate) channels: Channels,
+    pub(crate) clips: Vec<BakedClip>,
+    pub(crate) masks: Vec<BakedMask>,
+    pub(crate) skins: Vec<Walk>,
+    pub(crate) model: Walk,
+    /// The poses that the host can give a character.
+    pub(crate) host_poses: usize,
+    pub(crate) inertializes: bool,
+    joint_names: Vec<String>,
+}
+
+impl Program {
+    /// The layout of the registers.
+    pub fn channels(&self) -> &Channels {
+        &self.channels
+    }
+
+    /// The clips, by the indices that [`Builder::add_clip`] gave.
+    pub fn clips(&self) -> &[BakedClip] {
+        &self.clips
+    }
+
+    /// The lines of pose memory that each character needs: the host's poses, then what inertialization remembers.
+    pub fn memory_lines(&self) -> usize {
+        let lines = self.channels.lines();
+        self.host_poses * lines + if self.inertializes { inertialize::memory_lines(lines) } else { 0 }
+    }
+
+    /// Where in a character's pose memory one of the host's poses lies.
+    pub fn host_pose(&self, index: usize) -> std::ops::Range<usize> {
+        index * self.channels.lines()..(index + 1) * self.channels.lines()
+    }
+}

@@ -1,0 +1,198 @@
+//! The work of evaluating a list of characters, which can be split between threads.
+//!
+//! The list is in any order, yet each character writes its own part of shared buffers. That is sound because a
+//! [`Distinct`] list names no character twice and splitting an [`Evaluation`] consumes it.
+
+#![allow(unsafe_code)]
+
+use super::batch::{self, Member};
+use super::{Output, Scratch, Writer};
+use crate::program::Program;
+use crate::program::tape::Reader;
+use std::marker::PhantomData;
+use throng_simd::{Backend, Kernel, LINE, Lanes, Line};
+
+/// The most outputs that one evaluation can write.
+pub const MAX_OUTPUTS: usize = 8;
+
+/// A list of indices in which none repeats.
+#[derive(Clone, Debug, Default)]
+pub struct Distinct {
+    list: Vec<u32>,
+    present: Vec<bool>,
+}
+
+impl Distinct {
+    /// Makes room for the indices below `count`.
+    pub fn grow(&mut self, count: usize) {
+        self.present.resize(count.max(self.present.len()), false);
+        self.list.reserve(self.present.len() - self.list.len());
+    }
+
+    /// Appends an index that there is room for. Returns false, and does not, if it is listed already.
+    #[inline]
+    pub fn push(&mut self, index: u32) -> bool {
+        let new = !std::mem::replace(&mut self.present[index as usize], true);
+        if new {
+            self.list.push(index);
+        }
+        new
+    }
+
+    /// Empties the list.
+    pub fn clear(&mut self) {
+        self.list.drain(..).for_each(|index| self.present[index as usize] = false);
+    }
+
+    /// The indices, in the order they were pushed.
+    pub fn as_slice(&self) -> &[u32] {
+        &self.list
+    }
+}
+
+/// Equal parts of a mutable slice, to be handed out one by one.
+struct Parts<'a, T> {
+    start: *mut T,
+    total: usize,
+    stride: usize,
+    length: usize,
+    borrow: PhantomData<&'a mut [T]>,
+}
+
+impl<T> Clone for Parts<'_, T> {
+    fn clone(&self) -> Self {
+        Self { ..*self }
+    }
+}
+
+// SAFETY: it stands for a mutable slice, and the users of `get` see to it that no two threads have the same part.
+unsafe impl<T: Send> Send for Parts<'_, T> {}
+
+impl<'a, T> Parts<'a, T> {
+    fn new(all: &'a mut [T], stride: usize, length: usize) -> Self {
+        assert!(length <= stride, "parts must not overlap");
+        Self { start: all.as_mut_ptr(), total: all.len(), stride, length, borrow: PhantomData }
+    }
+
+    /// # Safety
+    /// No index may be asked for twice, from this or from any of its clones.
+    #[inline(always)]
+    unsafe fn get(&self, index: usize) -> &'a mut [T] {
+        let offset = index.saturating_mul(self.stride);
+        assert!(offset.saturating_add(self.length) <= self.total, "a buffer is too short for its characters");
+        // SAFETY: the part lies within the slice, overlaps no other, and is handed out once.
+        unsafe { std::slice::from_raw_parts_mut(self.start.add(offset), self.length) }
+    }
+}
+
+/// Which part of a buffer is a character's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Placement {
+    /// The part with the character's index.
+    ByIndex,
+    /// The part with its position in the list.
+    Dense,
+}
+
+/// A buffer for one output.
+pub struct Sink<'a> {
+    /// What to write.
+    pub output: Output,
+    /// Where. Parts that start on a cache line are written fastest.
+    pub bytes: &'a mut [u8],
+    /// The bytes from one part to the next.
+    pub stride: usize,
+    /// The bytes of each part that may be written: the output's size, or that rounded up to a whole line.
+    pub length: usize,
+    /// Whose each part is.
+    pub placement: Placement,
+}
+
+/// Characters to evaluate, with all that they read and write.
+pub struct Evaluation<'a> {
+    program: &'a Program,
+    characters: &'a [u32],
+    /// The position of the first of `characters` in the whole list.
+    first: usize,
+    tapes: &'a [u32],
+    tape_stride: usize,
+    memory: Parts<'a, Line>,
+    sinks: [Option<(Output, Placement, Parts<'a, u8>)>; MAX_OUTPUTS],
+}
+
+impl<'a> Evaluation<'a> {
+    /// Character `i` has its tape at word `i * tape_stride` of `tapes`, and the `i`th run of the program's
+    /// [`memory_lines`](Program::memory_lines) in `memory`. Sinks past [`MAX_OUTPUTS`] are ignored.
+    pub fn new(
+        program: &'a Program,
+        characters: &'a Distinct,
+        (tapes, tape_stride): (&'a [u32], usize),
+        memory: &'a mut [Line],
+        sinks: impl IntoIterator<Item = Sink<'a>>,
+    ) -> Self {
+        let mut sinks = sinks.into_iter().map(|s| (s.output, s.placement, Parts::new(s.bytes, s.stride, s.length)));
+        let sinks = std::array::from_fn(|_| sinks.next());
+        let memory = Parts::new(memory, program.memory_lines(), program.memory_lines());
+        Self { program, characters: characters.as_slice(), first: 0, tapes, tape_stride, memory, sinks }
+    }
+
+    /// How many characters it has.
+    pub fn characters(&self) -> usize {
+        self.characters.len()
+    }
+
+    /// The first `count` characters, and the rest.
+    pub fn split_at(self, count: usize) -> (Self, Self) {
+        let (head, tail) = self.characters.split_at(count);
+        let (memory, sinks) = (self.memory.clone(), self.sinks.clone());
+        (Self { characters: head, memory, sinks, ..self }, Self { characters: tail, first: self.first + count, ..self })
+    }
+
+    /// Does the work, in a `scratch` that was made for the same program.
+    pub fn run(self, backend: Backend, scratch: &mut Scratch) {
+        backend.run(Run(self, scratch));
+    }
+}
+
+struct Run<'a, 'b>(Evaluation<'a>, &'b mut Scratch);
+
+/// Completes streamed writes when it is dropped, so also if a panic unwinds past it.
+struct Fence<L: Lanes>(PhantomData<L>);
+
+impl<L: Lanes> Drop for Fence<L> {
+    fn drop(&mut self) {
+        L::fence();
+    }
+}
+
+impl Kernel for Run<'_, '_> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<L: Lanes>(self) {
+        let Run(work, scratch) = self;
+        let _fence = Fence::<L>(PhantomData);
+        let mut members: [Member; LINE] = Default::default();
+        let mut targets: [&mut [u8]; LINE] = Default::default();
+        for (batch, characters) in work.characters.chunks(L::WIDTH).enumerate() {
+            for (member, &character) in members.iter_mut().zip(characters) {
+                member.tape = Reader::new(&work.tapes[character as usize * work.tape_stride..]).unwrap_or_default();
+                // SAFETY: the list is distinct, and its halves went to different evaluations.
+                member.memory = unsafe { work.memory.get(character as usize) };
+            }
+            batch::pose::<L>(work.program, &mut members[..characters.len()], scratch);
+
+            for (output, placement, parts) in work.sinks.iter().flatten() {
+                for (lane, &character) in characters.iter().enumerate() {
+                    let position = work.first + batch * L::WIDTH + lane;
+                    let index = if *placement == Placement::Dense { position } else { character as usize };
+                    // SAFETY: as above; positions in the list are distinct too.
+                    targets[lane] = unsafe { parts.get(index) };
+                }
+                // SAFETY: nothing else has these bytes until this function returns, which drops the fence.
+                let mut writer = unsafe { Writer::<L>::new(&mut targets[..characters.len()]) };
+                batch::write(work.program, *output, scratch, &mut writer);
+            }
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Runs one character's tape, with joints in the lanes, until it meets a control.
+
+use crate::kernel::blend::{self, Pair};
+use crate::kernel::row::{Shape, Source};
+use crate::kernel::sample::Sample;
+use crate::kernel::{additive, inertialize, layer};
+use crate::program::tape::{Entry, Reader, Term};
+use crate::program::{BakedMask, Instruction, LayerMode, MixStage, Program, Register};
+use throng_simd::{Lanes, Line};
+
+/// What one character's instructions work on.
+pub(super) struct Interpreter<'a, 'b> {
+    pub program: &'a Program,
+    pub registers: &'b mut [Line],
+    pub memory: &'b mut [Line],
+    /// Two spare rows.
+    pub sum: &'b mut [Line],
+}
+
+/// What is done with the weighted sum of a tape's clips.
+trait Consumer<L: Lanes> {
+    fn consume(self, shape: Shape, pose: &impl Source<L>);
+}
+
+struct Store<'a>(&'a mut [Line]);
+
+impl<L: Lanes> Consumer<L> for Store<'_> {
+    #[inline(always)]
+    fn consume(self, shape: Shape, pose: &impl Source<L>) {
+        blend::store(shape, self.0, pose);
+    }
+}
+
+struct Overlay<'a> {
+    base: &'a mut [Line],
+    mask: &'a BakedMask,
+    mode: LayerMode,
+    weight: f32,
+}
+
+impl<L: Lanes> Consumer<L> for Overlay<'_> {
+    #[inline(always)]
+    fn consume(self, shape: Shape, pose: &impl Source<L>) {
+        match self.mode {
+            LayerMode::Override => layer::apply(shape, self.base, pose, self.mask, L::splat(self.weight)),
+            LayerMode::Additive => additive::apply(shape, self.base, pose, self.mask, L::splat(self.weight)),
+        }
+    }
+}
+
+impl<'a> Interpreter<'a, '_> {
+    /// Runs entries up to the next control, which it returns, or to the end of the tape.
+    #[inline(always)]
+    pub(super) fn run<L: Lanes>(self, tape: &mut Reader<'a>) -> Option<Entry<'a>> {
+        let Self { program, registers, memory, sum: spare } = self;
+        let shape = Shape::new::<L>(&program.channels);
+        loop {
+            let entry = tape.next(&program.instructions)?;
+            match *entry.instruction {
+                Instruction::Blend { to } => {
+                    let [to] = rows(registers, shape, [to]);
+                    sample::<L>(program, shape, entry.terms, spare, Store(to));
+                }
+                Instruction::Layer { base, from, mask, mode } => {
+                    let (mask, weight) = (&program.masks[mask], entry.operands[0]);
+                    if let Some(from) = from {
+                        let [base, from] = rows(registers, shape, [base, from]);
+                        Overlay { base, mask, mode, weight }.consume(shape, &shape.read::<L>(from));
+                    } else {
+                        let [base] = rows(registers, shape, [base]);
+                        sample::<L>(program, shape, entry.terms, spare, Overlay { base, mask, mode, weight });
+                    }
+                }
+                Instruction::Mix { sum, pivot, from } => {
+                    let [sum, pivot, from] = rows(registers, shape, [sum, pivot, from]);
+                    let (weight, stage) = (entry.operands[0], MixStage::from_operand(entry.operands[1]));
+                    blend::mix(shape, [sum, pivot], &shape.read::<L>(from), weight, stage);
+                }
+                Instruction::Copy { to, from } => {
+                    let [to, from] = rows(registers, shape, [to, from]);
+                    to.copy_from_slice(from);
+                }
+                Instruction::Host { to, pose } => {
+                    let [to] = rows(registers, shape, [to]);
+                    to.copy_from_slice(&memory[program.host_pose(pose)]);
+                }
+                Instruction::Inertialize { pose } => {
+                    let ([pose], memory) =
+                        (rows(registers, shape, [pose]), &mut memory[program.host_poses * shape.lines..]);
+                    L::outlined(
+                        #[inline(always)]
+                        || inertialize::apply::<L>(shape, pose, memory, entry.operands),
+                    );
+                }
+                Instruction::Control { .. } | Instruction::Transpose => return Some(entry),
+            }
+        }
+    }
+}
+
+#[inline(always)]
+fn rows<const N: usize>(registers: &mut [Line], shape: Shape, wanted: [Register; N]) -> [&mut [Line]; N] {
+    let ranges = wanted.map(|register| usize::from(register.0) * shape.lines).map(|start| start..start + shape.lines);
+    registers.get_disjoint_mut(ranges).expect("the verifier has seen that an instruction's registers differ")
+}
+
+/// Hands the weighted sum of some clips to `consumer`. One or two go straight from their frames; more go by `spare`.
+#[inline(always)]
+fn sample<L: Lanes>(program: &Program, shape: Shape, terms: &[Term], spare: &mut [Line], consumer: impl Consumer<L>) {
+    let clips = &program.clips[..];
+    match terms {
+        [only] => consumer.consume(shape, &Sample::<L>::new(clips, only, shape)),
+        [first, second] => {
+            let poses = [Sample::<L>::new(clips, first, shape), Sample::<L>::new(clips, second, shape)];
+            consumer.consume(shape, &Pair { poses, weight: L::splat(second.weight) });
+        }
+        _ => {
+            L::outlined(
+                #[inline(always)]
+                || sum_of_many::<L>(program, shape, terms, spare),
+            );
+            consumer.consume(shape, &shape.read::<L>(&spare[..shape.lines]));
+        }
+    }
+}
+
+#[inline(always)]
+fn sum_of_many<L: Lanes>(program: &Program, shape: Shape, terms: &[Term], spare: &mut [Line]) {
+    // Ties go by clip and time, so that the order in which a graph lists its inputs does not matter.
+    let rank = |index: &usize| (terms[*index].weight.to_bits(), terms[*index].clip, terms[*index].phase);
+    let heaviest = (0..terms.len()).max_by_key(rank).unwrap_or(0);
+    let (sum, pivot) = spare.split_at_mut(shape.lines);
+    for turn in 0..terms.len() {
+        let term = &terms[if turn == 0 { heaviest } else { turn - usize::from(turn <= heaviest) }];
+        let stage = if turn == 0 { MixStage::First } else { MixStage::Middle };
+        blend::mix(shape, [sum, pivot], &Sample::<L>::new(&program.clips, term, shape), term.weight, stage);
+    }
+}

@@ -1,0 +1,43 @@
+//! Running a program for many characters.
+
+mod batch;
+mod columns;
+mod evaluation;
+mod interpreter;
+mod scratch;
+mod writer;
+
+pub(crate) use columns::Columns;
+pub use evaluation::{Distinct, Evaluation, MAX_OUTPUTS, Placement, Sink};
+pub use scratch::Scratch;
+pub(crate) use writer::Writer;
+
+use crate::asset::{Matrix3x4, Transform};
+use crate::program::Program;
+
+/// Something that evaluating a character can give.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Output {
+    /// A [`Matrix3x4`] for each joint of the skin with this index, in the skin's order: the joint's model matrix times
+    /// its inverse bind matrix. An asset without skins has one over all its joints, bound in the rest pose.
+    Skinning(usize),
+    /// A [`Matrix3x4`] for each joint of the skeleton, in model space.
+    Model,
+    /// A [`Transform`] for each joint of the skeleton, in its parent's space.
+    Local,
+    /// An `f32` for each curve of the asset.
+    Curves,
+}
+
+impl Program {
+    /// The bytes that one character's `output` takes, or `None` if there is no such skin.
+    pub fn output_bytes(&self, output: Output) -> Option<usize> {
+        Some(match output {
+            Output::Skinning(skin) => self.skins.get(skin)?.outputs * size_of::<Matrix3x4>(),
+            Output::Model => self.model.outputs * size_of::<Matrix3x4>(),
+            Output::Local => self.channels.joints.len() * size_of::<Transform>(),
+            Output::Curves => self.channels.curves.len() * size_of::<f32>(),
+        })
+    }
+}

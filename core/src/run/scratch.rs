@@ -1,0 +1,32 @@
+//! The memory that a batch is worked on in.
+
+use crate::program::Program;
+use throng_simd::{LINE, Line};
+
+/// One thread's working memory for one program, at any lane width.
+#[derive(Clone, Debug)]
+pub struct Scratch {
+    /// Every register of each character of the batch.
+    pub(super) registers: Vec<Line>,
+    /// Two rows for a sum of more than two clips.
+    pub(super) sum: Vec<Line>,
+    /// Two poses with characters in the lanes.
+    pub(super) columns: [Vec<Line>; 2],
+    /// The joints that a walk of the hierarchy keeps.
+    pub(super) kept: Vec<Line>,
+}
+
+impl Scratch {
+    /// Allocates what `program` needs.
+    pub fn new(program: &Program) -> Self {
+        let lines = |count: usize| vec![Line::default(); count];
+        let row = program.channels.lines();
+        let places = program.skins.iter().fold(program.model.places, |most, walk| most.max(walk.places));
+        Self {
+            registers: lines(LINE * program.registers * row),
+            sum: lines(2 * row),
+            columns: [lines(LINE * row), lines(LINE * row)],
+            kept: lines(16 * places),
+        }
+    }
+}

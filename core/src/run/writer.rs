@@ -1,0 +1,106 @@
+//! Turns columns back into one run of floats for each character, a cache line at a time.
+//!
+//! A crowd's matrices are far larger than the cache and are not read here again. Streaming them past it saves reading
+//! each line before it is overwritten, and leaves the clips cached.
+
+#![allow(unsafe_code)]
+
+use throng_simd::{LINE, Lanes};
+
+const LINE_BYTES: usize = LINE * size_of::<f32>();
+/// The most floats that can be pushed before a push ends on a line's edge: eight transforms of ten floats.
+const PENDING: usize = 80;
+
+/// Writes one output for the characters of a batch.
+pub(crate) struct Writer<'a, 'b, L> {
+    /// Each character's bytes.
+    targets: &'b mut [&'a mut [u8]],
+    /// The bytes at the start of every target that may be streamed to.
+    streamable: usize,
+    written: usize,
+    pending: [L; PENDING],
+    filled: usize,
+}
+
+impl<'a, 'b, L: Lanes> Writer<'a, 'b, L> {
+    /// A writer that fills `targets`, one for each lane in use. What does not fit in them is dropped.
+    ///
+    /// # Safety
+    /// This thread must call [`Lanes::fence`] before anything else reads or writes the targets' bytes.
+    #[inline(always)]
+    pub(super) unsafe fn new(targets: &'b mut [&'a mut [u8]]) -> Self {
+        let room =
+            |target: &&mut [u8]| if target.as_ptr().addr().is_multiple_of(LINE_BYTES) { target.len() } else { 0 };
+        let streamable = if targets.len() == L::WIDTH { targets.iter().map(room).min().unwrap_or(0) } else { 0 };
+        Self { targets, streamable, written: 0, pending: [L::splat(0.0); PENDING], filled: 0 }
+    }
+
+    /// Appends `N` floats to every character's output. One output pushes one size of item only.
+    #[inline(always)]
+    pub(crate) fn push<const N: usize>(&mut self, values: [L; N]) {
+        self.pending[self.filled..][..N].copy_from_slice(&values);
+        self.filled += N;
+        // Lines leave as soon as some are whole, so that the stores drain behind the arithmetic.
+        if self.filled.is_multiple_of(LINE) {
+            self.flush();
+        }
+    }
+
+    /// Writes what is left, with zeros to the end of its line where the targets have room.
+    #[inline(always)]
+    pub(super) fn finish(&mut self) {
+        for index in self.filled..self.filled.next_multiple_of(LINE) {
+            self.pending[index] = L::splat(0.0);
+        }
+        self.flush();
+    }
+
+    #[inline(always)]
+    fn flush(&mut self) {
+        for line in 0..self.filled.div_ceil(LINE) {
+            let mut squares = self.pending.as_chunks::<LINE>().0[line];
+            for square in 0..LINE / L::WIDTH {
+                L::transpose(&mut squares[square * L::WIDTH..]);
+            }
+            if self.written + LINE_BYTES <= self.streamable {
+                self.stream(&squares);
+            } else {
+                let spilled = squares;
+                copy(self.targets, self.written, &spilled);
+            }
+            self.written += LINE_BYTES;
+        }
+        self.filled = 0;
+    }
+
+    /// Finishes each character's line before it begins the next, so that the processor writes them whole.
+    #[inline(always)]
+    fn stream(&mut self, squares: &[L; LINE]) {
+        let targets = &mut self.targets[..L::WIDTH];
+        for lane in 0..L::WIDTH {
+            for square in 0..LINE / L::WIDTH {
+                // SAFETY: the target starts on a line and, by `streamable`, holds the whole line at `written`, which
+                // is a multiple of a line. The fence is the duty of whoever made this writer.
+                unsafe {
+                    let line = targets[lane].as_mut_ptr().add(self.written).cast::<L>();
+                    squares[square * L::WIDTH + lane].stream(line.add(square));
+                }
+            }
+        }
+    }
+}
+
+/// Writes a line, or as much of it as fits, to targets of any alignment.
+#[inline(always)]
+fn copy<L: Lanes>(targets: &mut [&mut [u8]], offset: usize, squares: &[L; LINE]) {
+    for (lane, target) in targets.iter_mut().enumerate() {
+        for square in 0..LINE / L::WIDTH {
+            let bytes = bytemuck::bytes_of(&squares[square * L::WIDTH + lane]);
+            let room = target.get_mut(offset + square * bytes.len()..).unwrap_or_default();
+            match room.get_mut(..bytes.len()) {
+                Some(whole) => whole.copy_from_slice(bytes),
+                None => room.copy_from_slice(&bytes[..room.len()]),
+            }
+        }
+    }
+}
