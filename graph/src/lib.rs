@@ -1,7 +1,23 @@
 //! Internal to [throng](https://docs.rs/throng): the graph model, its files and its compiler.
+//!
+//! - [`model`] is a graph as written, and `document` reads it from TOML or JSON.
+//! - [`compile()`] turns a model and an asset into a [`Compiled`] graph: pose bytecode, and a flat table of nodes.
+//! - [`decide`] runs that table for one character.
+//! - `node` and `control` have a file for each kind, with its model, its compilation and its behaviour.
+//! - `expr` is the expression language.
 
 #![forbid(unsafe_code)]
 
+mod compile;
+mod compiled;
+mod control;
+pub mod decide;
 pub mod document;
 pub mod expr;
-pub mod random;
+pub mod model;
+mod node;
+mod random;
+
+pub use compile::compile;
+pub use compiled::{Compiled, NameId, Variable};
+pub use node::NodeId;

@@ -1,0 +1,38 @@
+//! Adds a graph's events and curves to the clips of its asset.
+
+use crate::document::KeyPath;
+use crate::model::{ClipEvent, GraphDef};
+use throng_core::asset::{self, Asset, Clip, Curve, Track};
+use throng_core::{Error, Result};
+
+pub(super) fn annotate(graph: &GraphDef, asset: &Asset) -> Result<Asset> {
+    let mut asset = asset.clone();
+    for (name, notes) in &graph.clips {
+        let path = KeyPath::default().key("clips").key(name);
+        let index = asset.find_clip(name).map_err(|error| graph.origin.locate(&path, error))?;
+        let mut clip = Clip::clone(&asset.clips()[index]);
+        for (number, event) in notes.events.iter().enumerate() {
+            let added = in_seconds(event, clip.duration).map(|event| clip.events.push(event));
+            let checked = added.and_then(|()| clip.check(asset.skeleton(), asset.curves().len()));
+            checked.map_err(|error| graph.origin.locate(&path.key("events").index(number), error))?;
+        }
+        for (curve, keys) in &notes.curves {
+            let at = |error| graph.origin.locate(&path.key("curves").key(curve), error);
+            let curve = asset.find_curve(curve).or_else(|_| asset.add_curve(Curve::new(curve, 0.0))).map_err(at)?;
+            clip.curves.insert(curve, Track::linear(keys.0.iter().map(|&[time, value]| (time, [value]))).map_err(at)?);
+        }
+        asset.replace_clip(index, clip)?;
+    }
+    Ok(asset)
+}
+
+fn in_seconds(event: &ClipEvent, duration: f32) -> Result<asset::ClipEvent> {
+    // A time that was typed with fewer digits than the clip's length has still means its end.
+    let clamped = |time: f32| if time > duration && time < duration + 1e-3 { duration } else { time };
+    let (start, unit) = match (event.time, event.phase) {
+        (Some(time), None) => (time, 1.0),
+        (None, Some(phase)) => (phase, duration),
+        _ => return Err(Error::invalid(format!("event `{}` needs either `time` or `phase`", event.name))),
+    };
+    Ok(asset::ClipEvent::new(&event.name, clamped(start * unit), event.end.map(|end| clamped(end * unit))))
+}

@@ -1,0 +1,267 @@
+//! The clips that a graph plays, each in every form that it is needed in, with what deciding must know of them.
+
+use super::clip_names::{Baseline, ClipName};
+use super::lower::Lowerer;
+use crate::NameId;
+use crate::decide::sets::Binding;
+use crate::decide::span::Position;
+use std::sync::Arc;
+use throng_core::asset::{Clip, JointTracks, Track, Transform};
+use throng_core::bake::{CurveTrack, Role, RootModes, RootTrack, Take, delta, split_root_motion};
+use throng_core::{Error, Result};
+
+/// What the poses below some node mean.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Treatment {
+    /// They are the differences of an additive layer.
+    pub additive: bool,
+    /// What clips are a difference from, unless they say otherwise.
+    pub baseline: Option<Baseline>,
+    /// Differences of rotation are taken in model space.
+    pub model_space: bool,
+}
+
+/// All that decides how a clip is baked.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Form {
+    name: u32,
+    source: Option<usize>,
+    role: Role,
+    /// A clip, or the rest pose, and the bits of a time.
+    reference: Option<(Option<usize>, u32)>,
+    model_space: bool,
+    root: RootModes,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum MarkKind {
+    End,
+    Point,
+    Begin { end: f64 },
+}
+
+/// A point event, or one end of a ranged event.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Mark {
+    pub phase: f64,
+    pub kind: MarkKind,
+    pub name: NameId,
+}
+
+/// One form of one clip.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Playable {
+    /// As the graph calls it.
+    pub name: NameId,
+    /// Its index in the asset, or `None` for the rest pose.
+    pub source: Option<usize>,
+    /// Seconds.
+    pub duration: f64,
+    /// Keys a second, in its densest track.
+    pub frame_rate: f32,
+    /// In order of phase.
+    pub marks: Vec<Mark>,
+    pub root: Option<RootTrack>,
+    /// For each curve that an expression reads.
+    pub curves: Vec<Option<CurveTrack>>,
+    /// For the groups with markers that it is in.
+    warps: Vec<(u16, Warp)>,
+}
+
+impl Playable {
+    /// The phase at a time in seconds, which is clamped to the clip.
+    pub(crate) fn phase_at(&self, time: f64) -> f64 {
+        if self.duration > 0.0 { (time / self.duration).clamp(0.0, 1.0) } else { 0.0 }
+    }
+
+    pub(crate) fn warp(&self, group: u16) -> Option<&Warp> {
+        self.warps.iter().find(|(own, _)| *own == group).map(|(_, warp)| warp)
+    }
+}
+
+/// Maps a sync group's position to a clip's, so that the group's markers, which are evenly spaced, fall on the clip's.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Warp {
+    /// The clip's markers in rising laps, from one that is the group's first round to that one again.
+    laps: Vec<f64>,
+    /// The markers in one cycle of the group. The clip may hold several cycles.
+    per_cycle: usize,
+}
+
+impl Warp {
+    /// The clip's lap, the marker before `at`, and how far `at` is toward the next.
+    fn locate(&self, at: Position) -> (i64, usize, f64) {
+        let cycles = ((self.laps.len() - 1) / self.per_cycle) as i64;
+        let markers = at.phase * self.per_cycle as f64;
+        let marker = (markers as usize).min(self.per_cycle - 1);
+        (
+            at.lap.div_euclid(cycles),
+            at.lap.rem_euclid(cycles) as usize * self.per_cycle + marker,
+            markers - marker as f64,
+        )
+    }
+
+    pub(crate) fn apply(&self, at: Position) -> Position {
+        let (lap, marker, share) = self.locate(at);
+        Position { lap, phase: 0.0 }.plus(self.laps[marker] + (self.laps[marker + 1] - self.laps[marker]) * share)
+    }
+
+    /// The laps of the clip that go to a cycle of the group, around `at`.
+    pub(crate) fn stretch(&self, at: Position) -> f64 {
+        let marker = self.locate(at).1;
+        (self.laps[marker + 1] - self.laps[marker]) * self.per_cycle as f64
+    }
+}
+
+impl Lowerer<'_> {
+    /// The rest pose or, in an additive layer, no difference.
+    pub(crate) fn rest(&mut self, treatment: &Treatment) -> Result<u32> {
+        let name = ClipName { name: NameId::EMPTY, default: None, by_set: Vec::new() };
+        Ok(self.bind(&name, treatment, RootModes::default(), None)?.default)
+    }
+
+    /// Adds the clips that a name stands for to the library, as members of a sync `group` if they are in one.
+    pub(crate) fn bind(
+        &mut self,
+        clip: &ClipName,
+        treatment: &Treatment,
+        root: RootModes,
+        group: Option<u16>,
+    ) -> Result<Binding> {
+        let mut add = |source: Option<usize>, set: Option<usize>| {
+            let reference = treatment.baseline.as_ref().filter(|_| source.is_some()).map(|baseline| match baseline {
+                Baseline::FirstFrame => (source, 0),
+                Baseline::Rest => (None, 0),
+                Baseline::Frame(name, time) => {
+                    (set.and_then(|set| *name.by_set.get(set)?).or(name.default), time.to_bits())
+                }
+            });
+            let role = if treatment.additive { Role::Delta } else { Role::Pose };
+            let root = if treatment.additive || source.is_none() { RootModes::default() } else { root };
+            let index = self.playable(Form {
+                name: clip.name.0,
+                source,
+                role,
+                reference,
+                model_space: treatment.model_space,
+                root,
+            })?;
+            group.map_or(Ok(()), |group| self.join(index, group)).map(|()| index)
+        };
+        let default = add(clip.default, None)?;
+        let in_set =
+            |(set, source): (usize, &Option<usize>)| source.map(|source| add(Some(source), Some(set))).transpose();
+        Ok(Binding { default, by_set: clip.by_set.iter().enumerate().map(in_set).collect::<Result<_>>()? })
+    }
+
+    fn playable(&mut self, form: Form) -> Result<u32> {
+        let clip_at = |index: Option<usize>| {
+            index.map_or_else(|| Arc::new(Clip::new("rest", 0.0)), |i| self.asset.clips()[i].clone())
+        };
+        let source = clip_at(form.source);
+        self.curves_seen.extend(source.curves.keys());
+        if let Some(&index) = self.forms.get(&form) {
+            return Ok(index);
+        }
+        let in_clip = |error: Error| error.within(format_args!("clip `{}`", source.name));
+        let (mut clip, mut root) = (source.clone(), None);
+        if form.root != RootModes::default() {
+            let (remaining, track) =
+                split_root_motion(self.asset.skeleton(), &clip, self.tree.root_joint, form.root).map_err(in_clip)?;
+            (clip, root) = (remaining.into(), track);
+        }
+        if let Some((other, time)) = form.reference {
+            let reference = delta::Reference { clip: &clip_at(other), time: f32::from_bits(time).into() };
+            let mut delta = match form.model_space {
+                true => delta::model(self.asset, &clip, reference).map_err(in_clip)?,
+                false => delta::local(self.asset, &clip, reference),
+            };
+            if form.role == Role::Pose {
+                self.spell_out_identity(&mut delta)?;
+            }
+            clip = delta.into();
+        }
+        let curve = |curve| clip.curves.get(curve).map(|track| CurveTrack::new(track, clip.duration)).transpose();
+        let playable = Playable {
+            name: NameId(form.name),
+            source: form.source,
+            duration: clip.duration.into(),
+            frame_rate: frame_rate(&source),
+            curves: self.tree.watched_curves.iter().map(curve).collect::<Result<_>>().map_err(in_clip)?,
+            marks: self.marks(&clip),
+            root,
+            warps: Vec::new(),
+        };
+        self.library.push(playable);
+        let index = self.builder.add_clip(Take { clip, role: form.role });
+        self.forms.insert(form, index);
+        Ok(index)
+    }
+
+    /// A difference that is shown as a pose must not fall back on the rest pose where it has no track.
+    fn spell_out_identity(&self, delta: &mut Clip) -> Result<()> {
+        let Transform { translation, rotation, scale } = Transform::IDENTITY;
+        let identity = JointTracks {
+            translation: Some(Track::linear([(0.0, translation)])?),
+            rotation: Some(Track::linear([(0.0, rotation)])?),
+            scale: Some(Track::linear([(0.0, scale)])?),
+        };
+        (0..self.asset.skeleton().joints().len())
+            .for_each(|joint| _ = delta.joints.entry(joint).or_insert_with(|| identity.clone()));
+        Ok(())
+    }
+
+    fn marks(&mut self, clip: &Clip) -> Vec<Mark> {
+        let phase = |time: f32| if clip.duration > 0.0 { f64::from(time) / f64::from(clip.duration) } else { 0.0 };
+        let mut marks = Vec::new();
+        for event in &clip.events {
+            let name = NameId(self.tree.names.insert_full(event.name.clone()).0 as u32);
+            let kind = event.end.map_or(MarkKind::Point, |end| MarkKind::Begin { end: phase(end) });
+            marks.push(Mark { phase: phase(event.time), kind, name });
+            marks.extend(event.end.map(|end| Mark { phase: phase(end), kind: MarkKind::End, name }));
+        }
+        // Where one stretch ends as the next begins, the end comes first.
+        marks.sort_by(|a, b| {
+            a.phase.total_cmp(&b.phase).then((b.kind == MarkKind::End).cmp(&(a.kind == MarkKind::End)))
+        });
+        marks
+    }
+
+    /// Fits a clip to a group's markers. One that has none of them shares the group's phase instead.
+    fn join(&mut self, clip: u32, group: u16) -> Result<()> {
+        let (playable, settings) = (&mut self.library[clip as usize], &self.tree.groups[usize::from(group)]);
+        let text = |mark: &Mark| &self.tree.names[mark.name.0 as usize];
+        let is_marker = |mark: &&Mark| mark.kind == MarkKind::Point && settings.markers.contains(text(mark));
+        let markers: Vec<&Mark> = playable.marks.iter().filter(is_marker).collect();
+        if markers.is_empty() || playable.duration == 0.0 || playable.warp(group).is_some() {
+            return Ok(());
+        }
+        let (count, per_cycle) = (markers.len(), settings.markers.len());
+        let in_order =
+            |first: &usize| (0..=count).all(|k| *text(markers[(first + k) % count]) == settings.markers[k % per_cycle]);
+        let first = (0..count).find(in_order).filter(|_| count.is_multiple_of(per_cycle));
+        let laps = first.map(|first| {
+            (first..=first + count).map(|k| markers[k % count].phase + (k / count) as f64).collect::<Vec<_>>()
+        });
+        let Some(laps) = laps.filter(|laps| laps.windows(2).all(|pair| pair[0] < pair[1])) else {
+            let (clip, order) =
+                (playable.source.map_or("", |clip| &self.asset.clips()[clip].name), settings.markers.join("`, `"));
+            return Err(Error::invalid(format!(
+                "sync group `{}` needs the markers of clip `{clip}` to go round as `{order}`",
+                settings.name
+            )));
+        };
+        playable.warps.push((group, Warp { laps, per_cycle }));
+        Ok(())
+    }
+}
+
+fn frame_rate(clip: &Clip) -> f32 {
+    let vectors =
+        clip.joints.values().flat_map(|tracks| [&tracks.translation, &tracks.scale]).flatten().map(Track::times);
+    let rotations = clip.joints.values().filter_map(|tracks| tracks.rotation.as_ref()).map(Track::times);
+    match vectors.chain(rotations).chain(clip.curves.values().map(Track::times)).max_by_key(|times| times.len()) {
+        Some(times @ [first, .., last]) if first < last => (times.len() - 1) as f32 / (last - first),
+        _ => 1.0,
+    }
+}

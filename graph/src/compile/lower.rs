@@ -1,0 +1,317 @@
+//! From a [`Tree`] to a [`Compiled`] graph, in one pass from the output down.
+//!
+//! Registers are allocated as a stack: a node is told which register its pose goes to and from which on they are
+//! free, so a graph needs only as many as its deepest nest of poses. On the way back up, each node says how much of
+//! the tape it can need at once, counting only the children that can be active together.
+
+use super::library::{Form, MarkKind, Playable, Treatment};
+use super::tree::{Clocking, Tree};
+use crate::Compiled;
+use crate::decide::clock::{ClockPlace, ClockState};
+use crate::decide::events::{MAX_OPEN, Open};
+use crate::decide::fold::{self, Fold};
+use crate::decide::probe::{Reading, Watch};
+use crate::decide::root_motion;
+use crate::decide::stage::Stage;
+use crate::decide::state::words;
+use crate::node::shared::Shared;
+use crate::node::{Kind, NodeId};
+use std::collections::BTreeMap;
+use std::ops::Add;
+use throng_core::asset::Asset;
+use throng_core::program::tape::Term;
+use throng_core::program::{Builder, Instruction, Register};
+use throng_core::{Error, Result};
+
+/// The most words that a character's state may take: a megabyte.
+const MAX_STATE_WORDS: usize = 1 << 18;
+/// The most nodes and clips that may be active at once.
+const MAX_VISITS: usize = 1 << 14;
+
+/// What a node is told by its parent.
+#[derive(Clone, Debug)]
+pub(crate) struct Context {
+    /// Where its pose goes, if it ends a fold.
+    pub register: Register,
+    /// The first register that it may use for work.
+    pub free: Register,
+    pub clock: Option<ClockPlace>,
+    pub treatment: Treatment,
+    /// The nearest state machine or random node above, and which of its children this is in.
+    pub home: Option<(NodeId, usize)>,
+}
+
+/// The most that a node can need in one step.
+#[derive(Clone, Copy, Debug, Default)]
+pub(crate) struct Needs {
+    /// Words of the tape, beside those of the fold that it is in.
+    pub tape: usize,
+    /// The clips and the finished poses that it adds to that fold.
+    pub clips: usize,
+    pub poses: usize,
+    pub visits: usize,
+}
+
+impl Needs {
+    /// Of a node that plays so many clips.
+    pub(crate) fn clips(clips: usize) -> Self {
+        Self { clips, visits: clips, ..Self::default() }
+    }
+
+    /// Of an instruction with so many operands.
+    pub(crate) fn entry(operands: usize) -> Self {
+        Self { tape: 1 + operands, ..Self::default() }
+    }
+
+    /// Once its clips are on the tape, as one list.
+    pub(crate) fn with_clips_written(self) -> Self {
+        Self { tape: self.tape + self.clips * Term::WORDS, clips: 0, ..self }
+    }
+
+    /// Of any `count` of these together.
+    pub(crate) fn of_any(all: &[Self], count: usize) -> Self {
+        let largest = |field: fn(&Self) -> usize| {
+            let mut values: Vec<usize> = all.iter().map(field).collect();
+            values.sort_unstable();
+            values.into_iter().rev().take(count).sum()
+        };
+        Self {
+            tape: largest(|n| n.tape),
+            clips: largest(|n| n.clips),
+            poses: largest(|n| n.poses),
+            visits: largest(|n| n.visits),
+        }
+    }
+}
+
+impl Add for Needs {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        let (tape, visits) = (self.tape + other.tape, self.visits + other.visits);
+        Self { tape, clips: self.clips + other.clips, poses: self.poses + other.poses, visits }
+    }
+}
+
+pub(crate) struct Lowerer<'a> {
+    pub asset: &'a Asset,
+    pub tree: Tree,
+    pub builder: Builder<'a>,
+    pub library: Vec<Playable>,
+    pub(super) forms: BTreeMap<Form, u32>,
+    /// The curves of every clip that has been bound, in order and with repeats.
+    pub curves_seen: Vec<usize>,
+    /// The next free word of the frame that is being laid out.
+    pub next_word: usize,
+    /// For each shared node, what its first user took its pose to mean.
+    pub shared_treatments: Vec<Option<Treatment>>,
+    pub has_deadlines: bool,
+    /// How many clips tell of their start and end.
+    pub notifying: usize,
+}
+
+pub(super) fn lower(tree: Tree, asset: &Asset) -> Result<Compiled> {
+    let (output, shared_nodes) = (tree.output, tree.shared.clone());
+    let mut cx = Lowerer {
+        asset,
+        builder: Builder::new(asset),
+        library: Vec::new(),
+        forms: BTreeMap::new(),
+        curves_seen: Vec::new(),
+        next_word: tree.layout.words,
+        shared_treatments: vec![None; shared_nodes.len()],
+        has_deadlines: false,
+        notifying: 0,
+        tree,
+    };
+    let free = Shared::register(shared_nodes.len());
+    let top = Context { register: Register(0), free, clock: None, treatment: Treatment::default(), home: None };
+    let (output, mut needs) = cx.fold(output, &top)?;
+    let mut shared = Vec::new();
+    for (rank, node) in shared_nodes.into_iter().enumerate() {
+        let (stamp, treatment) = (cx.allocate(1), cx.shared_treatments[rank].clone().unwrap_or_default());
+        let (fold, own) = cx.fold(node, &Context { register: Shared::register(rank), treatment, ..top.clone() })?;
+        shared.push(Shared { fold, stamp, end: cx.next_word });
+        needs = needs + own;
+    }
+    // The last controls come after everything, shared nodes included.
+    let output_place = cx.tree.drafts[output.node.index()].place.clone();
+    cx.finish_controls(output.node)
+        .and_then(|()| cx.finish(output, shared, needs))
+        .map_err(|error| output_place.locate(error))
+}
+
+impl Lowerer<'_> {
+    /// Reserves words in the present frame.
+    pub(crate) fn allocate(&mut self, words: usize) -> usize {
+        self.next_word += words;
+        self.next_word - words
+    }
+
+    /// Reserves words in the present frame, and returns their offset from a node's own.
+    pub(crate) fn extend(&mut self, id: NodeId, words: usize) -> usize {
+        self.allocate(words) - self.tree.drafts[id.index()].node.address as usize
+    }
+
+    pub(crate) fn push(&mut self, instruction: Instruction) -> Result<u16> {
+        self.builder.push(instruction)
+    }
+
+    pub(crate) fn children(&self, id: NodeId) -> Vec<NodeId> {
+        self.tree.drafts[id.index()].node.children.clone()
+    }
+
+    /// Lowers a node as part of the fold that its parent is in.
+    pub(crate) fn node(&mut self, id: NodeId, context: &Context) -> Result<Needs> {
+        let draft = &self.tree.drafts[id.index()];
+        let (words, clocking, place) = (draft.words, draft.clocking, draft.place.clone());
+        let address = self.allocate(words) as u32;
+        let clock = match (clocking, context.clock) {
+            (Clocking::Inherit, clock) | (Clocking::Together, clock @ Some(_)) => clock,
+            (Clocking::Together | Clocking::Own, _) => Some(self.new_clock()),
+            (Clocking::Apart, _) => None,
+            (Clocking::Group(group), _) => {
+                Some(ClockPlace { address: self.tree.groups[usize::from(group)].address as u32, group: Some(group) })
+            }
+        };
+        let node = &mut self.tree.drafts[id.index()].node;
+        (node.address, node.home, node.ends_fold) = (address, context.home, node.kind.ends_fold());
+        let (ends_fold, mut kind) = (node.ends_fold, std::mem::take(&mut node.kind));
+        let needs = kind.lower(self, id, &Context { clock, ..context.clone() });
+        self.tree.drafts[id.index()].node.kind = kind;
+        let needs = needs.map(|needs| needs + Needs { poses: ends_fold.into(), visits: 1, ..Needs::default() });
+        needs.and_then(|needs| self.check_size(needs)).map_err(|error| place.locate(error))
+    }
+
+    pub(crate) fn new_clock(&mut self) -> ClockPlace {
+        ClockPlace { address: self.allocate(words::<ClockState>()) as u32, group: None }
+    }
+
+    fn check_size(&self, needs: Needs) -> Result<Needs> {
+        if needs.visits > MAX_VISITS {
+            return Err(Error::limit(format!(
+                "over {MAX_VISITS} nodes could be active at once; nest less, or use fewer `channels`"
+            )));
+        }
+        if self.next_word + needs.tape > MAX_STATE_WORDS {
+            return Err(Error::limit("a character's state would take over 1 MiB; nest less, or use fewer `channels`"));
+        }
+        Ok(needs)
+    }
+
+    /// Lowers all of a node's children as part of its own fold.
+    pub(crate) fn all_children(&mut self, id: NodeId, context: &Context) -> Result<Vec<Needs>> {
+        self.children(id).into_iter().map(|child| self.node(child, context)).collect()
+    }
+
+    /// Lowers the children of a node with a [`Stage`], each from the start of a frame, after `reserved` words.
+    pub(crate) fn stage(&mut self, id: NodeId, stage: &mut Stage, reserved: usize, context: &Context) -> Result<Needs> {
+        // A clock that is not a named group's is in the outer frame.
+        let (outer, clock, mut all) = (self.next_word, context.clock.filter(|clock| clock.group.is_some()), Vec::new());
+        for (index, child) in self.children(id).into_iter().enumerate() {
+            self.next_word = reserved;
+            all.push(self.node(child, &Context { clock, home: Some((id, index)), ..context.clone() })?);
+            stage.frame_words = stage.frame_words.max(self.next_word);
+        }
+        self.next_word = outer;
+        stage.frames = self.extend(id, stage.fade.capacity * stage.frame_words);
+        self.has_deadlines = true;
+        Ok(Needs::of_any(&vec![Needs::of_any(&all, 1); stage.fade.capacity], stage.fade.capacity))
+    }
+
+    /// Whether the fold that starts at a node has nothing but clips.
+    pub(crate) fn has_only_clips(&self, id: NodeId) -> bool {
+        let node = &self.tree.drafts[id.index()].node;
+        !node.kind.ends_fold() && node.children.iter().all(|&child| self.has_only_clips(child))
+    }
+
+    fn is_one_pose(&self, id: NodeId) -> bool {
+        let node = &self.tree.drafts[id.index()].node;
+        node.kind.ends_fold() || matches!(node.kind, Kind::Modifier(_)) && self.is_one_pose(node.children[0])
+    }
+
+    /// Lowers a fold that leaves its pose in the context's register.
+    pub(crate) fn fold(&mut self, node: NodeId, context: &Context) -> Result<(Fold, Needs)> {
+        let (sum, pivot, spare) = (context.register, context.free, context.free.plus(1));
+        if self.has_only_clips(node) {
+            let needs = Needs::entry(0) + self.node(node, context)?.with_clips_written();
+            return Ok((Fold { node, form: fold::Form::Clips(self.push(Instruction::Blend { to: sum })?) }, needs));
+        }
+        if self.is_one_pose(node) {
+            return Ok((Fold { node, form: fold::Form::Alone }, Needs { poses: 0, ..self.node(node, context)? }));
+        }
+        let Needs { tape, clips, poses, visits } =
+            self.node(node, &Context { register: spare, free: spare.plus(1), ..context.clone() })?;
+        let mix = Instruction::Mix { sum, pivot, from: spare };
+        let (per_input, per_clip) = (Needs::entry(mix.operands()).tape, 1 + Term::WORDS);
+        let form = fold::Form::Mixed {
+            clips: self.push(Instruction::Blend { to: sum })?,
+            one_clip: self.push(Instruction::Blend { to: spare })?,
+            copy: self.push(Instruction::Copy { to: sum, from: spare })?,
+            mix: self.push(mix)?,
+        };
+        Ok((
+            Fold { node, form },
+            Needs { tape: tape + clips * per_clip + (clips + poses) * per_input, visits, ..Needs::default() },
+        ))
+    }
+
+    fn finish_controls(&mut self, output: NodeId) -> Result<()> {
+        let inertializes = self.tree.layout.inertia.is_some();
+        match &mut self.tree.drafts[output.index()].node.kind {
+            Kind::Controlled(controlled) => controlled.emit_last(&mut self.builder, inertializes),
+            _ => Ok(()),
+        }
+    }
+
+    fn finish(mut self, output: Fold, shared: Vec<Shared>, needs: Needs) -> Result<Compiled> {
+        let is_ranged = |mark: &&super::library::Mark| mark.kind == MarkKind::End;
+        let most_ranged =
+            self.library.iter().map(|clip| clip.marks.iter().filter(is_ranged).count()).max().unwrap_or(0);
+        // Twice, since what a step opens is listed before what it has left is closed.
+        let open = (2 * needs.visits * (most_ranged + self.notifying.min(1))).min(MAX_OPEN);
+        let mut layout = std::mem::take(&mut self.tree.layout);
+        layout.open_events = (self.allocate(open * words::<Open>()), open);
+        if self.library.iter().any(|clip| clip.root.is_some()) {
+            layout.root_motion = Some(self.allocate(words::<root_motion::Stored>()));
+        }
+        self.check_size(needs)?;
+        (layout.tape, layout.words) = (self.allocate(1 + needs.tape), self.next_word);
+
+        let Tree { drafts, code, variables, assignments, emitters, watches, groups, names, sets, .. } = self.tree;
+        let mut nodes: Vec<_> = drafts.into_iter().map(|draft| draft.node).collect();
+        for watch in &watches {
+            let &Watch::Node { node, reading, .. } = watch else { continue };
+            let child = if let Reading::Child(index) = reading { nodes[node.index()].children[index] } else { node };
+            (nodes[node.index()].watched, nodes[child.index()].watched) = (true, true);
+        }
+        let slots: Vec<NodeId> =
+            nodes.iter().filter(|node| node.is_used && node.slot().is_some()).map(|node| node.id).collect();
+        let lists = [assignments.len(), emitters.len(), watches.len(), shared.len(), layout.triggers.len(), open];
+        Ok(Compiled {
+            has_services: self.has_deadlines || layout.sets.is_some() || lists.iter().any(|&length| length > 0),
+            has_deadlines: self.has_deadlines,
+            has_clip_events: self.notifying > 0 || self.library.iter().any(|clip| !clip.marks.is_empty()),
+            // Slots keep time even while nothing visits them.
+            max_visits: needs.visits
+                + slots.iter().filter_map(|id| nodes[id.index()].slot()).map(|slot| slot.channels()).sum::<usize>(),
+            program: self.builder.finish()?,
+            asset: self.asset.clone(),
+            library: self.library,
+            template: Vec::new(),
+            nodes,
+            output,
+            code,
+            variables,
+            assignments,
+            emitters,
+            watches,
+            slots,
+            shared,
+            groups,
+            names,
+            sets,
+            layout,
+        })
+    }
+}

@@ -1,0 +1,40 @@
+//! The compiler. Each stage takes what the one before gave:
+//!
+//! | Stage | File | Does |
+//! | --- | --- | --- |
+//! | annotate | `annotate.rs` | adds the graph's events and curves to the asset |
+//! | resolve | `resolve.rs`, `scope.rs`, `variables.rs` | looks up names, inlines recipes, compiles expressions: a [`Tree`](tree::Tree) |
+//! | share | `tree.rs` | gives each node that is used twice a place of its own |
+//! | lower | `lower.rs`, `library.rs` | folds blends, lays out state, allocates registers, emits instructions |
+//! | link | core's `Builder` | drops constant channels, bakes clips, verifies |
+
+mod annotate;
+pub(crate) mod clip_names;
+pub(crate) mod library;
+pub(crate) mod lower;
+pub(crate) mod masks;
+mod recipes;
+pub(crate) mod resolve;
+mod scope;
+pub(crate) mod tree;
+mod variables;
+
+use crate::Compiled;
+use crate::model::GraphDef;
+use throng_core::Result;
+use throng_core::asset::Asset;
+
+/// Checks a graph against an asset and compiles it.
+pub fn compile(graph: &GraphDef, asset: &Asset) -> Result<Compiled> {
+    GraphDef::check_version(graph.version.into()).map_err(|error| graph.locate("version", error))?;
+    if !graph.include.is_empty() {
+        let error = throng_core::Error::invalid("only a file can include others; in code, add to `recipes`");
+        return Err(graph.locate("include", error));
+    }
+    let asset = annotate::annotate(graph, asset)?;
+    let mut tree = resolve::resolve(graph, &asset)?;
+    tree.share();
+    let mut compiled = lower::lower(tree, &asset)?;
+    compiled.make_template();
+    Ok(compiled)
+}

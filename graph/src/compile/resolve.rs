@@ -1,0 +1,353 @@
+//! From the model to a [`Tree`]: what each kind of node uses to look up its names.
+//!
+//! A method that takes a `key` reports any fault at that key of the table that is being resolved.
+
+use super::clip_names::SetTable;
+use super::scope::{Place, Scope};
+use super::tree::{Clocking, Draft, Tree};
+use super::variables::Variables;
+use crate::NameId;
+use crate::decide::clock::Group;
+use crate::decide::fade::FadePlace;
+use crate::decide::stage::Stage;
+use crate::decide::state::{Header, words};
+use crate::decide::walk::Inertia;
+use crate::expr::{Operand, Type};
+use crate::model::{self, Argument, Control, GraphDef, Input, Pace, Pose, Syncing};
+use crate::node::controlled::Controlled;
+use crate::node::modifier::Modifier;
+use crate::node::{Kind, Node, NodeId};
+use std::collections::BTreeMap;
+use throng_core::asset::Asset;
+use throng_core::{Error, Result};
+
+/// The most nodes that a graph may have, with its recipes inlined.
+const MAX_NODES: usize = 1 << 16;
+/// How deeply nodes, and expressions that name others, may nest.
+pub(super) const MAX_DEPTH: usize = 100;
+
+/// How many poses of a state machine, random node or slot can be fading at once, by default.
+const DEFAULT_CHANNELS: usize = 4;
+/// The most `channels` that a node can have.
+pub const MAX_CHANNELS: usize = 32;
+
+pub(crate) struct Resolver<'m> {
+    pub graph: &'m GraphDef,
+    pub asset: &'m Asset,
+    pub tree: Tree,
+    /// The table that is being resolved.
+    pub(super) place: Place,
+    /// The node that is being made.
+    pub(super) current: NodeId,
+    pub(super) scopes: Vec<Scope<'m>>,
+    /// The named nodes that have been reached, by scope and name.
+    pub(super) named: BTreeMap<(usize, String), NodeId>,
+    /// Those of them that are not finished, outermost first.
+    open: Vec<NodeId>,
+    pub(super) depth: usize,
+    pub(super) variables: Variables,
+    pub(super) sets: SetTable,
+}
+
+pub(super) fn resolve(graph: &GraphDef, asset: &Asset) -> Result<Tree> {
+    let scope = Scope::of_graph(graph);
+    let mut cx = Resolver {
+        graph,
+        asset,
+        tree: Tree::default(),
+        place: scope.place.clone(),
+        current: NodeId::default(),
+        scopes: vec![scope],
+        named: BTreeMap::new(),
+        open: Vec::new(),
+        depth: 0,
+        variables: Variables::default(),
+        sets: SetTable::default(),
+    };
+    cx.intern("");
+    cx.global(words::<Header>());
+    cx.declare_parameters()?;
+    cx.declare_sets()?;
+    cx.declare_groups()?;
+    let in_first_skin = |joint: &&usize| asset.skins().first().is_none_or(|skin| skin.joints.contains(joint));
+    cx.tree.root_joint = match &graph.root_joint {
+        Some(name) => cx.joint("root_joint", name)?,
+        None => asset.skeleton().depth_first().iter().find(in_first_skin).copied().unwrap_or(0),
+    };
+    cx.tree.output = cx.make(String::new(), |cx| {
+        cx.child("output", "output", &graph.output)?;
+        Controlled::resolve(cx, &graph.controls, true).map(Kind::Controlled)
+    })?;
+    cx.finish_scope(0)?;
+    cx.link_watches()?;
+    Ok(cx.tree)
+}
+
+impl<'m> Resolver<'m> {
+    /// An error about the value at `key`.
+    pub(crate) fn fail<T>(&self, key: &str, message: impl Into<String>) -> Result<T> {
+        Err(self.locate(key, Error::invalid(message)))
+    }
+
+    pub(crate) fn locate(&self, key: &str, error: Error) -> Error {
+        self.place.key(key).locate(error)
+    }
+
+    pub(super) fn at<T>(&mut self, place: Place, work: impl FnOnce(&mut Self) -> T) -> T {
+        let outer = std::mem::replace(&mut self.place, place);
+        let result = work(self);
+        self.place = outer;
+        result
+    }
+
+    /// Resolves the table at `key`.
+    pub(crate) fn within<T>(&mut self, key: &str, work: impl FnOnce(&mut Self) -> T) -> T {
+        self.at(self.place.key(key), work)
+    }
+
+    /// Resolves each table of the list at `key`.
+    pub(crate) fn each<I, T>(
+        &mut self,
+        key: &str,
+        items: &'m [I],
+        mut work: impl FnMut(&mut Self, usize, &'m I) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let list = self.place.key(key);
+        items.iter().enumerate().map(|(index, item)| self.at(list.index(index), |cx| work(cx, index, item))).collect()
+    }
+
+    pub(crate) fn draft(&mut self) -> &mut Draft {
+        &mut self.tree.drafts[self.current.index()]
+    }
+
+    /// Reserves words among the current node's own, and returns their offset.
+    pub(crate) fn reserve(&mut self, words: usize) -> usize {
+        self.draft().words += words;
+        self.draft().words - words
+    }
+
+    /// How many poses can be fading at once, as given at `channels`.
+    pub(crate) fn channels(&self, given: Option<usize>) -> Result<usize> {
+        let channels = given.unwrap_or(DEFAULT_CHANNELS);
+        if !(2..=MAX_CHANNELS).contains(&channels) {
+            return self.fail("channels", format!("`channels` must be from 2 to {MAX_CHANNELS}"));
+        }
+        Ok(channels)
+    }
+
+    /// The fade of a node whose children take turns in so many `channels`.
+    pub(crate) fn stage(&mut self, channels: Option<usize>) -> Result<Stage> {
+        let capacity = self.channels(channels)?;
+        Ok(Stage { fade: FadePlace { offset: self.reserve(FadePlace::words(capacity)), capacity }, ..Stage::default() })
+    }
+
+    /// Gives characters the memory for inertialization if it is `wanted`, which it returns.
+    pub(crate) fn inertial(&mut self, wanted: bool) -> bool {
+        if wanted && self.tree.layout.inertia.is_none() {
+            self.tree.layout.inertia = Some(self.global(words::<Inertia>()));
+        }
+        wanted
+    }
+
+    /// Reserves words that belong to no frame, and returns their address.
+    pub(crate) fn global(&mut self, words: usize) -> usize {
+        self.tree.layout.words += words;
+        self.tree.layout.words - words
+    }
+
+    /// The id by which events and commands know a name.
+    pub(crate) fn intern(&mut self, name: &str) -> NameId {
+        NameId(self.tree.names.insert_full(name.into()).0 as u32)
+    }
+
+    /// Follows a name through the arguments of recipes, to what was written and where.
+    pub(super) fn follow(&self, mut name: &'m str, mut place: Place) -> (&'m str, Place) {
+        while let Some((Argument::Value(Input::Text(given)), at)) = self.scopes[place.scope].arguments.get(name) {
+            // A default is written in the recipe itself, where it may well repeat the argument's name.
+            let is_default = at.scope == place.scope;
+            (name, place) = (given, at.clone());
+            if is_default {
+                break;
+            }
+        }
+        (name, place)
+    }
+
+    /// The index of a joint.
+    pub(crate) fn joint(&mut self, key: &str, name: &'m str) -> Result<usize> {
+        let (name, place) = self.follow(name, self.place.key(key));
+        self.asset.skeleton().find(name).map_err(|error| place.locate(error))
+    }
+
+    /// Makes a node. `define` resolves its inputs and children, and returns what it is.
+    fn make(&mut self, name: String, define: impl FnOnce(&mut Self) -> Result<Kind>) -> Result<NodeId> {
+        if self.tree.drafts.len() >= MAX_NODES {
+            return Err(self.place.locate(Error::limit(format!("the graph has over {MAX_NODES} nodes"))));
+        }
+        if self.depth >= MAX_DEPTH {
+            return Err(self.place.locate(Error::limit(format!("nodes and recipes nest over {MAX_DEPTH} deep"))));
+        }
+        let id = NodeId::new(self.tree.drafts.len());
+        let node = Node { id, name, handle: id, ..Node::default() };
+        self.tree.drafts.push(Draft { node, place: self.place.clone(), ..Draft::default() });
+        let outer = std::mem::replace(&mut self.current, id);
+        self.depth += 1;
+        self.draft().node.kind = define(self)?;
+        (self.current, self.depth) = (outer, self.depth - 1);
+        Ok(id)
+    }
+
+    /// Makes a child that the host sees as part of the current node. The first is what commands go to.
+    pub(crate) fn part(&mut self, define: impl FnOnce(&mut Self) -> Result<Kind>) -> Result<NodeId> {
+        let Node { name, handle, is_named, .. } = self.draft().node.clone();
+        let part = self.make(name, |cx| {
+            (cx.draft().node.handle, cx.draft().node.is_named) = (handle, is_named);
+            define(cx)
+        })?;
+        self.draft().node.inner.get_or_insert(part);
+        self.adopt(part, "");
+        Ok(part)
+    }
+
+    fn adopt(&mut self, child: NodeId, label: &str) {
+        self.draft().node.children.push(child);
+        self.draft().node.labels.push(label.into());
+    }
+
+    /// Makes the pose at `key` the current node's next child. The `label` tells it from the others.
+    pub(crate) fn child(&mut self, key: &str, label: &str, pose: &'m Pose) -> Result<NodeId> {
+        self.within(key, |cx| cx.child_here(label, pose))
+    }
+
+    /// As [`Resolver::child`], for a pose that is an item of a list. It is labelled with its name or else its index.
+    pub(crate) fn listed_child(&mut self, key: Option<&str>, index: usize, pose: &'m Pose) -> Result<NodeId> {
+        let label = match pose {
+            Pose::Name(name) if !self.draft().node.labels.contains(name) => name.clone(),
+            _ => index.to_string(),
+        };
+        match key {
+            Some(key) => self.child(key, &label, pose),
+            None => self.child_here(&label, pose),
+        }
+    }
+
+    fn child_here(&mut self, label: &str, pose: &'m Pose) -> Result<NodeId> {
+        let parent = &self.draft().node.name;
+        let name = if parent.is_empty() { label.into() } else { format!("{parent}/{label}") };
+        let child = match pose {
+            Pose::Node(node) => self.make(name, |cx| cx.define(node))?,
+            Pose::Name(given) => self.by_name(given, name)?,
+        };
+        self.adopt(child, label);
+        Ok(child)
+    }
+
+    /// The node that a name stands for. If that is a clip, a new node called `fallback` plays it.
+    fn by_name(&mut self, name: &'m str, fallback: String) -> Result<NodeId> {
+        let (name, place) = self.follow(name, self.place.clone());
+        if let Some(node) = self.named_node(place.scope, name, &place)? {
+            return Ok(node);
+        }
+        let nodes = self.scopes[place.scope].nodes.keys().map(String::as_str);
+        if self.clip_names().all(|clip| clip != name) {
+            return Err(place.locate(Error::unknown("node or clip", name, nodes.chain(self.clip_names()))));
+        }
+        self.at(place, |cx| cx.make(fallback, |cx| model::Clip::resolve_name(cx, name)))
+    }
+
+    /// A scope's node, or argument that is a node, resolved on its first use.
+    pub(super) fn named_node(&mut self, scope: usize, name: &str, used_at: &Place) -> Result<Option<NodeId>> {
+        if let Some(&id) = self.named.get(&(scope, name.into())) {
+            let Some(first) = self.open.iter().position(|&open| open == id) else { return Ok(Some(id)) };
+            let cycle: Vec<&str> =
+                self.open[first..].iter().chain([&id]).map(|id| &*self.tree.drafts[id.index()].node.name).collect();
+            return Err(used_at.locate(Error::invalid(format!("nodes form a cycle: `{}`", cycle.join("` uses `")))));
+        }
+        let Scope { place, prefix, nodes, arguments, .. } = &self.scopes[scope];
+        let (node, place): (&'m model::Node, _) = match (arguments.get(name), nodes.get(name)) {
+            (Some((Argument::Node(node), place)), _) => (node, place.clone()),
+            (_, Some(node)) => (node, place.key("nodes").key(name)),
+            _ => return Ok(None),
+        };
+        let (full_name, id) = (format!("{prefix}{name}"), NodeId::new(self.tree.drafts.len()));
+        self.named.insert((scope, name.into()), id);
+        self.open.push(id);
+        let define = |cx: &mut Self| {
+            cx.draft().node.is_named = true;
+            cx.define(node)
+        };
+        self.at(place, |cx| cx.make(full_name, define))?;
+        Ok(self.open.pop())
+    }
+
+    /// A node's kind within its modifiers within its controls. A node without those is not wrapped.
+    fn define(&mut self, node: &'m model::Node) -> Result<Kind> {
+        let bare = |cx: &mut Self| {
+            let kind = node.kind.resolve(cx)?;
+            if let Some(sync) = &node.sync {
+                cx.draft().clocking = cx.clocking(sync)?;
+            }
+            Ok(kind)
+        };
+        let modified = |cx: &mut Self| {
+            if node.rate.is_none() && !node.snap_when_hidden {
+                return bare(cx);
+            }
+            cx.part(bare)?;
+            Modifier::resolve(cx, node).map(Kind::Modifier)
+        };
+        self.with_controls(&node.controls, modified)
+    }
+
+    pub(super) fn with_controls(
+        &mut self,
+        controls: &'m [Control],
+        define: impl FnOnce(&mut Self) -> Result<Kind>,
+    ) -> Result<Kind> {
+        if controls.is_empty() {
+            return define(self);
+        }
+        self.part(define)?;
+        Controlled::resolve(self, controls, false).map(Kind::Controlled)
+    }
+
+    /// Checks the parts of a scope that its output does not use, and starts its expressions and emitters.
+    pub(super) fn finish_scope(&mut self, scope: usize) -> Result<()> {
+        let Scope { place, nodes, masks, .. } = &self.scopes[scope];
+        let (place, nodes, masks) = (place.clone(), *nodes, *masks);
+        nodes.keys().try_for_each(|name| self.named_node(scope, name, &place).map(drop))?;
+        masks
+            .iter()
+            .try_for_each(|(name, mask)| self.at(place.key("masks").key(name), |cx| cx.mask_weights(mask).map(drop)))?;
+        self.at(place, |cx| cx.start_expressions(scope))
+    }
+
+    fn declare_groups(&mut self) -> Result<()> {
+        for (name, group) in &self.graph.groups {
+            let place = self.place.key("groups").key(name);
+            let rate = match &group.rate {
+                Some(rate) => self.at(place, |cx| cx.global_input("rate", rate, Type::Float))?,
+                None => Operand::constant(1.0),
+            };
+            let (address, markers, all_events) = (self.global(Group::WORDS), group.markers.clone(), group.all_events);
+            let leader_sets_pace = group.pace == Pace::Leader;
+            self.tree.groups.push(Group { name: name.clone(), address, markers, leader_sets_pace, all_events, rate });
+        }
+        Ok(())
+    }
+
+    fn clocking(&mut self, sync: &'m Syncing) -> Result<Clocking> {
+        Ok(match sync {
+            Syncing::Own(true) => Clocking::Own,
+            Syncing::Own(false) => Clocking::Apart,
+            Syncing::Group(name) => {
+                let (name, place) = self.follow(name, self.place.key("sync"));
+                let group = throng_core::asset::find("sync group", name, self.graph.groups.keys().map(String::as_str));
+                let too_many = |_| Error::limit("the graph has over 65,536 sync groups");
+                Clocking::Group(
+                    group.and_then(|group| group.try_into().map_err(too_many)).map_err(|error| place.locate(error))?,
+                )
+            }
+        })
+    }
+}

@@ -1,0 +1,92 @@
+//! The resolved graph, and the stage that makes it a forest.
+
+use super::scope::Place;
+use crate::Variable;
+use crate::compiled::Emitter;
+use crate::decide::clock::Group;
+use crate::decide::probe::Watch;
+use crate::decide::state::Layout;
+use crate::expr::{Code, Operand};
+use crate::node::shared::SharedUse;
+use crate::node::{Kind, Node, NodeId};
+use indexmap::IndexSet;
+
+/// Which clock the clips below a node follow.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Clocking {
+    /// Whichever its parent's do.
+    #[default]
+    Inherit,
+    /// Its parent's, or else one of its own.
+    Together,
+    /// One of its own, even if its parent has one.
+    Own,
+    /// Each its own.
+    Apart,
+    Group(u16),
+}
+
+/// A node, with what only the compiler needs.
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub node: Node,
+    pub place: Place,
+    /// The words of state that it has asked for so far.
+    pub words: usize,
+    pub clocking: Clocking,
+}
+
+/// A graph with every name looked up.
+#[derive(Default)]
+pub(crate) struct Tree {
+    pub drafts: Vec<Draft>,
+    pub output: NodeId,
+    /// The nodes with several users, each before those that it uses. [`Tree::share`] finds them.
+    pub shared: Vec<NodeId>,
+    pub code: Code,
+    pub variables: Vec<Variable>,
+    pub assignments: Vec<(usize, usize, Operand)>,
+    pub emitters: Vec<Emitter>,
+    pub watches: Vec<Watch>,
+    /// The curves of the asset that expressions read.
+    pub watched_curves: Vec<usize>,
+    pub groups: Vec<Group>,
+    pub names: IndexSet<String>,
+    pub sets: Vec<String>,
+    pub root_joint: usize,
+    /// Its `words` are the global ones so far.
+    pub layout: Layout,
+}
+
+impl Tree {
+    /// Marks the nodes that the output uses, and puts a [`SharedUse`] between each user and a node that has several.
+    pub(super) fn share(&mut self) {
+        let (mut users, mut finished) = (vec![0; self.drafts.len()], Vec::new());
+        self.count_users(self.output, &mut users, &mut finished);
+        self.shared = finished.iter().rev().copied().filter(|node| users[node.index()] > 1).collect();
+        for user in finished {
+            for slot in 0..self.drafts[user.index()].node.children.len() {
+                let target = self.drafts[user.index()].node.children[slot];
+                let Some(rank) = self.shared.iter().position(|&shared| shared == target) else { continue };
+                let id = NodeId::new(self.drafts.len());
+                let Draft { node: Node { name, handle, .. }, place, .. } = &self.drafts[target.index()];
+                let (kind, inner) = (Kind::SharedUse(SharedUse::new(rank)), Some(target));
+                let node =
+                    Node { id, kind, inner, name: name.clone(), handle: *handle, is_used: true, ..Node::default() };
+                self.drafts.push(Draft { node, place: place.clone(), words: SharedUse::WORDS, ..Draft::default() });
+                self.drafts[user.index()].node.children[slot] = id;
+            }
+        }
+    }
+
+    fn count_users(&mut self, id: NodeId, users: &mut [usize], finished: &mut Vec<NodeId>) {
+        users[id.index()] += 1;
+        if users[id.index()] == 1 {
+            self.drafts[id.index()].node.is_used = true;
+            for child in self.drafts[id.index()].node.children.clone() {
+                self.count_users(child, users, finished);
+            }
+            finished.push(id);
+        }
+    }
+}

@@ -1,0 +1,386 @@
+//! Parameters, named expressions, and everything else that an expression can name.
+
+use super::resolve::{MAX_DEPTH, Resolver};
+use super::scope::Place;
+use crate::Variable;
+use crate::compiled::Emitter;
+use crate::decide::probe::{Reading, Watch};
+use crate::expr::{Expr, Names, Operand, RESERVED, Type, is_identifier};
+use crate::model::{Argument, Emit, Input, Parameter, ParameterType, TypedParameter};
+use crate::node::NodeId;
+use std::collections::BTreeMap;
+use throng_core::asset::find;
+use throng_core::{Error, Result};
+
+/// Parameters that every graph has, as soon as anything reads them.
+const BUILT_IN: [(&str, ParameterType, [f32; 4]); 4] = [
+    ("position", ParameterType::Vec3, [0.0; 4]),
+    ("rotation", ParameterType::Quat, [0.0, 0.0, 0.0, 1.0]),
+    ("lod", ParameterType::Int, [0.0; 4]),
+    ("visible", ParameterType::Bool, [1.0, 0.0, 0.0, 0.0]),
+];
+
+#[derive(Default)]
+pub(super) struct Variables {
+    /// The named expressions and arguments that have been reached, by scope and name; `None` until one is finished.
+    known: BTreeMap<(usize, String), Option<Expr>>,
+    /// What expressions read of nodes, which may come later in the file.
+    reads: Vec<Read>,
+}
+
+struct Read {
+    function: String,
+    names: Vec<String>,
+    place: Place,
+    address: usize,
+}
+
+impl ParameterType {
+    pub(crate) fn value_type(self) -> Type {
+        match self {
+            Self::Float => Type::Float,
+            Self::Int => Type::Int,
+            Self::Bool | Self::Trigger => Type::Bool,
+            Self::Vec3 => Type::Vec3,
+            Self::Quat => Type::Quat,
+        }
+    }
+
+    fn of(value: Type) -> Self {
+        Self::ALL.into_iter().find(|kind| kind.value_type() == value).unwrap_or(Self::Float)
+    }
+
+    /// The floats that a value of this type has.
+    pub fn words(self) -> usize {
+        self.value_type().words()
+    }
+}
+
+fn check_name(name: &str) -> Result<()> {
+    if !is_identifier(name) {
+        return Err(Error::invalid(format!("`{name}` cannot be used in expressions; use letters, digits and `_`")));
+    }
+    if RESERVED.contains(&name) {
+        return Err(Error::invalid(format!("`{name}` has a meaning of its own in expressions; choose another name")));
+    }
+    Ok(())
+}
+
+impl<'m> Resolver<'m> {
+    /// Compiles one of the current node's inputs. A missing one has its `default` in every component.
+    pub(crate) fn input(
+        &mut self,
+        key: &str,
+        input: impl Into<Option<&'m Input>>,
+        ty: Type,
+        default: f32,
+    ) -> Result<Operand> {
+        let Some(input) = input.into() else {
+            return Ok(self.tree.code.compile(&Expr::constant(ty, [default; 4]), &mut 0));
+        };
+        let (expr, draft) = (self.typed(key, input, ty)?, &mut self.tree.drafts[self.current.index()]);
+        let operand = self.tree.code.compile(&expr, &mut draft.words);
+        let path = self.place.key(key).path.to_string();
+        let key = path.strip_prefix(&draft.place.path.to_string()).unwrap_or(key).trim_start_matches('.');
+        draft.node.inputs.push((key.into(), ty, operand));
+        Ok(operand)
+    }
+
+    /// Compiles an input that is a number.
+    pub(crate) fn number(&mut self, key: &str, input: impl Into<Option<&'m Input>>, default: f32) -> Result<Operand> {
+        self.input(key, input, Type::Float, default)
+    }
+
+    /// Compiles an input that may be missing.
+    pub(crate) fn optional(&mut self, key: &str, input: &'m Option<Input>, ty: Type) -> Result<Option<Operand>> {
+        input.as_ref().map(|input| self.input(key, input, ty, 0.0)).transpose()
+    }
+
+    /// Compiles an input that belongs to no frame.
+    pub(crate) fn global_input(&mut self, key: &str, input: &Input, ty: Type) -> Result<Operand> {
+        let expr = self.typed(key, input, ty)?;
+        Ok(self.tree.code.compile(&expr, &mut self.tree.layout.words))
+    }
+
+    /// The value of an input that must be the same for every character.
+    pub(crate) fn constant(&mut self, key: &str, input: &Input, ty: Type) -> Result<[f32; 4]> {
+        let value = self.typed(key, input, ty)?.as_constant();
+        value.map_or_else(|| self.fail(key, format!("`{key}` must be a constant")), Ok)
+    }
+
+    /// As [`Resolver::constant`], for a number or flag that may be missing.
+    pub(crate) fn constant_or(&mut self, key: &str, input: &Option<Input>, ty: Type, default: f32) -> Result<f32> {
+        input.as_ref().map_or(Ok(default), |input| Ok(self.constant(key, input, ty)?[0]))
+    }
+
+    fn typed(&mut self, key: &str, input: &Input, ty: Type) -> Result<Expr> {
+        let expr = self.within(key, |cx| cx.expr(input));
+        expr.and_then(|expr| expr.coerce(ty)).map_err(|error| self.locate(key, error))
+    }
+
+    fn expr(&mut self, input: &Input) -> Result<Expr> {
+        match input {
+            Input::Bool(value) => Ok(Expr::constant(Type::Bool, [f32::from(*value); 4])),
+            Input::Number(value) if !(*value as f32).is_finite() => {
+                Err(Error::invalid(format!("{value} is not finite")))
+            }
+            Input::Number(value) => {
+                let is_whole = value.abs() <= 16_777_216.0 && *value == f64::from(*value as i32);
+                Ok(Expr::constant(if is_whole { Type::Int } else { Type::Float }, [*value as f32; 4]))
+            }
+            Input::Text(text) => Expr::parse(text, self),
+            Input::List(items) if matches!(items.len(), 3 | 4) => {
+                let components = items.iter().map(|item| self.expr(item)).collect::<Result<_>>()?;
+                Expr::call(if items.len() == 3 { "vec3" } else { "quat" }, components)
+            }
+            Input::List(items) => {
+                Err(Error::invalid(format!("a vector has 3 numbers and a quaternion 4, not {}", items.len())))
+            }
+        }
+    }
+
+    fn declare(&mut self, name: String, kind: ParameterType, is_parameter: bool, default: [f32; 4]) -> usize {
+        let address = self.global(kind.words());
+        self.tree.layout.triggers.extend((kind == ParameterType::Trigger).then_some(address));
+        self.tree.variables.push(Variable { name, kind, is_parameter, address, default, values: Vec::new() });
+        address
+    }
+
+    pub(super) fn declare_parameters(&mut self) -> Result<()> {
+        for (name, parameter) in &self.graph.parameters {
+            let place = self.place.key("parameters").key(name);
+            self.declare_parameter(name, parameter).map_err(|error| place.locate(error))?;
+        }
+        Ok(())
+    }
+
+    fn declare_parameter(&mut self, name: &str, parameter: &Parameter) -> Result<()> {
+        let TypedParameter { kind, default, values } = match parameter {
+            Parameter::Typed(typed) => typed.clone(),
+            Parameter::Brief(Input::Text(kind)) => {
+                let kind = find("type", &kind.to_lowercase(), ParameterType::ALL.iter().map(|kind| kind.name()))?;
+                TypedParameter::new(ParameterType::ALL[kind])
+            }
+            Parameter::Brief(default) => TypedParameter { default: Some(default.clone()), ..Default::default() },
+        };
+        values.iter().map(String::as_str).chain([name]).try_for_each(check_name)?;
+        let default = match default {
+            Some(Input::Text(value)) if !values.is_empty() => {
+                Some(Expr::constant(Type::Int, [find("value", &value, values.iter().map(String::as_str))? as f32; 4]))
+            }
+            other => other.map(|default| self.expr(&default)).transpose()?,
+        };
+        // `speed = 0` is meant as a float far more often than as an int.
+        let implied = default
+            .as_ref()
+            .map(Expr::ty)
+            .filter(|&ty| ty != Type::Int)
+            .map_or(ParameterType::Float, ParameterType::of);
+        let kind = kind.unwrap_or(if values.is_empty() { implied } else { ParameterType::Int });
+        if kind != ParameterType::Int && !values.is_empty() {
+            return Err(Error::invalid("only an int can have named `values`"));
+        }
+        let default = match default {
+            Some(_) if kind == ParameterType::Trigger => return Err(Error::invalid("a trigger has no default")),
+            Some(expr) => expr
+                .coerce(kind.value_type())?
+                .as_constant()
+                .ok_or_else(|| Error::invalid("the default must be a constant"))?,
+            None => [0.0, 0.0, 0.0, f32::from(kind == ParameterType::Quat)],
+        };
+        self.declare(name.into(), kind, true, default);
+        self.tree.variables.last_mut().into_iter().for_each(|variable| variable.values = values.clone());
+        Ok(())
+    }
+
+    /// Makes sure that every named expression of a scope is evaluated, whether or not anything reads it.
+    pub(super) fn start_expressions(&mut self, scope: usize) -> Result<()> {
+        for name in self.scopes[scope].expressions.keys() {
+            let is_taken = scope == 0 && self.graph.parameters.contains_key(name)
+                || self.scopes[scope].arguments.contains_key(&**name);
+            let checked =
+                if is_taken { Err(Error::invalid(format!("the name `{name}` is taken"))) } else { check_name(name) };
+            checked.map_err(|error| self.place.key("expressions").key(name).locate(error))?;
+            self.defined(scope, name)?;
+        }
+        self.each("emit", self.scopes[scope].emit, |cx, _, emit| cx.emitter(emit)).map(drop)
+    }
+
+    fn emitter(&mut self, emit: &'m Emit) -> Result<()> {
+        let when = self.typed("when", &emit.when, Type::Bool)?;
+        let is_trigger = self.tree.layout.triggers.iter().any(|&address| when == Expr::global(Type::Bool, address));
+        let when = self.tree.code.compile(&when, &mut self.tree.layout.words);
+        let values = self.each("values", &emit.values, |cx, _, value| {
+            let expr = cx.expr(value).map_err(|error| cx.place.locate(error))?;
+            Ok((expr.ty().words(), cx.tree.code.compile(&expr, &mut cx.tree.layout.words)))
+        })?;
+        if values.iter().map(|(words, _)| words).sum::<usize>() > 4 {
+            return self.fail("values", "an event carries four numbers at most");
+        }
+        let name = self.follow(&emit.event, self.place.clone()).0;
+        let (name, address) = (self.intern(name), self.global(1));
+        self.tree.emitters.push(Emitter { name, when, is_trigger, values, address });
+        Ok(())
+    }
+
+    /// A scope's argument or named expression, resolved on its first use.
+    fn defined(&mut self, scope: usize, name: &str) -> Result<Option<Expr>> {
+        let key = (scope, name.to_owned());
+        match self.variables.known.get(&key) {
+            Some(None) => return Err(Error::invalid(format!("`{name}` depends on itself"))),
+            Some(finished) => return Ok(finished.clone()),
+            None => {}
+        }
+        let within = &self.scopes[scope];
+        let (input, place, is_argument): (&Input, _, _) =
+            match (within.arguments.get(name), within.expressions.get(name)) {
+                (Some((Argument::Value(input), place)), _) => (input, place.clone(), true),
+                (Some((_, place)), _) => {
+                    return Err(place.locate(Error::invalid(format!("`{name}` must be a value, not a node"))));
+                }
+                (None, Some(input)) => (input, within.place.key("expressions").key(name), false),
+                (None, None) => return Ok(None),
+            };
+        if self.depth >= MAX_DEPTH {
+            return Err(Error::limit(format!("expressions name one another over {MAX_DEPTH} deep")));
+        }
+        self.variables.known.insert(key.clone(), None);
+        self.depth += 1;
+        let mut expr = self.at(place.clone(), |cx| cx.expr(input)).map_err(|error| place.locate(error))?;
+        self.depth -= 1;
+        if !is_argument {
+            let (ty, constant) = (expr.ty(), expr.as_constant());
+            let full_name = format!("{}{name}", self.scopes[scope].prefix);
+            let address = self.declare(full_name, ParameterType::of(ty), false, constant.unwrap_or_default());
+            if constant.is_none() {
+                let operand = self.tree.code.compile(&expr, &mut self.tree.layout.words);
+                self.tree.assignments.push((address, ty.words(), operand));
+                expr = Expr::global(ty, address);
+            }
+        }
+        self.variables.known.insert(key, Some(expr.clone()));
+        Ok(Some(expr))
+    }
+
+    fn parameter(&self, name: &str) -> Option<&Variable> {
+        self.tree.variables.iter().find(|variable| variable.is_parameter && variable.name == name)
+    }
+
+    /// Ties what expressions read to the nodes that they name, now that all are known.
+    pub(super) fn link_watches(&mut self) -> Result<()> {
+        for read in std::mem::take(&mut self.variables.reads) {
+            self.link(&read).map_err(|error| read.place.locate(error))?;
+        }
+        Ok(())
+    }
+
+    fn link(&mut self, Read { function, names, place, address }: &Read) -> Result<()> {
+        let (name, place) = self.follow_text(&names[0], place);
+        let drafts = &self.tree.drafts;
+        let handles =
+            || drafts.iter().map(|draft| &draft.node).filter(|node| node.handle == node.id && !node.name.is_empty());
+        let named = |name: String| handles().find(|node| node.name == name).map(|node| node.id);
+        let node = named(format!("{}{name}", self.scopes[place.scope].prefix)).or_else(|| named(name.clone()));
+        let node = node.ok_or_else(|| Error::unknown("node", &name, handles().map(|node| node.name.as_str())))?;
+        let inner = std::iter::successors(Some(node), |id| drafts[id.index()].node.inner).last().unwrap_or(node);
+        let reading = match (function.as_str(), names.get(1)) {
+            ("playing", _) => {
+                let slot = self.tree.drafts[inner.index()].node.slot_mut();
+                slot.ok_or_else(|| Error::invalid(format!("`playing` needs a slot, which `{name}` is not")))?
+                    .watchers
+                    .push(*address);
+                return Ok(());
+            }
+            ("weight", Some(label)) => {
+                let labels = &drafts[inner.index()].node.labels;
+                let by_number = label.parse().ok().filter(|&index: &usize| index < labels.len());
+                Reading::Child(by_number.map_or_else(|| find("child", label, labels.iter().map(String::as_str)), Ok)?)
+            }
+            ("weight", None) => Reading::Weight,
+            ("phase", _) => Reading::Phase,
+            ("time", _) => Reading::Time,
+            _ => Reading::TimeLeft,
+        };
+        let node: NodeId = if matches!(reading, Reading::Child(_)) { inner } else { node };
+        self.tree.watches.push(Watch::Node { node, reading, address: *address });
+        Ok(())
+    }
+
+    /// As [`Resolver::follow`], for a name from within an expression.
+    fn follow_text(&self, name: &str, place: &Place) -> (String, Place) {
+        let argument = self.scopes[place.scope].arguments.get_key_value(name);
+        let (name, place) = argument.map_or((name, place.clone()), |(name, _)| self.follow(name, place.clone()));
+        (name.into(), place)
+    }
+}
+
+impl Names for Resolver<'_> {
+    fn variable(&mut self, name: &str) -> Result<Expr> {
+        for scope in [self.place.scope, 0] {
+            // An argument's default may be the graph's parameter of the same name.
+            let is_own_default = scope != 0 && self.variables.known.get(&(scope, name.into())) == Some(&None);
+            let has_outer = self.parameter(name).is_some() || self.graph.expressions.contains_key(name);
+            if !(is_own_default && has_outer)
+                && let Some(expr) = self.defined(scope, name)?
+            {
+                return Ok(expr);
+            }
+        }
+        if let Some(parameter) = self.parameter(name) {
+            return Ok(Expr::global(parameter.kind.value_type(), parameter.address));
+        }
+        let position = |variable: &Variable| variable.values.iter().position(|value| value == name);
+        let meanings: Vec<(&Variable, usize)> =
+            self.tree.variables.iter().filter_map(|v| Some((v, position(v)?))).collect();
+        if let Some(&(first, value)) = meanings.first() {
+            if meanings.iter().any(|&(_, other)| other != value) {
+                return Err(Error::invalid(format!(
+                    "several parameters have a value `{name}`; write `{}.{name}`",
+                    first.name
+                )));
+            }
+            return Ok(Expr::constant(Type::Int, [value as f32; 4]));
+        }
+        if let Some((_, kind, default)) = BUILT_IN.into_iter().find(|(known, ..)| *known == name) {
+            return Ok(Expr::global(kind.value_type(), self.declare(name.into(), kind, true, default)));
+        }
+        let scope = &self.scopes[self.place.scope];
+        let own = scope
+            .arguments
+            .keys()
+            .copied()
+            .chain(scope.expressions.keys().chain(self.graph.expressions.keys()).map(String::as_str));
+        let parameters =
+            self.tree.variables.iter().filter(|v| v.is_parameter).flat_map(|v| [&v.name].into_iter().chain(&v.values));
+        Err(Error::unknown("parameter", name, parameters.map(String::as_str).chain(own)))
+    }
+
+    fn member(&mut self, name: &str, member: &str) -> Option<Expr> {
+        let value =
+            self.parameter(&self.follow_text(name, &self.place).0)?.values.iter().position(|value| value == member)?;
+        Some(Expr::constant(Type::Int, [value as f32; 4]))
+    }
+
+    fn read(&mut self, function: &str, names: &[&str]) -> Result<Expr> {
+        if !matches!((function, names.len()), (_, 1) | ("weight", 2)) {
+            return Err(Error::invalid(format!(
+                "`{function}` takes one name{}",
+                if function == "weight" { " or two" } else { "" }
+            )));
+        }
+        let (address, place) = (self.global(1), self.place.clone());
+        match function {
+            "curve" => {
+                let curve = self.asset.find_curve(&self.follow_text(names[0], &place).0)?;
+                self.tree.watches.push(Watch::Curve { curve: self.tree.watched_curves.len(), address });
+                self.tree.watched_curves.push(curve);
+            }
+            "weight" | "playing" | "phase" | "time" | "time_left" => {
+                let names = names.iter().map(|&name| name.into()).collect();
+                self.variables.reads.push(Read { function: function.into(), names, place, address });
+            }
+            _ => return Err(Error::invalid(format!("there is no function `{function}`"))),
+        }
+        Ok(Expr::global(if function == "playing" { Type::Bool } else { Type::Float }, address))
+    }
+}

@@ -1,0 +1,234 @@
+//! A graph that is ready to run.
+
+use crate::compile::library::Playable;
+use crate::decide::Workspace;
+use crate::decide::clock::Group;
+use crate::decide::fold::Fold;
+use crate::decide::probe::Watch;
+use crate::decide::state::{Header, Layout, view};
+use crate::expr::{Code, Operand};
+use crate::model::ParameterType;
+use crate::node::shared::Shared;
+use crate::node::{Node, NodeId};
+use bytemuck::{Pod, Zeroable};
+use indexmap::IndexSet;
+use std::fmt;
+use throng_core::Result;
+use throng_core::asset::{Asset, find};
+use throng_core::program::Program;
+
+/// The name of a clip, event or state, as an index into a graph's list of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
+pub struct NameId(pub u32);
+
+impl NameId {
+    /// The empty name, which every graph has.
+    pub const EMPTY: Self = Self(0);
+}
+
+/// A parameter or a named expression.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Variable {
+    pub name: String,
+    pub kind: ParameterType,
+    /// The host sets it, rather than an expression.
+    pub is_parameter: bool,
+    /// Its first word in a character's state. Each component is the bits of an `f32`.
+    pub address: usize,
+    pub default: [f32; 4],
+    /// The names of an int's values.
+    pub values: Vec<String>,
+}
+
+/// An event that an expression fires.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Emitter {
+    pub name: NameId,
+    pub when: Operand,
+    pub is_trigger: bool,
+    /// Each with its number of floats.
+    pub values: Vec<(usize, Operand)>,
+    /// The word that remembers the condition.
+    pub address: usize,
+}
+
+/// Everything that the characters of one graph share. It never changes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Compiled {
+    pub(crate) asset: Asset,
+    pub(crate) program: Program,
+    pub(crate) nodes: Vec<Node>,
+    pub(crate) output: Fold,
+    pub(crate) code: Code,
+    pub(crate) variables: Vec<Variable>,
+    /// The named expressions, in an order in which each follows those that it reads: address, words and value.
+    pub(crate) assignments: Vec<(usize, usize, Operand)>,
+    pub(crate) emitters: Vec<Emitter>,
+    pub(crate) watches: Vec<Watch>,
+    pub(crate) slots: Vec<NodeId>,
+    /// Each before the shared nodes that it uses.
+    pub(crate) shared: Vec<Shared>,
+    pub(crate) groups: Vec<Group>,
+    /// In step with the program's clips.
+    pub(crate) library: Vec<Playable>,
+    pub(crate) names: IndexSet<String>,
+    pub(crate) sets: Vec<String>,
+    pub(crate) layout: Layout,
+    /// The most nodes and clips that one step can visit.
+    pub(crate) max_visits: usize,
+    /// What a step must do beside the walk and the tick. A graph pays only for what it uses.
+    pub(crate) has_services: bool,
+    pub(crate) has_deadlines: bool,
+    pub(crate) has_clip_events: bool,
+    /// The state of a character that was just spawned.
+    pub(crate) template: Vec<u32>,
+}
+
+impl Compiled {
+    /// The asset, with the events and curves that the graph adds.
+    pub fn asset(&self) -> &Asset {
+        &self.asset
+    }
+
+    /// The pose bytecode.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// The parameters and named expressions.
+    pub fn variables(&self) -> &[Variable] {
+        &self.variables
+    }
+
+    /// The names of the animation sets.
+    pub fn sets(&self) -> &[String] {
+        &self.sets
+    }
+
+    /// The words of one character's state.
+    pub fn state_words(&self) -> usize {
+        self.layout.words
+    }
+
+    /// Where in that state the tape begins.
+    pub fn tape_address(&self) -> usize {
+        self.layout.tape
+    }
+
+    /// Whether any character can ever have an event.
+    pub fn has_events(&self) -> bool {
+        self.has_clip_events
+            || self.has_deadlines
+            || !self.emitters.is_empty()
+            || self.nodes.iter().any(|n| n.kind.stage().is_some())
+    }
+
+    /// Makes `state` that of a new character, whose random choices follow from `seed`.
+    pub fn reset(&self, state: &mut [u32], seed: u32) {
+        state.copy_from_slice(&self.template);
+        view::<Header>(state, 0).seed = seed;
+    }
+
+    pub(crate) fn make_template(&mut self) {
+        let mut state = vec![0; self.layout.words];
+        for variable in &self.variables {
+            let words = variable.kind.value_type().words();
+            state[variable.address..][..words].copy_from_slice(bytemuck::cast_slice(&variable.default[..words]));
+        }
+        crate::decide::root_motion::reset(self, &mut state);
+        self.replan(&mut state, &mut Workspace::new(self));
+        self.template = state;
+    }
+
+    /// The text of a name.
+    pub fn name(&self, name: NameId) -> &str {
+        self.names.get_index(name.0 as usize).map_or("", String::as_str)
+    }
+
+    /// The clip, event or state of this name.
+    pub fn find_name(&self, name: &str) -> Result<NameId> {
+        let known = self.names.iter().skip(1).map(String::as_str);
+        let index = self
+            .names
+            .get_index_of(name)
+            .ok_or_else(|| throng_core::Error::unknown("clip, event or state", name, known))?;
+        Ok(NameId(index as u32))
+    }
+
+    #[inline(always)]
+    pub(crate) fn node(&self, id: NodeId) -> &Node {
+        &self.nodes[id.index()]
+    }
+
+    /// The nodes that the host can name, in the order of the file's references.
+    pub fn handles(&self) -> impl Iterator<Item = NodeId> + Clone {
+        self.nodes
+            .iter()
+            .filter(|node| node.is_used && node.handle == node.id && !node.name.is_empty())
+            .map(|node| node.id)
+    }
+
+    /// The node that the host knows this one as: itself, or the outermost of those that wrap it.
+    pub fn handle_of(&self, node: NodeId) -> NodeId {
+        self.node(node).handle
+    }
+
+    /// The node of this name.
+    pub fn find_node(&self, name: &str) -> Result<NodeId> {
+        let index = find("node", name, self.handles().map(|id| self.node_name(id)))?;
+        Ok(self.handles().nth(index).unwrap_or_default())
+    }
+
+    /// A node's name. One that was written in place is named after its parent: `parent/label`.
+    pub fn node_name(&self, node: NodeId) -> &str {
+        &self.node(node).name
+    }
+
+    /// A node's `type`.
+    pub fn node_type(&self, node: NodeId) -> &'static str {
+        self.innermost(node).kind.name()
+    }
+
+    /// The nodes that a node takes poses from.
+    pub fn node_children(&self, node: NodeId) -> impl Iterator<Item = NodeId> {
+        self.innermost(node).children.iter().map(|&child| self.node(child).handle)
+    }
+
+    /// What a node comes to once rates, controls, sharing and recipes are seen through.
+    pub(crate) fn innermost(&self, id: NodeId) -> &Node {
+        let node = self.node(id);
+        node.inner.map_or(node, |inner| self.innermost(inner))
+    }
+}
+
+impl fmt::Display for Compiled {
+    /// Both programs as text: the table of nodes that decides, then the pose bytecode.
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        let Layout { tape, words, .. } = self.layout;
+        writeln!(out, "; decide: {} bytes of state, of which the tape takes {}", 4 * words, 4 * (words - tape))?;
+        for Variable { name, kind, address, .. } in &self.variables {
+            writeln!(out, "; word {address}: {} {name:?}", kind.name())?;
+        }
+        for node in self.nodes.iter().filter(|node| node.is_used) {
+            let children: Vec<usize> = node.children.iter().map(|child| child.index()).collect();
+            writeln!(
+                out,
+                "{:4}  {:13} {:?} at {} of its frame <- {children:?}",
+                node.id.index(),
+                node.kind.name(),
+                node.name,
+                node.address
+            )?;
+            for (key, _, operand) in &node.inputs {
+                writeln!(
+                    out,
+                    "        {key} = {}",
+                    self.code.disassemble(*operand).trim_end().replace('\n', "\n          ")
+                )?;
+            }
+        }
+        write!(out, "{}", self.program)
+    }
+}

@@ -1,0 +1,330 @@
+//! Clocks, and the clips that follow them.
+//!
+//! Every playing clip follows a clock. A clip alone has its own; the clips of a blend space or a sync group share
+//! one, whose cycle is the weighted mean of theirs. A clock therefore advances once, after the walk.
+
+use super::events::Owner;
+use super::probe::ProbeId;
+use super::span::{Mode, Position, Span};
+use super::state::{Wide, view, words};
+use super::walk::{INSTANT, Site, Step, Visit};
+use crate::compile::library::Warp;
+use crate::expr::Operand;
+use crate::node::NodeId;
+use bytemuck::{Pod, Zeroable};
+use throng_core::bake::Phase;
+
+/// A clock in a character's state.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct ClockState {
+    pub phase: Wide,
+    pub lap: i32,
+    pub flags: u32,
+}
+
+impl ClockState {
+    /// It has been given its first phase.
+    pub(crate) const STARTED: u32 = 1;
+    /// Time has passed since, so that an event at the first phase has fired.
+    pub(crate) const MOVED: u32 = 2;
+    /// The host has stopped it.
+    pub(crate) const STOPPED: u32 = 4;
+
+    #[inline(always)]
+    pub(crate) fn is_started(&self) -> bool {
+        self.flags & Self::STARTED != 0
+    }
+
+    pub(crate) fn start(&mut self, phase: f64) {
+        *self =
+            Self { phase: Wide::new(phase.clamp(0.0, 1.0)), lap: 0, flags: self.flags & Self::STOPPED | Self::STARTED };
+    }
+}
+
+/// Where a clip's clock is.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct ClockPlace {
+    /// Within the clip's frame, or for a named group within the whole state.
+    pub address: u32,
+    /// An index into the graph's named groups.
+    pub group: Option<u16>,
+}
+
+impl ClockPlace {
+    #[inline(always)]
+    pub(crate) fn address(self, visit: &Visit) -> usize {
+        (self.address + if self.group.is_some() { 0 } else { visit.frame }) as usize
+    }
+}
+
+/// A named sync group. Its clock is followed by a stamp.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Group {
+    pub name: String,
+    pub address: usize,
+    pub markers: Vec<String>,
+    pub leader_sets_pace: bool,
+    pub all_events: bool,
+    pub rate: Operand,
+}
+
+impl Group {
+    pub(crate) const WORDS: usize = words::<ClockState>() + 1;
+}
+
+/// A clock that has members in this step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Clock {
+    pub address: u32,
+    pub group: Option<u16>,
+    /// Sums over the members that have a length: of weights, and of weights times seconds and times rates.
+    weights: f64,
+    seconds: f64,
+    rates: f64,
+    /// The heaviest member.
+    pub leader: usize,
+    leader_weight: f32,
+    members: u32,
+    /// Laps to cover beside those that time brings.
+    pub skip: f64,
+    /// Laps a second, and what the step covered, once the clock has ticked.
+    pub speed: f64,
+    pub span: Span,
+}
+
+/// A clip that plays in this step.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Player {
+    /// An index into the graph's library.
+    pub clip: u32,
+    pub node: NodeId,
+    /// An index into the step's clocks, or `NO_CLOCK` for a clip that stands at the phase `offset`.
+    pub clock: u32,
+    /// The laps by which it is ahead of its clock.
+    pub offset: f32,
+    pub range: [f32; 2],
+    pub mode: Mode,
+    pub rate: f32,
+    /// The weight from which it fires its events.
+    pub event_weight: f32,
+    /// Whether the host hears of its start and end.
+    pub notifies: bool,
+    pub probe: ProbeId,
+    pub share: f32,
+    pub weight: f32,
+    pub root: f32,
+    /// The address of its phase on the tape, or 0 if it is not sampled.
+    pub tape: u32,
+}
+
+impl Player {
+    pub(crate) const NO_CLOCK: u32 = u32::MAX;
+
+    /// A clip that stands at its start, and fires no events.
+    #[inline(always)]
+    pub(crate) fn new(clip: u32, node: NodeId, visit: &Visit) -> Self {
+        let Visit { share, weight, root, rate, probe, .. } = *visit;
+        let (clock, offset, range, mode) = (Self::NO_CLOCK, 0.0, [0.0, 1.0], Mode::Once);
+        let (event_weight, notifies, tape) = (f32::MAX, false, 0);
+        Self { clip, node, clock, offset, range, mode, rate, event_weight, notifies, probe, share, weight, root, tape }
+    }
+}
+
+impl Step<'_> {
+    /// The state of a clock. A named group that had no member in the step before is not started.
+    #[inline(always)]
+    pub(crate) fn clock_state(&mut self, place: ClockPlace, visit: &Visit) -> &mut ClockState {
+        let address = place.address(visit);
+        if place.group.is_some() && !self.was_active(address + words::<ClockState>()) {
+            *view(self.state, address) = ClockState::zeroed();
+        }
+        view(self.state, address)
+    }
+
+    /// Keeps the next step from restarting a named group's clock, which a command is about to set.
+    pub(crate) fn keep_group_alive(&mut self, address: usize) {
+        self.state[address + words::<ClockState>()] = self.count;
+    }
+
+    /// The index among this step's clocks of the one at `address`.
+    #[inline(always)]
+    pub(crate) fn clock(&mut self, address: usize, group: Option<u16>) -> u32 {
+        let (clocks, address) = (&mut self.work.clocks, address as u32);
+        clocks.iter().rposition(|clock| clock.address == address).unwrap_or_else(|| {
+            let (leader, leader_weight, members, span) = (0, -1.0, 0, Span::default());
+            let [weights, seconds, rates, skip, speed] = [0.0; 5];
+            clocks.push(Clock {
+                address,
+                group,
+                weights,
+                seconds,
+                rates,
+                leader,
+                leader_weight,
+                members,
+                skip,
+                speed,
+                span,
+            });
+            clocks.len() - 1
+        }) as u32
+    }
+
+    /// Lists a clip as playing.
+    #[inline(always)]
+    pub(crate) fn play(&mut self, player: Player) {
+        if let Some(clock) = self.work.clocks.get_mut(player.clock as usize) {
+            let seconds =
+                self.graph.library[player.clip as usize].duration * f64::from(player.range[1] - player.range[0]);
+            // A still pose has no cycle to add to the mean. A clip without weight has, if all are without.
+            let weight = if seconds > 0.0 { f64::from(player.weight) + 1e-30 } else { 0.0 };
+            clock.weights += weight;
+            clock.seconds += weight * seconds;
+            clock.rates += weight * f64::from(player.rate);
+            clock.members += 1;
+            let leads = player.weight > clock.leader_weight;
+            clock.leader = if leads { self.work.players.len() } else { clock.leader };
+            clock.leader_weight = if leads { player.weight } else { clock.leader_weight };
+        }
+        self.work.players.push(player);
+    }
+
+    /// Advances every clock, then tells the tape, the events and the root motion what each clip played.
+    #[inline(always)]
+    pub(super) fn tick(&mut self) {
+        for index in 0..self.work.clocks.len() {
+            self.advance_clock(index);
+        }
+        for index in 0..self.work.players.len() {
+            let span = self.span_of(index);
+            let player = &self.work.players[index];
+            if player.tape != 0 {
+                self.state[player.tape as usize] = Phase::new(span.phase_at(span.to)).0;
+            }
+        }
+        if self.graph.has_clip_events {
+            (0..self.work.players.len()).for_each(|index| self.fire_if_heard(index));
+        }
+        if let Some(address) = self.graph.layout.root_motion {
+            self.gather_root_motion(address);
+        }
+    }
+
+    #[inline(always)]
+    fn advance_clock(&mut self, index: usize) {
+        let clock = &self.work.clocks[index];
+        let (address, mode) = (clock.address as usize, self.work.players[clock.leader].mode);
+        let before = *view::<ClockState>(self.state, address);
+        let from = Position { lap: before.lap.into(), phase: before.phase.get() };
+        let dt = if before.flags & ClockState::STOPPED == 0 { self.dt } else { 0.0 };
+        let (has_length, skip) = (clock.weights > 0.0, clock.skip);
+        let (speed, travel) = match clock.group {
+            _ if !has_length => (0.0, 0.0),
+            None => (clock.rates / clock.seconds, clock.rates / clock.seconds * dt),
+            Some(group) => self.group_travel(index, group, from, dt),
+        };
+        // A clip of no length is over as soon as any time passes.
+        let travel = if has_length || mode != Mode::Once { travel + skip } else { f64::from(dt > 0.0) };
+        let to = if mode == Mode::Once {
+            let slack = if travel == 0.0 { 0.0 } else { speed * f64::from(INSTANT) };
+            let near_end = !(0.0..=1.0).contains(&(from.phase + travel + slack));
+            Position {
+                lap: from.lap,
+                phase: (from.phase + travel + if near_end { slack } else { 0.0 }).clamp(0.0, 1.0),
+            }
+        } else if travel == 0.0 {
+            from
+        } else {
+            from.plus(travel)
+        };
+        let moved = if travel == 0.0 { 0 } else { ClockState::MOVED };
+        *view(self.state, address) =
+            ClockState { phase: Wide::new(to.phase), lap: to.lap as i32, flags: before.flags | moved };
+        let clock = &mut self.work.clocks[index];
+        clock.speed = if before.flags & ClockState::STOPPED == 0 { speed } else { 0.0 };
+        clock.span = Span { from, to, travel, mode, first: before.flags & ClockState::MOVED == 0, range: [0.0, 1.0] };
+    }
+
+    /// A named group's speed, and the laps that it covers in `dt` seconds.
+    fn group_travel(&mut self, clock: usize, group: u16, from: Position, dt: f64) -> (f64, f64) {
+        /// After so many markers in one step, the rest of it goes at the last one's speed.
+        const MAX_MARKERS: usize = 256;
+        let settings = &self.graph.groups[usize::from(group)];
+        let (rate, markers) =
+            (f64::from(self.scalar(settings.rate, Site::GLOBAL)), settings.markers.len().max(1) as f64);
+        // The speed while the group is between the two markers around `at`.
+        let speed_at = |at: Position| {
+            let (mut seconds, mut rates) = (0.0, 0.0);
+            for (index, player) in self.work.players.iter().enumerate().filter(|(_, p)| p.clock as usize == clock) {
+                let clip = &self.graph.library[player.clip as usize];
+                let counts =
+                    clip.duration > 0.0 && (!settings.leader_sets_pace || index == self.work.clocks[clock].leader);
+                let weight = if counts { f64::from(player.weight) + 1e-30 } else { 0.0 };
+                seconds += weight * clip.duration * clip.warp(group).map_or(1.0, |warp| warp.stretch(at));
+                rates += weight * f64::from(player.rate);
+            }
+            if seconds > 0.0 { rate * rates / seconds } else { 0.0 }
+        };
+        let (mut speed, mut travel, mut left) = (speed_at(from), 0.0, dt);
+        if settings.markers.is_empty() || speed == 0.0 {
+            return (speed, speed * dt);
+        }
+        let (sign, marker) = (speed.signum(), (from.phase * markers) as i64 as f64);
+        let mut edge = (marker + f64::from(sign > 0.0)) / markers - from.phase;
+        for _ in 0..MAX_MARKERS {
+            let needed = (edge - travel) / speed;
+            if needed >= left {
+                break;
+            }
+            (travel, left, speed) = (edge, left - needed, speed_at(from.plus(edge + sign * 0.5 / markers)));
+            edge += sign / markers;
+        }
+        (speed, travel + speed * left)
+    }
+
+    /// What a player played in this step.
+    #[inline(always)]
+    pub(crate) fn span_of(&self, player: usize) -> Span {
+        let player = &self.work.players[player];
+        let Some(clock) = self.work.clocks.get(player.clock as usize) else {
+            let at = Position { lap: 0, phase: player.offset.into() };
+            return Span { from: at, to: at, range: player.range, ..Span::default() };
+        };
+        let span = Span { range: player.range, ..clock.span };
+        if player.offset == 0.0 && clock.group.is_none() {
+            return span;
+        }
+        let warp = clock.group.and_then(|group| self.graph.library[player.clip as usize].warp(group));
+        shifted(span, warp, player.offset.into())
+    }
+
+    fn fire_if_heard(&mut self, index: usize) {
+        let player = &self.work.players[index];
+        let Some(clock) = self.work.clocks.get(player.clock as usize) else { return };
+        let everyone = clock.group.is_some_and(|group| self.graph.groups[usize::from(group)].all_events);
+        // Thresholds keep two clips from firing the same step. In a group, the leader's being alone does that.
+        let threshold =
+            if player.event_weight < f32::MAX && clock.members > 1 && !everyone { 0.0 } else { player.event_weight };
+        // A ranged event belongs to the clock, so that it stays open when the lead passes to another clip that has it.
+        let owner = Owner { clock: clock.address, clip: if everyone { player.clip } else { 0 } };
+        let (speaks, notifies) = (everyone || clock.leader == index, player.notifies);
+        if speaks && player.weight > 0.0 && player.weight >= threshold {
+            self.fire_marks(index, owner);
+        }
+        if notifies {
+            self.notify(index, owner);
+        }
+    }
+}
+
+/// A clock's span as one of its members sees it, through its markers and its offset.
+fn shifted(span: Span, warp: Option<&Warp>, offset: f64) -> Span {
+    if span.mode == Mode::Once {
+        let at = |at: Position| Position { phase: (at.phase + offset).clamp(0.0, 1.0), ..at };
+        return Span { from: at(span.from), to: at(span.to), ..span };
+    }
+    let at = |at: Position| warp.map_or(at.plus(offset), |warp| warp.apply(at.plus(offset)));
+    let (from, to) = (at(span.from), at(span.to));
+    Span { from, to, travel: if warp.is_some() { to.laps_since(from) } else { span.travel }, ..span }
+}

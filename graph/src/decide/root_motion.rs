@@ -1,0 +1,65 @@
+//! Blending the clips' root motion.
+//!
+//! We report a step rather than a position because the host owns the position: its physics may stop a character that
+//! the clip would walk through a wall.
+
+use super::span::{Mode, Span};
+use super::state::{read, view};
+use super::walk::Step;
+use crate::Compiled;
+use throng_core::bake::{Motion, Phase, RootTrack};
+use throng_simd::{Lanes, Quat, Vec3};
+
+/// A translation and a rotation.
+pub(crate) type Stored = [f32; 7];
+
+fn store(Motion { translation: t, rotation: r }: Motion) -> Stored {
+    [t.x, t.y, t.z, r.x, r.y, r.z, r.w]
+}
+
+#[inline(always)]
+pub(crate) fn reset(graph: &Compiled, state: &mut [u32]) {
+    if let Some(address) = graph.layout.root_motion {
+        *view(state, address) = store(Motion::NONE);
+    }
+}
+
+impl Compiled {
+    /// The motion that a character's last advance extracted, in its own space as that advance began.
+    pub fn root_motion(&self, state: &[u32]) -> Motion {
+        let Some(address) = self.layout.root_motion else { return Motion::NONE };
+        let [x, y, z, rotation @ ..] = read::<Stored>(state, address);
+        Motion { translation: Vec3::new(x, y, z), rotation: rotation.into() }
+    }
+}
+
+impl Step<'_> {
+    /// Adds this step's motion to that of the advance so far.
+    pub(super) fn gather_root_motion(&mut self, address: usize) {
+        let (mut translation, mut rotation, mut moved) = (Vec3::splat([0.0; 3]), Quat::identity(), false);
+        for (index, player) in self.work.players.iter().enumerate() {
+            if let Some(track) = self.graph.library[player.clip as usize].root.as_ref().filter(|_| player.root > 0.0) {
+                let motion = motion_of(track, &self.span_of(index));
+                translation = translation + motion.translation * player.root;
+                // Whatever weight the moving clips do not take stands still.
+                let nearer = motion.rotation * 1.0.flip_by(motion.rotation.w);
+                (rotation, moved) = (rotation + (nearer - Quat::identity()) * player.root, true);
+            }
+        }
+        if moved {
+            let step = Motion { translation, rotation: rotation.normalize_or(Quat::identity()) };
+            *view(self.state, address) = store(self.graph.root_motion(self.state).then(step));
+        }
+    }
+}
+
+fn motion_of(track: &RootTrack, span: &Span) -> Motion {
+    let between = |from: f64, to: f64| track.between(Phase::new(from), Phase::new(to));
+    let wraps = span.wraps();
+    if wraps == 0 || span.mode == Mode::PingPong {
+        return between(span.phase_at(span.from), span.phase_at(span.to));
+    }
+    let leg = |index| between(span.leg(index).from, span.leg(index).to);
+    let whole_laps = if wraps > 1 { leg(1).repeated(wraps - 1) } else { Motion::NONE };
+    leg(0).then(whole_laps).then(leg(wraps))
+}

@@ -1,0 +1,104 @@
+//! Children that restart whenever they are entered, and so can take turns in a few frames of state.
+
+use super::fade::FadePlace;
+use super::probe::ProbeId;
+use super::walk::{Site, Step, Visit};
+use crate::model::Ease;
+use crate::node::Node;
+
+/// The cross-fade and the frames of a state machine or a random node. A *channel* is a frame's number.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Stage {
+    pub fade: FadePlace,
+    /// Where the first frame is within the owner's words.
+    pub frames: usize,
+    /// The size of each.
+    pub frame_words: usize,
+}
+
+/// What a fade's key stands for.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct Actor {
+    pub child: usize,
+    pub channel: usize,
+}
+
+impl Actor {
+    #[inline(always)]
+    pub(crate) fn of(key: u32) -> Self {
+        Self { child: (key >> 8) as usize, channel: (key & 0xff) as usize }
+    }
+
+    pub(crate) fn key(self) -> u32 {
+        (self.child << 8 | self.channel) as u32
+    }
+}
+
+impl Stage {
+    /// The child that was entered last.
+    #[inline(always)]
+    pub(crate) fn current(&self, state: &mut [u32], base: usize) -> Option<Actor> {
+        self.fade.open(state, base).target().map(Actor::of)
+    }
+
+    #[inline(always)]
+    pub(crate) fn frame(&self, base: usize, actor: Actor) -> usize {
+        base + self.frames + actor.channel * self.frame_words
+    }
+
+    /// The newest frame in which a child plays.
+    pub(crate) fn frame_of(&self, state: &mut [u32], base: usize, child: usize) -> Option<usize> {
+        let fade = self.fade.open(state, base);
+        let mut actors = fade.entries().iter().map(|entry| Actor::of(entry.key));
+        actors.rfind(|actor| actor.child == child).map(|actor| self.frame(base, actor))
+    }
+
+    /// Starts a child from its beginning in a free channel, and fades to it. Returns its frame.
+    pub(crate) fn enter(&self, state: &mut [u32], base: usize, child: usize, seconds: f32, curve: Ease) -> usize {
+        let mut fade = self.fade.open(state, base);
+        fade.freeze();
+        let mut reused = None;
+        if fade.is_full() {
+            // Best to make room within one child, which keeps every child's weight.
+            let entries = fade.entries();
+            let same = |a: u32, b: u32| a != b && Actor::of(a).child == Actor::of(b).child;
+            let twins =
+                entries.iter().flat_map(|a| entries.iter().map(move |b| (a, b))).filter(|(a, b)| same(a.key, b.key));
+            let own = entries.iter().map(|entry| Actor::of(entry.key)).find(|actor| actor.child == child);
+            match (twins.min_by_key(|(light, _)| light.weight.to_bits()).map(|(a, b)| (a.key, b.key)), own) {
+                (Some((light, other)), _) => fade.merge(light, other),
+                (None, Some(actor)) => reused = Some(actor),
+                (None, None) => fade.drop_lightest(None),
+            }
+        }
+        let is_free = |channel: &usize| fade.entries().iter().all(|entry| Actor::of(entry.key).channel != *channel);
+        let actor =
+            reused.unwrap_or_else(|| Actor { child, channel: (0..self.fade.capacity).find(is_free).unwrap_or(0) });
+        fade.start(actor.key(), seconds, curve);
+        let frame = self.frame(base, actor);
+        state[frame..][..self.frame_words].fill(0);
+        frame
+    }
+
+    /// Advances the fade and visits the children in it. `adjust` sees each visit first; the current child's clips
+    /// report to `probe`.
+    #[inline(always)]
+    pub(crate) fn visit(
+        &self,
+        step: &mut Step,
+        (node, site): (&Node, Site),
+        visit: &Visit,
+        probe: ProbeId,
+        adjust: impl Fn(&[u32], Visit) -> Visit,
+    ) {
+        let mut fade = self.fade.open(step.state, site.base);
+        fade.advance(step.dt, site.snap);
+        let (current, mut index) = (fade.target(), 0);
+        while let Some((key, weight)) = self.fade.open(step.state, site.base).input(index) {
+            let (actor, probe) = (Actor::of(key), if Some(key) == current { probe } else { ProbeId::NONE });
+            let visit = Visit { frame: self.frame(site.base, actor) as u32, probe, ..visit.times(weight) };
+            step.visit(node.children[actor.child], &adjust(step.state, visit));
+            index += 1;
+        }
+    }
+}

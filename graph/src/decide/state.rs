@@ -1,0 +1,87 @@
+//! A character's state: one block of 32-bit words, laid out by the compiler.
+//!
+//! | Words | Hold |
+//! | --- | --- |
+//! | [`Header`] | time and counters |
+//! | global | parameters, named expressions, slots, sync groups, what expressions watch |
+//! | the root *frame* | each node's own words |
+//! | [`Layout`]'s optional parts | root motion, open events, inertialization |
+//! | the tape | the pose instructions of the last step |
+//!
+//! A node's address is relative to its frame. A state machine has a few frames of its own, each as large as its
+//! largest state, so the size does not grow with the number of states. All zeros means "not started" everywhere, so
+//! restarting any part of a graph is a fill.
+
+use bytemuck::{Pod, Zeroable};
+
+/// The words that a `T` takes.
+pub(crate) const fn words<T>() -> usize {
+    size_of::<T>() / size_of::<u32>()
+}
+
+/// The `T` at an address.
+#[inline(always)]
+pub(crate) fn view<T: Pod>(state: &mut [u32], address: usize) -> &mut T {
+    &mut bytemuck::cast_slice_mut(&mut state[address..][..words::<T>()])[0]
+}
+
+/// A copy of the `T` at an address.
+#[inline(always)]
+pub(crate) fn read<T: Pod>(state: &[u32], address: usize) -> T {
+    bytemuck::cast_slice(&state[address..][..words::<T>()])[0]
+}
+
+/// An `f64` that needs only a word's alignment.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(transparent)]
+pub(crate) struct Wide([u32; 2]);
+
+impl Wide {
+    #[inline(always)]
+    pub(crate) fn get(self) -> f64 {
+        bytemuck::cast(self)
+    }
+
+    #[inline(always)]
+    pub(crate) fn new(value: f64) -> Self {
+        bytemuck::cast(value)
+    }
+}
+
+/// The start of every character's state.
+#[derive(Clone, Copy, Debug, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct Header {
+    /// Seconds since it was spawned.
+    pub time: Wide,
+    /// Counts its steps, wrapping past 0.
+    pub step: u32,
+    pub seed: u32,
+    /// Counts the random choices that nodes have made.
+    pub draws: u32,
+    /// Seconds until something is due, or 0 if nothing is.
+    pub deadline: f32,
+}
+
+/// The step after this one.
+#[inline(always)]
+pub(crate) fn next_step(step: u32) -> u32 {
+    step.wrapping_add(1).max(1)
+}
+
+/// Where the parts that belong to no node lie. A graph that does not need one has no words for it.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Layout {
+    /// The fade between stacks of animation sets.
+    pub sets: Option<usize>,
+    /// The motion of the last advance.
+    pub root_motion: Option<usize>,
+    /// The ranged events that have begun and not ended: the first word, and how many fit.
+    pub open_events: (usize, usize),
+    /// The last request for inertialization.
+    pub inertia: Option<usize>,
+    pub triggers: Vec<usize>,
+    pub tape: usize,
+    /// The size of the whole.
+    pub words: usize,
+}

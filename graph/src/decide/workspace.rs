@@ -1,0 +1,58 @@
+//! The lists that a step fills, allocated once to the sizes that the compiler worked out.
+
+use super::EventRecord;
+use super::clock::{Clock, Player};
+use super::events::MAX_EVENTS;
+use super::probe::Probe;
+use super::walk::Visit;
+use crate::Compiled;
+use crate::node::NodeId;
+use crate::node::shared::Request;
+
+/// One thread's working memory for one graph.
+#[derive(Debug)]
+pub struct Workspace {
+    pub(crate) players: Vec<Player>,
+    pub(crate) clocks: Vec<Clock>,
+    pub(crate) probes: Vec<Probe>,
+    /// The nodes that ended the folds now being walked, and are still to run.
+    pub(crate) pending: Vec<(NodeId, Visit)>,
+    /// The uses of shared nodes.
+    pub(crate) requests: Vec<Request>,
+    /// Where on the tape each shared node's instructions begin.
+    pub(crate) segments: Vec<usize>,
+    /// A stack for nodes that need all their weights before they visit a child.
+    pub(crate) numbers: Vec<f32>,
+    /// For the expression interpreter.
+    pub(crate) registers: Vec<f64>,
+    pub(crate) events: Vec<EventRecord>,
+    pub(crate) lost_events: u32,
+    /// Room for a copy of one character's state.
+    pub(crate) spare: Vec<u32>,
+}
+
+impl Workspace {
+    /// Allocates what `graph` needs.
+    pub fn new(graph: &Compiled) -> Self {
+        let visits = graph.max_visits;
+        Self {
+            players: Vec::with_capacity(visits),
+            clocks: Vec::with_capacity(visits),
+            probes: Vec::with_capacity(2 * visits),
+            pending: Vec::with_capacity(visits),
+            requests: Vec::with_capacity(visits),
+            segments: Vec::with_capacity(visits),
+            numbers: Vec::with_capacity(3 * graph.nodes.len() + visits),
+            registers: vec![0.0; graph.code.registers()],
+            events: Vec::with_capacity(MAX_EVENTS + graph.layout.open_events.1 + 1),
+            lost_events: 0,
+            spare: vec![0; graph.layout.words],
+        }
+    }
+
+    /// The events of the character that was last advanced or commanded, in order of time.
+    #[inline]
+    pub fn events(&self) -> &[EventRecord] {
+        &self.events
+    }
+}

@@ -1,0 +1,228 @@
+//! A whole graph, and reading one.
+
+use super::prelude::*;
+use super::{AnimationSet, ClipNotes, Control, Mask, Node, Parameter, Recipe, RootMotion, SyncGroup};
+use crate::document::{self, Document, KeyPath};
+use std::path::{Path, PathBuf};
+use throng_core::{Error, Result};
+
+/// A graph as its author wrote it, before it is checked against an asset and compiled.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct GraphDef {
+    /// The version of the file format.
+    #[serde(default = "current_version")]
+    pub version: u32,
+    /// The file with the rig and the clips, relative to this one.
+    pub asset: Option<String>,
+    /// Files that each hold a recipe, which goes by the file's name without its extension.
+    #[serde(default)]
+    pub include: Vec<String>,
+    /// The pose that the graph gives.
+    pub output: Pose,
+    /// The joint that carries root motion. Default: the topmost joint of the first skin.
+    pub root_joint: Option<String>,
+    /// What becomes of the root joint's movement, unless a clip says otherwise.
+    #[serde(default)]
+    pub root_motion: RootMotion,
+    /// What the host sets on each character.
+    #[serde(default)]
+    pub parameters: IndexMap<String, Parameter>,
+    /// Named values, worked out once a step. Other expressions and the host can read them.
+    #[serde(default)]
+    pub expressions: IndexMap<String, Input>,
+    /// Events and curves for the asset's clips, by clip.
+    #[serde(default)]
+    pub clips: IndexMap<String, ClipNotes>,
+    /// The animation sets that the host can give a character.
+    #[serde(default)]
+    pub sets: IndexMap<String, AnimationSet>,
+    /// The named sync groups.
+    #[serde(default)]
+    pub groups: IndexMap<String, SyncGroup>,
+    /// The masks that layers name.
+    #[serde(default)]
+    pub masks: IndexMap<String, Mask>,
+    /// Recipes, beside those that are included and those that come with throng.
+    #[serde(default)]
+    pub recipes: IndexMap<String, Recipe>,
+    /// The nodes that have names.
+    #[serde(default)]
+    pub nodes: IndexMap<String, Node>,
+    /// Run on the output, in order.
+    #[serde(default)]
+    pub controls: Vec<Control>,
+    /// Events that expressions fire.
+    #[serde(default)]
+    pub emit: Vec<Emit>,
+    #[serde(skip)]
+    #[setters(skip)]
+    pub(crate) origin: Origin,
+}
+
+fn current_version() -> u32 {
+    GraphDef::VERSION
+}
+
+/// An event that fires when a condition becomes true.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct Emit {
+    /// What the host is told.
+    pub event: String,
+    /// The condition.
+    pub when: Input,
+    /// Up to four numbers for the event to carry. A vector counts as three.
+    #[serde(default)]
+    pub values: Vec<Input>,
+}
+
+impl Emit {
+    /// An event without values.
+    pub fn new(event: impl Into<String>, when: impl Into<Input>) -> Self {
+        Self { event: event.into(), when: when.into(), values: Vec::new() }
+    }
+}
+
+/// The text that a definition was read from, for the places in errors. It is no part of the definition's value.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Origin(pub Option<Document>);
+
+impl PartialEq for Origin {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
+impl Origin {
+    /// Adds the line of the value at `path` to an error, or the path itself for a graph that was built in code.
+    pub(crate) fn locate(&self, path: &KeyPath, error: Error) -> Error {
+        match &self.0 {
+            Some(document) => document.locate(path, error),
+            None if *path == KeyPath::default() => error,
+            None => error.at_key(path),
+        }
+    }
+}
+
+impl GraphDef {
+    /// The newest version of the file format.
+    pub const VERSION: u32 = 1;
+
+    /// A graph with only an output.
+    pub fn new(output: impl Into<Pose>) -> Self {
+        Self {
+            version: Self::VERSION,
+            asset: None,
+            include: Vec::new(),
+            output: output.into(),
+            root_joint: None,
+            root_motion: RootMotion::default(),
+            parameters: IndexMap::new(),
+            expressions: IndexMap::new(),
+            clips: IndexMap::new(),
+            sets: IndexMap::new(),
+            groups: IndexMap::new(),
+            masks: IndexMap::new(),
+            recipes: IndexMap::new(),
+            nodes: IndexMap::new(),
+            controls: Vec::new(),
+            emit: Vec::new(),
+            origin: Origin::default(),
+        }
+    }
+
+    /// Adds a parameter.
+    pub fn parameter(mut self, name: impl Into<String>, parameter: impl Into<Parameter>) -> Self {
+        self.parameters.insert(name.into(), parameter.into());
+        self
+    }
+
+    /// Adds a named expression.
+    pub fn expression(mut self, name: impl Into<String>, expression: impl Into<Input>) -> Self {
+        self.expressions.insert(name.into(), expression.into());
+        self
+    }
+
+    /// Adds a mask.
+    pub fn mask(mut self, name: impl Into<String>, mask: Mask) -> Self {
+        self.masks.insert(name.into(), mask);
+        self
+    }
+
+    /// Adds a named node.
+    pub fn node(mut self, name: impl Into<String>, node: impl Into<Node>) -> Self {
+        self.nodes.insert(name.into(), node.into());
+        self
+    }
+
+    /// Adds a control after the others.
+    pub fn control(mut self, control: impl Into<Control>) -> Self {
+        self.controls.push(control.into());
+        self
+    }
+
+    /// Reads a TOML or JSON file, and the recipes that it includes.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self> {
+        Self::from_document(Document::read(path.as_ref())?)
+    }
+
+    /// Parses TOML or JSON. Paths in it are relative to the working directory.
+    pub fn parse(text: &str) -> Result<Self> {
+        Self::from_document(Document::parse(text)?)
+    }
+
+    /// As JSON that [`GraphDef::parse`] reads back, with included recipes written out.
+    pub fn to_json(&self) -> String {
+        document::to_json(self)
+    }
+
+    /// The path of the asset, from the working directory.
+    pub fn asset_path(&self) -> Option<PathBuf> {
+        self.asset.as_deref().map(|asset| self.beside(asset))
+    }
+
+    /// Adds the line of one of this graph's top-level keys to an error.
+    #[doc(hidden)]
+    pub fn locate(&self, key: &str, error: Error) -> Error {
+        self.origin.locate(&KeyPath::default().key(key), error)
+    }
+
+    /// Backslashes count as separators everywhere, so that a file saved on Windows opens elsewhere.
+    fn beside(&self, relative: &str) -> PathBuf {
+        let folder = self.origin.0.as_ref().and_then(Document::file).and_then(Path::parent);
+        folder.unwrap_or(Path::new("")).join(relative.replace('\\', "/"))
+    }
+
+    pub(crate) fn check_version(version: i64) -> Result<()> {
+        if (1..=Self::VERSION.into()).contains(&version) {
+            return Ok(());
+        }
+        Err(Error::invalid(format!("this graph has version {version}, but throng reads version {}", Self::VERSION)))
+    }
+
+    fn from_document(document: Document) -> Result<Self> {
+        // Before the keys, of which a newer file may have unknown ones.
+        let version = document.version().map_or(Ok(()), Self::check_version);
+        version.map_err(|error| document.locate(&KeyPath::default().key("version"), error))?;
+        let mut graph = Self { origin: Origin(Some(document.clone())), ..document.deserialize()? };
+        for (index, file) in std::mem::take(&mut graph.include).iter().enumerate() {
+            let (path, place) = (graph.beside(file), KeyPath::default().key("include").index(index));
+            let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
+            let recipe =
+                Document::read(&path).and_then(Recipe::from_document).map_err(|e| document.locate(&place, e))?;
+            if graph.recipes.insert(name.clone(), recipe).is_some() {
+                return Err(document.locate(&place, Error::invalid(format!("there are two recipes named `{name}`"))));
+            }
+        }
+        Ok(graph)
+    }
+}
+
+impl Recipe {
+    pub(crate) fn from_document(document: Document) -> Result<Self> {
+        Ok(Self { origin: Origin(Some(document.clone())), ..document.deserialize()? })
+    }
+}

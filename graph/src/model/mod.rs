@@ -1,0 +1,37 @@
+//! The one model of a graph, whether it is built in code or read from TOML or JSON.
+//!
+//! Every key of a graph file is a field here, with a setter of the same name.
+
+mod clips;
+mod definition;
+mod input;
+mod mask;
+mod parameter;
+mod pose;
+mod recipe;
+mod shorthand;
+
+pub use crate::control::definitions::*;
+pub use crate::node::definitions::*;
+pub use clips::{
+    AnimationSet, AxisMode, AxisModes, ClipEvent, ClipNotes, CurveKeys, Pace, Reference, ReferenceFrame, ReferencePose,
+    RootMotion, SyncGroup,
+};
+pub(crate) use definition::Origin;
+pub use definition::{Emit, GraphDef};
+pub use input::{Ease, Input, OneOrMany};
+pub use mask::{Branch, Mask, MaskChoice};
+pub use parameter::{Parameter, ParameterType, TypedParameter};
+pub use pose::{Control, Node, Pose, Syncing};
+pub use recipe::{Argument, Recipe};
+pub(crate) use shorthand::Either;
+
+/// What every file that defines a part of the model needs.
+pub(crate) mod prelude {
+    pub(crate) use super::shorthand::{NameOr, names_or_tables, shorthand};
+    pub(crate) use super::{Input, Pose};
+    pub(crate) use derive_setters::Setters;
+    pub(crate) use indexmap::IndexMap;
+    pub(crate) use schemars::JsonSchema;
+    pub(crate) use serde::{Deserialize, Serialize};
+}

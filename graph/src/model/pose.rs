@@ -1,0 +1,116 @@
+//! What all nodes, and all controls, have in common.
+
+use super::prelude::*;
+use super::{ControlKind, NodeKind};
+
+/// Where a node gets a pose from.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Pose {
+    /// The node of this name or, if there is none, the clip of this name, looping.
+    Name(String),
+    /// A node written in place.
+    Node(Box<Node>),
+}
+
+shorthand!(Pose, Pose::Name, Pose::Node);
+
+impl From<&str> for Pose {
+    fn from(name: &str) -> Self {
+        Self::Name(name.into())
+    }
+}
+
+impl From<String> for Pose {
+    fn from(name: String) -> Self {
+        Self::Name(name)
+    }
+}
+
+impl<T: Into<Node>> From<T> for Pose {
+    fn from(node: T) -> Self {
+        Self::Node(Box::new(node.into()))
+    }
+}
+
+/// Something that makes a pose.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct Node {
+    /// What it does. Without a `type` it is a clip.
+    #[serde(rename = "type")]
+    #[setters(skip)]
+    pub kind: NodeKind,
+    /// Multiplies the play rate of every clip at or below it.
+    pub rate: Option<Input>,
+    /// Keeps the clips at or below it in step. Blend spaces do so unless this is false.
+    pub sync: Option<Syncing>,
+    /// While the character is not visible, fades and filters at or below it finish at once.
+    #[serde(default)]
+    pub snap_when_hidden: bool,
+    /// Run on its pose, in order.
+    #[serde(default)]
+    pub controls: Vec<Control>,
+}
+
+impl Node {
+    /// A node of some kind, such as a [`Clip`](super::Clip).
+    pub fn new(kind: impl Into<NodeKind>) -> Self {
+        Self { kind: kind.into(), rate: None, sync: None, snap_when_hidden: false, controls: Vec::new() }
+    }
+}
+
+/// Whose clock the clips below a node follow.
+#[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
+#[serde(untagged)]
+#[non_exhaustive]
+pub enum Syncing {
+    /// One that they share among themselves, or else each its own.
+    Own(bool),
+    /// That of a named group, which any number of nodes can join.
+    Group(String),
+}
+
+impl From<bool> for Syncing {
+    fn from(shared: bool) -> Self {
+        Self::Own(shared)
+    }
+}
+
+impl From<&str> for Syncing {
+    fn from(group: &str) -> Self {
+        Self::Group(group.into())
+    }
+}
+
+impl<'de> Deserialize<'de> for Syncing {
+    fn deserialize<D: serde::Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+        match Input::deserialize(reader)? {
+            Input::Bool(shared) => Ok(Self::Own(shared)),
+            Input::Text(group) => Ok(Self::Group(group)),
+            _ => Err(serde::de::Error::custom("expected true, false or the name of a sync group")),
+        }
+    }
+}
+
+/// Something that changes a finished pose.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct Control {
+    /// What it does.
+    #[serde(rename = "type")]
+    #[setters(skip)]
+    pub kind: ControlKind,
+    /// How much of its effect shows, from 0 to 1. At 0 it costs nothing. Default: 1.
+    pub weight: Option<Input>,
+}
+
+impl Control {
+    /// A control of some kind, such as a [`TwoBoneIk`](super::TwoBoneIk).
+    pub fn new(kind: impl Into<ControlKind>) -> Self {
+        Self { kind: kind.into(), weight: None }
+    }
+}

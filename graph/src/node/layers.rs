@@ -1,0 +1,218 @@
+//! `layers` puts poses over a base, each over the result so far.
+
+use super::prelude::*;
+use crate::compile::clip_names::Baseline;
+use crate::compile::library::Treatment;
+use crate::compile::masks::JointWeights;
+use crate::decide::fold::{Fold, Form};
+use crate::decide::probe::ProbeId;
+use crate::model::{MaskChoice, Reference};
+use throng_core::program::{self, Instruction};
+
+/// Poses over a base, in order.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[non_exhaustive]
+pub struct Layers {
+    /// The pose beneath them all.
+    pub base: Pose,
+    /// From the bottom up.
+    pub layers: Vec<Layer>,
+}
+
+/// One pose over those beneath it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct Layer {
+    /// What plays.
+    pub pose: Pose,
+    /// From 0 to 1. At 0 it costs nothing, and its clips wait. Default: 1.
+    pub weight: Option<Input>,
+    /// How it meets the pose beneath.
+    #[serde(default)]
+    pub mode: LayerMode,
+    /// Which joints it affects. Default: all.
+    pub mask: Option<MaskChoice>,
+    /// What an additive layer's clips are a difference from. Default: each one's first frame.
+    pub reference: Option<Reference>,
+}
+
+/// How a layer meets the pose beneath it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum LayerMode {
+    /// It replaces that pose, as far as its weight goes.
+    #[default]
+    Override,
+    /// What it does, less its reference, is added to that pose.
+    Additive,
+}
+
+impl Layer {
+    /// An override layer on every joint, at full weight.
+    pub fn new(pose: impl Into<Pose>) -> Self {
+        Self { pose: pose.into(), weight: None, mode: LayerMode::Override, mask: None, reference: None }
+    }
+}
+
+impl Layers {
+    /// A base without layers yet.
+    pub fn new(base: impl Into<Pose>) -> Self {
+        Self { base: base.into(), layers: Vec::new() }
+    }
+
+    /// Adds a layer on top.
+    pub fn layer(mut self, layer: Layer) -> Self {
+        self.layers.push(layer);
+        self
+    }
+
+    pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Kind> {
+        cx.child("base", "base", &self.base)?;
+        let overlays = cx.each("layers", &self.layers, |cx, index, layer| {
+            cx.listed_child(Some("pose"), index + 1, &layer.pose)?;
+            let mut overlay = Overlay::new(cx.number("weight", &layer.weight, 1.0)?, layer.mode);
+            overlay.mask = layer.mask.as_ref().map(|mask| cx.mask(mask)).transpose()?;
+            match cx.baseline(&layer.reference)? {
+                Some(_) if layer.mode != LayerMode::Additive => {
+                    return cx.fail("reference", "only an additive layer has a `reference`");
+                }
+                Some(baseline) => overlay.baseline = baseline,
+                None => {}
+            }
+            Ok(overlay)
+        })?;
+        Ok(Kind::Layers(LayersNode::new(overlays)))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Overlay {
+    weight: Operand,
+    mode: LayerMode,
+    mask: Option<JointWeights>,
+    baseline: Baseline,
+    /// The share of its weight that it takes from the final weight of what is beneath, and from its root motion.
+    hides: f32,
+    hides_root: f32,
+    fold: Fold,
+    /// The instruction that applies it, unless the fold's does.
+    apply: Option<u16>,
+    /// For a layer that can hide everything beneath, the instruction that then stands for the one that applies it.
+    replace: Option<u16>,
+}
+
+impl Overlay {
+    pub(super) fn new(weight: Operand, mode: LayerMode) -> Self {
+        let (baseline, fold) = (Baseline::FirstFrame, Fold::default());
+        Self { weight, mode, mask: None, baseline, hides: 0.0, hides_root: 0.0, fold, apply: None, replace: None }
+    }
+
+    fn lower(&mut self, cx: &mut Lowerer, child: NodeId, outer: &Context) -> Result<Needs> {
+        let (base, from, overrides) = (outer.register, outer.free, self.mode == LayerMode::Override);
+        let treatment = match overrides {
+            true => outer.treatment.clone(),
+            false => Treatment { additive: true, baseline: Some(self.baseline.clone()), model_space: false },
+        };
+        // A layer keeps its own time, unless it names a group itself.
+        let context = Context { register: from, free: from.plus(1), clock: None, treatment, home: outer.home };
+        let (first_curve, only_clips) = (cx.curves_seen.len(), cx.has_only_clips(child));
+        let (fold, needs) = if only_clips {
+            (None, cx.node(child, &context)?)
+        } else {
+            cx.fold(child, &context).map(|(f, n)| (Some(f), n))?
+        };
+
+        // A mask says nothing of curves, so a masked layer affects those that its own clips animate.
+        let mut curves = vec![f32::from(self.mask.is_none()); cx.asset.curves().len()];
+        cx.curves_seen[first_curve..].iter().for_each(|&curve| curves[curve] = 1.0);
+        let (name, joints) =
+            self.mask.clone().unwrap_or_else(|| ("all".into(), vec![1.0; cx.asset.skeleton().joints().len()]));
+        self.hides = f32::from(overrides && self.mask.is_none());
+        self.hides_root = if overrides { joints[cx.tree.root_joint] } else { 0.0 };
+        let mask = cx.builder.add_mask(program::Mask { name, joints, curves, rotates: true });
+
+        let mode = if overrides { program::LayerMode::Override } else { program::LayerMode::Additive };
+        let layer = Instruction::Layer { base, from: fold.map(|_| from), mask, mode };
+        let entry = Needs::entry(layer.operands());
+        let instruction = cx.push(layer)?;
+        let replace = if only_clips { Instruction::Blend { to: base } } else { Instruction::Copy { to: base, from } };
+        self.replace = (self.hides == 1.0).then(|| cx.push(replace)).transpose()?;
+        (self.fold, self.apply) =
+            fold.map_or((Fold { node: child, form: Form::Clips(instruction) }, None), |fold| (fold, Some(instruction)));
+        Ok(entry + needs.with_clips_written())
+    }
+
+    #[inline(always)]
+    fn step(&self, step: &mut Step, visit: &Visit, weight: f32, replaces: bool) {
+        match (self.apply, self.replace.filter(|_| replaces)) {
+            (None, None) => step.fold(&self.fold, visit, &[weight]),
+            (None, Some(blend)) => step.fold(&Fold { form: Form::Clips(blend), ..self.fold }, visit, &[]),
+            (Some(apply), replace) => {
+                step.fold(&self.fold, visit, &[]);
+                match replace {
+                    _ if !visit.posed() => {}
+                    Some(copy) => step.write(copy, &[], 0),
+                    None => step.write(apply, &[weight], 0),
+                }
+            }
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct LayersNode {
+    base: Fold,
+    overlays: Vec<Overlay>,
+}
+
+impl LayersNode {
+    /// The node's children are the base and then the overlays' poses.
+    pub(super) fn new(overlays: Vec<Overlay>) -> Self {
+        Self { base: Fold::default(), overlays }
+    }
+}
+
+impl Behavior for LayersNode {
+    const NAME: &str = "layers";
+    const ENDS_FOLD: bool = true;
+
+    fn lower(&mut self, cx: &mut Lowerer, id: NodeId, context: &Context) -> Result<Needs> {
+        let children = cx.children(id);
+        let (base, mut needs) = cx.fold(children[0], context)?;
+        self.base = base;
+        for (overlay, &child) in self.overlays.iter_mut().zip(&children[1..]) {
+            needs = needs + overlay.lower(cx, child, context)?;
+        }
+        Ok(needs)
+    }
+
+    fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
+        // From the top down, each layer takes its share of what those above have left.
+        let (site, mut beneath, mut lowest_seen) = (node.site(visit), *visit, None);
+        for (index, overlay) in self.overlays.iter().enumerate().rev() {
+            let weight = step.weight(overlay.weight, site);
+            step.work.numbers.extend([weight, beneath.weight * weight, beneath.root * weight * overlay.hides_root]);
+            beneath.weight *= 1.0 - weight * overlay.hides;
+            beneath.root *= 1.0 - weight * overlay.hides_root;
+            lowest_seen = lowest_seen.or((weight * overlay.hides == 1.0).then_some(index));
+        }
+        // What is wholly hidden keeps time, so that it is ready when it shows again, but is not sampled.
+        step.fold(&self.base, &Visit { share: if lowest_seen.is_none() { visit.share } else { 0.0 }, ..beneath }, &[]);
+        for (index, overlay) in self.overlays.iter().enumerate() {
+            let top = step.work.numbers.len() - 3;
+            let [own, weight, root] = [step.work.numbers[top], step.work.numbers[top + 1], step.work.numbers[top + 2]];
+            step.work.numbers.truncate(top);
+            if own > 0.0 {
+                let share = if lowest_seen.is_some_and(|lowest| index < lowest) { 0.0 } else { visit.share };
+                overlay.step(
+                    step,
+                    &Visit { share, weight, root, probe: ProbeId::NONE, ..*visit },
+                    own,
+                    lowest_seen == Some(index),
+                );
+            }
+        }
+    }
+}

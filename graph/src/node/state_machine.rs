@@ -1,0 +1,256 @@
+//! `state_machine` plays one state, and takes at most one transition a step.
+
+use super::DEFAULT_BLEND;
+use super::prelude::*;
+use crate::NameId;
+use crate::decide::probe::{Progress, Purpose};
+use crate::decide::stage::Stage;
+use crate::decide::walk::INSTANT;
+use crate::decide::{Command, EventKind, EventRecord};
+use crate::model::{Ease, OneOrMany};
+use throng_core::asset::find;
+
+/// States, each of which is any pose and starts from its beginning when it is entered.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct StateMachine {
+    /// By name.
+    pub states: IndexMap<String, Pose>,
+    /// The state to start in. Default: the first.
+    pub initial: Option<String>,
+    /// The first that is allowed is taken.
+    #[serde(default)]
+    pub transitions: Vec<Transition>,
+    /// Seconds that a transition takes unless it says otherwise. Default: 0.2.
+    pub blend: Option<Input>,
+    /// How many states can be fading at once. When one more is entered, the lightest is dropped. Default: 4.
+    pub channels: Option<usize>,
+}
+
+/// A way from one state to another. It is allowed when all of `when`, `exit` and `after` that are given hold.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct Transition {
+    /// The states that it leaves. Default: any but `to`.
+    pub from: Option<OneOrMany>,
+    /// The state that it enters. Listing it in `from` too restarts it.
+    pub to: String,
+    /// A condition or a trigger.
+    pub when: Option<Input>,
+    /// How much of the state's clip must have played: 1 is its end, and 2 the end of a second lap.
+    pub exit: Option<Input>,
+    /// Seconds that must have passed in the state.
+    pub after: Option<Input>,
+    /// Seconds that it takes. Default: the machine's.
+    pub blend: Option<Input>,
+    /// How the weight rises.
+    #[serde(default)]
+    pub ease: Ease,
+    /// It switches at once, and inertialization hides the jump. The old state then costs nothing.
+    #[serde(default)]
+    pub inertial: bool,
+    /// Another transition can start before it is over. Default: true.
+    pub interruptible: Option<bool>,
+    /// Higher ones are tried first, and equal ones in their order. Default: 0.
+    #[serde(default)]
+    pub priority: i32,
+}
+
+impl Transition {
+    /// A transition from any other state, which is always allowed.
+    pub fn new(to: impl Into<String>) -> Self {
+        Self { to: to.into(), ..Self::default() }
+    }
+}
+
+impl StateMachine {
+    /// Adds a state.
+    pub fn state(mut self, name: impl Into<String>, pose: impl Into<Pose>) -> Self {
+        self.states.insert(name.into(), pose.into());
+        self
+    }
+
+    /// Adds a transition after the others.
+    pub fn transition(mut self, transition: Transition) -> Self {
+        self.transitions.push(transition);
+        self
+    }
+
+    pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Kind> {
+        if self.states.is_empty() {
+            return cx.fail("states", "a state machine needs a state");
+        }
+        for (name, pose) in &self.states {
+            cx.within("states", |cx| cx.child(name, name, pose))?;
+        }
+        let state = |cx: &Resolver, key: &str, name: &str| {
+            let known = || find("state", name, self.states.keys().map(String::as_str));
+            self.states.get_index_of(name).map_or_else(known, Ok).map_err(|error| cx.locate(key, error))
+        };
+        let blend = cx.number("blend", &self.blend, DEFAULT_BLEND)?;
+        let mut ways_out = vec![Vec::new(); self.states.len()];
+        let edges = cx.each("transitions", &self.transitions, |cx, index, transition| {
+            let to = state(cx, "to", &transition.to)?;
+            let from: Vec<usize> = match &transition.from {
+                Some(OneOrMany(names)) => names.iter().map(|name| state(cx, "from", name)).collect::<Result<_>>()?,
+                None => (0..self.states.len()).filter(|&from| from != to).collect(),
+            };
+            from.into_iter().for_each(|from| ways_out[from].push(index as u32));
+            Ok(Edge {
+                to,
+                when: cx.optional("when", &transition.when, Type::Bool)?,
+                exit: cx.constant_or("exit", &transition.exit, Type::Float, 0.0)?,
+                after: cx.optional("after", &transition.after, Type::Float)?,
+                blend: cx.optional("blend", &transition.blend, Type::Float)?.unwrap_or(blend),
+                ease: transition.ease,
+                inertial: cx.inertial(transition.inertial),
+                locks: transition.interruptible == Some(false),
+            })
+        })?;
+        let priority = |&index: &u32| std::cmp::Reverse(self.transitions[index as usize].priority);
+        ways_out.iter_mut().for_each(|ways| ways.sort_by_key(priority));
+        Ok(Kind::StateMachine(MachineNode {
+            names: self.states.keys().map(|name| cx.intern(name)).collect(),
+            initial: self.initial.as_ref().map_or(Ok(0), |name| state(cx, "initial", name))?,
+            edges,
+            ways_out,
+            own: cx.reserve(words::<InState>()),
+            stage: cx.stage(self.channels)?,
+        }))
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
+struct Edge {
+    to: usize,
+    when: Option<Operand>,
+    exit: f32,
+    after: Option<Operand>,
+    blend: Operand,
+    ease: Ease,
+    inertial: bool,
+    locks: bool,
+}
+
+/// How far the current state has got.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub(crate) struct InState {
+    pub seconds: f32,
+    /// Until so many seconds, no transition may start.
+    pub locked_for: f32,
+    /// The laps that its clip has finished, and those with the part of the present one.
+    pub laps: f32,
+    pub played: f32,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct MachineNode {
+    names: Vec<NameId>,
+    initial: usize,
+    edges: Vec<Edge>,
+    /// For each state, the edges to try, in order.
+    ways_out: Vec<Vec<u32>>,
+    own: usize,
+    stage: Stage,
+}
+
+impl MachineNode {
+    fn enter(&self, step: &mut Step, node: &Node, (base, weight): (usize, f32), to: usize, seconds: f32, ease: Ease) {
+        let event = |kind, state: usize| EventRecord::new(kind, self.names[state], Some(node.id), weight);
+        if let Some(current) = self.stage.current(step.state, base) {
+            step.emit(event(EventKind::Left, current.child));
+        }
+        step.emit(event(EventKind::Entered, to));
+        self.stage.enter(step.state, base, to, seconds, ease);
+        *view(step.state, base + self.own) = InState::zeroed();
+    }
+
+    /// The first edge out of a state that is allowed. Asks for a step to end when a later one's time comes.
+    fn choose(&self, step: &mut Step, site: Site, from: usize) -> Option<&Edge> {
+        let own = *view::<InState>(step.state, site.base + self.own);
+        let waits = |step: &mut Step, until: f32| {
+            step.due_in(until - own.seconds - step.dt as f32);
+            own.seconds + INSTANT < until
+        };
+        let is_locked = waits(step, own.locked_for);
+        self.ways_out[from].iter().map(|&index| &self.edges[index as usize]).find(|edge| {
+            // The condition is read whether or not the time has come, so that its filters keep running.
+            let holds = edge.when.is_none_or(|when| step.flag(when, site));
+            let after = edge.after.map_or(0.0, |after| step.scalar(after, site));
+            !waits(step, after) && holds && own.played >= edge.exit && !is_locked
+        })
+    }
+
+    /// Asks for steps to end at the times that a state which was just entered waits for.
+    fn ask_for_times(&self, step: &mut Step, site: Site, state: usize) {
+        let locked_for = view::<InState>(step.state, site.base + self.own).locked_for;
+        step.due_in(locked_for - step.dt as f32);
+        for after in self.ways_out[state].iter().filter_map(|&index| self.edges[index as usize].after) {
+            let after = step.scalar(after, site);
+            step.due_in(after - step.dt as f32);
+        }
+    }
+}
+
+impl Behavior for MachineNode {
+    const NAME: &str = "state_machine";
+
+    fn lower(&mut self, cx: &mut Lowerer, id: NodeId, context: &Context) -> Result<Needs> {
+        cx.stage(id, &mut self.stage, 0, context)
+    }
+
+    fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
+        let (site, place) = (node.site(visit), (node.site(visit).base, visit.weight));
+        let current = self.stage.current(step.state, site.base).map(|actor| actor.child);
+        if current.is_none() {
+            self.enter(step, node, place, self.initial, 0.0, Ease::Linear);
+        }
+        if !step.frozen
+            && let Some(edge) = self.choose(step, site, current.unwrap_or(self.initial))
+        {
+            let seconds = if site.snap { 0.0 } else { step.scalar(edge.blend, site) };
+            let fade = step.cross_fade(seconds, edge.inertial);
+            self.enter(step, node, place, edge.to, fade, edge.ease);
+            view::<InState>(step.state, site.base + self.own).locked_for = if edge.locks { seconds } else { 0.0 };
+            self.ask_for_times(step, site, edge.to);
+        }
+        view::<InState>(step.state, site.base + self.own).seconds += step.dt as f32;
+        let probe = step.probe(node, visit, Purpose::Listen);
+        self.stage.visit(step, (node, site), visit, probe, |_, visit| visit);
+    }
+
+    fn hear(&self, step: &mut Step, base: usize, progress: Option<Progress>) {
+        // A state without a clip has nothing to wait for.
+        let Progress { played, wraps, speed, loops } =
+            progress.unwrap_or(Progress { played: 1.0, wraps: 0.0, speed: 0.0, loops: false });
+        let own = view::<InState>(step.state, base + self.own);
+        own.laps = if loops { own.laps + wraps } else { 0.0 };
+        let played = own.laps + played;
+        own.played = played + speed * INSTANT;
+        if let Some(current) = self.stage.current(step.state, base).filter(|_| speed > 0.0) {
+            for &index in &self.ways_out[current.child] {
+                step.due_in((self.edges[index as usize].exit - played) / speed);
+            }
+        }
+    }
+
+    fn command(&self, step: &mut Step, node: &Node, frame: usize, command: &Command) -> Result<f32> {
+        let Command::Enter { state, blend } = *command else { return Err(command.refused_by(node)) };
+        let to = self.names.iter().position(|&name| name == state);
+        let to =
+            to.ok_or_else(|| Error::unknown("state", step.graph.name(state), node.labels.iter().map(String::as_str)))?;
+        self.enter(step, node, (frame + node.address as usize, 1.0), to, blend, Ease::Linear);
+        Ok(0.0)
+    }
+
+    fn stage(&self) -> Option<&Stage> {
+        Some(&self.stage)
+    }
+
+    fn state_name(&self, state: &mut [u32], base: usize) -> Option<NameId> {
+        self.stage.current(state, base).map(|actor| self.names[actor.child])
+    }
+}
