@@ -1,1 +1,33 @@
-//! Animation graphs for crowds.
+#![doc = include_str!("../README.md")]
+#![forbid(unsafe_code)]
+
+mod crowd;
+mod event;
+mod graph;
+mod handle;
+mod value;
+
+pub use crowd::{CharacterId, Crowd, CrowdOptions, Driven, NodeStatus, RootMotion};
+pub use event::Event;
+pub use graph::{Graph, Variable};
+pub use handle::{AnimationSet, Name, Node, Parameter};
+pub use throng_core::asset::{Matrix3x4, Transform};
+pub use throng_core::run::Output;
+pub use throng_core::{Error, ErrorKind, Result};
+pub use throng_graph::decide::{EventKind, Play};
+pub use throng_graph::model;
+pub use throng_simd::Backend;
+pub use value::{ParameterValue, Value};
+
+/// Rigs and clips, as [`import`](crate::import) reads them or as code makes them.
+pub mod asset {
+    pub use throng_core::asset::{
+        Asset, Clip, ClipEvent, Curve, Interpolation, Joint, JointTracks, Skeleton, Skin, Track,
+    };
+}
+
+/// Reading rigs and clips from the files that tools save.
+#[cfg(feature = "import")]
+pub mod import {
+    pub use throng_import::*;
+}

@@ -1,0 +1,80 @@
+//! Asking what a character is doing.
+
+use super::{CharacterId, Crowd};
+use crate::{Name, Node, Result};
+use throng_graph::decide;
+
+/// One advance's travel, in the character's own space as that advance began.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct RootMotion {
+    /// Metres. It includes every whole loop that the advance crossed.
+    pub translation: [f32; 3],
+    /// The turn that follows, as x, y, z, w.
+    pub rotation: [f32; 4],
+}
+
+/// What a node is doing.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct NodeStatus {
+    /// Whether it is being advanced.
+    pub active: bool,
+    /// Its weight in the final pose, where no mask applies.
+    pub weight: f32,
+    /// The current state of a state machine.
+    pub state: Option<Name>,
+    /// The heaviest clip beneath it, or a slot's newest action. The fields below are about that clip, or else 0.
+    pub clip: Option<Name>,
+    /// Seconds from the clip's start.
+    pub time: f32,
+    /// That as a fraction of the clip.
+    pub phase: f32,
+    /// The phase of its sync group, which offsets and markers set apart from its own.
+    pub group_phase: f32,
+    /// The seconds of the clip that play in a second, with every rate and any sync counted.
+    pub rate: f32,
+    /// The seconds that one lap takes at that rate, or 0 if the clip stands still.
+    pub duration: f32,
+    /// The seconds until the lap ends at that rate.
+    pub time_left: f32,
+}
+
+impl Crowd {
+    /// The root motion that a character's last advance extracted.
+    pub fn root_motion(&self, id: CharacterId) -> Result<RootMotion> {
+        let motion = self.graph.compiled.root_motion(&self.states[self.words(id)?]);
+        Ok(RootMotion { translation: motion.translation.to_array(), rotation: motion.rotation.to_array() })
+    }
+
+    /// What one of a character's nodes is doing, with the parameters as they are now.
+    ///
+    /// It costs about as much as advancing that character, and changes nothing.
+    pub fn status(&mut self, id: CharacterId, node: Node) -> Result<NodeStatus> {
+        let (words, node, mut found) = (self.words(id)?, self.graph.id.accept(node.0, node.1)?, None);
+        self.graph
+            .compiled
+            .statuses(&self.states[words], [node], &mut self.workspace, |_, status| found = Some(status));
+        Ok(found.map(|status| self.publish(status)).unwrap_or_default())
+    }
+
+    /// What each of a character's active nodes is doing, for debugging.
+    pub fn inspect(&self, id: CharacterId) -> Result<Vec<(Node, NodeStatus)>> {
+        let (compiled, mut active) = (&self.graph.compiled, Vec::new());
+        compiled.statuses(
+            &self.states[self.words(id)?],
+            compiled.handles(),
+            &mut decide::Workspace::new(compiled),
+            |node, status| {
+                active.extend(status.active.then(|| (Node(self.graph.id, node), self.publish(status))));
+            },
+        );
+        Ok(active)
+    }
+
+    fn publish(&self, status: decide::NodeStatus) -> NodeStatus {
+        let decide::NodeStatus { active, weight, state, clip, time, phase, group_phase, rate, duration, time_left } =
+            status;
+        let [state, clip] = [state, clip].map(|name| name.map(|name| Name(self.graph.id, name)));
+        NodeStatus { active, weight, state, clip, time, phase, group_phase, rate, duration, time_left }
+    }
+}

@@ -1,0 +1,156 @@
+//! A compiled graph, and looking things up in it.
+
+use crate::asset::Asset;
+use crate::handle::GraphId;
+use crate::model::{GraphDef, ParameterType};
+use crate::{AnimationSet, Error, Name, Node, Output, Parameter, ParameterValue, Result, Value};
+use std::fmt;
+use std::marker::PhantomData;
+use std::sync::Arc;
+use throng_core::asset::find;
+use throng_graph::Compiled;
+
+/// A graph that is checked against its asset and ready to run. It never changes, and clones share it.
+#[derive(Clone)]
+pub struct Graph {
+    pub(crate) id: GraphId,
+    pub(crate) compiled: Arc<Compiled>,
+}
+
+/// A parameter or a named expression, as [`Graph::variables`] lists them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Variable<'a> {
+    /// What [`Graph::parameter`] finds it by.
+    pub name: &'a str,
+    /// Its type.
+    pub kind: ParameterType,
+    /// The host sets it, rather than an expression.
+    pub is_parameter: bool,
+    /// Its value in a new character.
+    pub default: Value,
+    /// The names of an int's values, from 0 up.
+    pub values: &'a [String],
+}
+
+impl Graph {
+    /// Reads a graph file and the asset that it names, and compiles them.
+    #[cfg(feature = "import")]
+    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
+        let definition = GraphDef::read(path)?;
+        let missing = || Error::invalid("the graph names no `asset`, the file with its rig and clips");
+        let imported =
+            definition.asset_path().ok_or_else(missing).and_then(|path| crate::import::load(path, &Default::default()));
+        Self::compile(&definition, &imported.map_err(|error| definition.locate("asset", error))?.asset)
+    }
+
+    /// Checks a graph against an asset and compiles it. The graph's own `asset` is not read.
+    pub fn compile(definition: &GraphDef, asset: &Asset) -> Result<Self> {
+        Ok(Self { compiled: Arc::new(throng_graph::compile(definition, asset)?), id: GraphId::next() })
+    }
+
+    /// The rig and clips, with the events and curves that the graph adds.
+    pub fn asset(&self) -> &Asset {
+        self.compiled.asset()
+    }
+
+    /// The parameter, or named expression, of this name.
+    pub fn parameter<T: ParameterValue>(&self, name: &str) -> Result<Parameter<T>> {
+        let variables = self.compiled.variables();
+        let index = find("parameter", name, variables.iter().map(|variable| variable.name.as_str()))?;
+        let throng_graph::Variable { kind, is_parameter: is_settable, address, default, .. } = variables[index];
+        if T::from_value(Value::decode(kind, default)).is_none() {
+            let wanted = std::any::type_name::<T>();
+            return Err(Error::argument(format!("parameter `{name}` is of type {}, not `{wanted}`", kind.name())));
+        }
+        Ok(Parameter {
+            graph: self.id,
+            index: index as u32,
+            address: address as u32,
+            kind,
+            is_settable,
+            value: PhantomData,
+        })
+    }
+
+    /// The parameters and named expressions.
+    pub fn variables(&self) -> impl Iterator<Item = Variable<'_>> {
+        self.compiled.variables().iter().map(|own| Variable {
+            name: &own.name,
+            kind: own.kind,
+            is_parameter: own.is_parameter,
+            default: Value::decode(own.kind, own.default),
+            values: &own.values,
+        })
+    }
+
+    /// The node of this name. One that was written in place is named after its parent, as in `body/idle`.
+    pub fn node(&self, name: &str) -> Result<Node> {
+        Ok(Node(self.id, self.compiled.find_node(name)?))
+    }
+
+    /// The nodes that the output depends on.
+    pub fn nodes(&self) -> impl Iterator<Item = Node> {
+        self.compiled.handles().map(|node| Node(self.id, node))
+    }
+
+    /// A node's name.
+    pub fn node_name(&self, node: Node) -> Result<&str> {
+        Ok(self.compiled.node_name(self.id.accept(node.0, node.1)?))
+    }
+
+    /// A node's `type`, such as `select`. For a subgraph it is that of the recipe's output.
+    pub fn node_type(&self, node: Node) -> Result<&'static str> {
+        Ok(self.compiled.node_type(self.id.accept(node.0, node.1)?))
+    }
+
+    /// The nodes that a node takes poses from.
+    pub fn node_children(&self, node: Node) -> Result<impl Iterator<Item = Node>> {
+        Ok(self.compiled.node_children(self.id.accept(node.0, node.1)?).map(|child| Node(self.id, child)))
+    }
+
+    /// The handle for the name of a clip, event or state that the graph uses.
+    pub fn name(&self, text: &str) -> Result<Name> {
+        Ok(Name(self.id, self.compiled.find_name(text)?))
+    }
+
+    /// The text of a name.
+    pub fn text(&self, name: Name) -> Result<&str> {
+        Ok(self.compiled.name(self.id.accept(name.0, name.1)?))
+    }
+
+    /// The animation set of this name.
+    pub fn set(&self, name: &str) -> Result<AnimationSet> {
+        Ok(AnimationSet(self.id, find("animation set", name, self.set_names())?))
+    }
+
+    /// The names of the animation sets.
+    pub fn set_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.compiled.sets().iter().map(String::as_str)
+    }
+
+    /// The bytes that one character's `output` takes.
+    pub fn output_bytes(&self, output: Output) -> Result<usize> {
+        let skins = self.asset().skins().len().max(1);
+        let missing = || Error::argument(format!("there is no {output:?}; the asset's skins are 0 to {}", skins - 1));
+        self.compiled.program().output_bytes(output).ok_or_else(missing)
+    }
+
+    /// The bytes that each character takes, without its outputs.
+    pub fn state_bytes(&self) -> usize {
+        size_of::<u32>() * self.compiled.state_words()
+            + size_of::<throng_simd::Line>() * self.compiled.program().memory_lines()
+    }
+
+    /// The table of nodes and the pose bytecode, for people to read. Its form may change in any release.
+    pub fn disassemble(&self) -> String {
+        self.compiled.to_string()
+    }
+}
+
+impl fmt::Debug for Graph {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let (nodes, joints) = (self.nodes().count(), self.asset().skeleton().joints().len());
+        formatter.debug_struct("Graph").field("nodes", &nodes).field("joints", &joints).finish_non_exhaustive()
+    }
+}
