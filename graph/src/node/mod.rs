@@ -4,6 +4,7 @@
 
 mod blend;
 mod blend_1d;
+mod blend_2d;
 mod clip;
 pub(crate) mod controlled;
 mod host_pose;
@@ -22,6 +23,7 @@ pub(crate) mod definitions {
     pub use super::NodeKind;
     pub use super::blend::{Blend, BlendInput};
     pub use super::blend_1d::{Blend1d, Point1d};
+    pub use super::blend_2d::{Blend2d, Point2d};
     pub use super::clip::Clip;
     pub use super::host_pose::HostPose;
     pub use super::layers::{Layer, LayerMode, Layers};
@@ -241,6 +243,8 @@ definitions! {
     Blend = "blend",
     /// Mixes the two poses on either side of a number.
     Blend1d = "blend_1d",
+    /// Mixes the poses around a point of a plane.
+    Blend2d = "blend_2d",
     /// Puts poses over a base, in order.
     Layers = "layers",
     /// Cross-fades to the pose that an index names.
@@ -261,6 +265,7 @@ behaviors! {
     Clip(clip::ClipNode),
     Blend(blend::BlendNode),
     Blend1d(blend_1d::Blend1dNode),
+    Blend2d(blend_2d::Blend2dNode),
     Layers(layers::LayersNode),
     Select(select::SelectNode),
     StateMachine(state_machine::MachineNode),
