@@ -11,10 +11,11 @@ pub(crate) fn apply<L: Lanes>(shape: Shape, base: &mut [Line], delta: &impl Sour
     let (zero, one) = (L::splat(0.0), L::splat(1.0));
     for group in mask.groups::<L>() {
         let (under, full, weight) = (base.rotation(group), delta.rotation(group), weight * weights.rotation(group).x);
-        // The nlerp from the identity, with its normalisation left to the product's.
-        let part = full * weight.flip_by(full.w);
-        let part = Quat { w: part.w + (one - weight) * full.length(), ..part };
-        base.set_rotation(group, Quat::select(zero.less(weight), (under * part).normalize(), under));
+        // The nlerp from the identity. Dividing by the base's length keeps a pile of layers from shrinking it.
+        let per_length = one / under.length();
+        let part = full * (weight.flip_by(full.w) * per_length);
+        let part = Quat { w: part.w + (one - weight) * full.length() * per_length, ..part };
+        base.set_rotation(group, Quat::select(zero.less(weight), under * part, under));
     }
     for group in 0..shape.values {
         let (under, full, weight) = (base.values[group], delta.value(group), weight * weights.value(group));

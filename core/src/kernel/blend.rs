@@ -1,7 +1,6 @@
 //! Weighted sums of poses: each rotation normalised, its sign matched to the heaviest input's, and the sum normalised.
 
 use super::row::{Shape, Source};
-use crate::program::MixStage;
 use throng_simd::{Lanes, Line, Quat};
 
 /// The blend of two poses. With only two, it makes no difference whose signs are matched to whose.
@@ -14,9 +13,7 @@ pub(crate) struct Pair<S, L> {
 impl<L: Lanes, S: Source<L>> Source<L> for Pair<S, L> {
     #[inline(always)]
     fn rotation(&self, group: usize) -> Quat<L> {
-        // Scaling each by the other's length, rather than dividing by its own, saves the divisions.
-        let (a, b) = (self.poses[0].rotation(group), self.poses[1].rotation(group));
-        a * ((L::splat(1.0) - self.weight) * b.length()) + b * (self.weight * a.length()).flip_by(a.dot(b))
+        weighted([self.poses[0].rotation(group), self.poses[1].rotation(group)], self.weight)
     }
 
     #[inline(always)]
@@ -25,12 +22,29 @@ impl<L: Lanes, S: Source<L>> Source<L> for Pair<S, L> {
     }
 }
 
-/// Writes a pose to a register, with unit rotations.
+/// The nlerp from `a` to `b`, as if both were normalised first. Its length is at least 0.7 of `b`'s, and at most all.
+///
+/// Bringing one to the other's length takes one root and one division, where normalising all three takes three each.
+#[inline(always)]
+pub(crate) fn weighted<L: Lanes>([a, b]: [Quat<L>; 2], weight: L) -> Quat<L> {
+    a * ((L::splat(1.0) - weight) * (b.dot(b) / a.dot(a)).sqrt()) + b * weight.flip_by(a.dot(b))
+}
+
+/// Gives a register's rotations unit length. Blends leave that to the end, since they do not depend on it.
+#[inline(always)]
+pub(crate) fn normalize<L: Lanes>(shape: Shape, pose: &mut [Line]) {
+    let mut pose = shape.write::<L>(pose);
+    for group in 0..shape.rotations {
+        pose.set_rotation(group, pose.rotation(group).normalize());
+    }
+}
+
+/// Writes a pose to a register.
 #[inline(always)]
 pub(crate) fn store<L: Lanes>(shape: Shape, to: &mut [Line], pose: &impl Source<L>) {
     let mut to = shape.write(to);
     for group in 0..shape.rotations {
-        to.set_rotation(group, pose.rotation(group).normalize());
+        to.set_rotation(group, pose.rotation(group));
     }
     for group in 0..shape.values {
         to.values[group] = pose.value(group);
@@ -44,24 +58,24 @@ pub(crate) fn mix<L: Lanes>(
     [sum, pivot]: [&mut [Line]; 2],
     pose: &impl Source<L>,
     weight: f32,
-    stage: MixStage,
+    is_first: bool,
 ) {
     let (mut sum, mut pivot, weight) = (shape.write(sum), shape.write(pivot), L::splat(weight));
     for group in 0..shape.rotations {
         let rotation = pose.rotation(group);
         let share = weight / rotation.length();
-        if stage == MixStage::First {
+        if is_first {
             pivot.set_rotation(group, rotation);
             sum.set_rotation(group, rotation * share);
         } else {
             // Every term leans toward the pivot, so the sum is at least as long as the pivot's weight.
             let total = sum.rotation(group) + rotation * share.flip_by(rotation.dot(pivot.rotation(group)));
-            sum.set_rotation(group, if stage == MixStage::Last { total.normalize() } else { total });
+            sum.set_rotation(group, total);
         }
     }
     for group in 0..shape.values {
         let value = pose.value(group);
-        if stage == MixStage::First {
+        if is_first {
             (pivot.values[group], sum.values[group]) = (value, value);
         } else {
             // Summing differences keeps a value on which all inputs agree exact, however the weights were rounded.

@@ -1,5 +1,6 @@
 //! A masked override layer, in local space.
 
+use super::blend::weighted;
 use super::row::{Shape, Source};
 use crate::program::BakedMask;
 use throng_simd::{Lanes, Line, Quat};
@@ -8,11 +9,10 @@ use throng_simd::{Lanes, Line, Quat};
 #[inline(always)]
 pub(crate) fn apply<L: Lanes>(shape: Shape, base: &mut [Line], pose: &impl Source<L>, mask: &BakedMask, weight: L) {
     let (mut base, weights) = (shape.write::<L>(base), shape.read::<L>(&mask.row));
-    let (zero, one) = (L::splat(0.0), L::splat(1.0));
+    let zero = L::splat(0.0);
     for group in mask.groups::<L>() {
         let (under, over, weight) = (base.rotation(group), pose.rotation(group), weight * weights.rotation(group).x);
-        let sum = under * ((one - weight) * over.length()) + over * weight.flip_by(under.dot(over));
-        base.set_rotation(group, Quat::select(zero.less(weight), sum.normalize(), under));
+        base.set_rotation(group, Quat::select(zero.less(weight), weighted([under, over], weight), under));
     }
     for group in 0..shape.values {
         let (under, weight) = (base.values[group], weight * weights.value(group));

@@ -48,7 +48,7 @@ impl Shape {
 
 /// A pose that a kernel reads a group at a time. Passing one straight to the kernel keeps it out of memory.
 pub(crate) trait Source<L: Lanes> {
-    /// A group of rotations, of about unit length but not normalised.
+    /// A group of rotations. They are of about unit length; [`normalize`](super::blend::normalize) makes them exactly so.
     fn rotation(&self, group: usize) -> Quat<L>;
 
     /// A group of the other values.

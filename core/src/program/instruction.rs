@@ -29,29 +29,6 @@ pub enum LayerMode {
     Additive,
 }
 
-/// Where an input of [`Instruction::Mix`] comes among the others.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MixStage {
-    /// The heaviest. It starts the sum, and the signs of the rest are matched to it.
-    First,
-    /// Neither first nor last.
-    Middle,
-    /// It completes the sum, which is then normalised.
-    Last,
-}
-
-impl MixStage {
-    /// As an operand on the tape.
-    pub fn operand(self) -> f32 {
-        f32::from(self as u8)
-    }
-
-    #[inline(always)]
-    pub(crate) fn from_operand(operand: f32) -> Self {
-        [Self::First, Self::Middle, Self::Last][(operand as usize).min(2)]
-    }
-}
-
 /// One operation on pose registers. What differs between characters is not here but among the tape's operands.
 #[derive(Clone, Debug, PartialEq)]
 #[allow(missing_docs)]
@@ -60,7 +37,8 @@ pub enum Instruction {
     Blend { to: Register },
     /// Copies a pose.
     Copy { to: Register, from: Register },
-    /// Adds a pose to a weighted sum, keeping the heaviest in `pivot`. Operands: weight, [`MixStage`].
+    /// Adds a pose to a weighted sum, keeping the heaviest in `pivot`. The heaviest comes first. Operands: weight,
+    /// and 0 for the first or else 1.
     Mix { sum: Register, pivot: Register, from: Register },
     /// Puts a pose over `base`: a register, or else the weighted sum of the tape's clips. Operand: weight.
     Layer { base: Register, from: Option<Register>, mask: usize, mode: LayerMode },

@@ -12,7 +12,7 @@ pub mod tape;
 mod verify;
 
 pub use builder::Builder;
-pub use instruction::{Instruction, LayerMode, MixStage, Register};
+pub use instruction::{Instruction, LayerMode, Register};
 pub(crate) use mask::BakedMask;
 pub use mask::Mask;
 

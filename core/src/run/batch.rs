@@ -38,7 +38,9 @@ pub(super) fn pose<'a, L: Lanes>(program: &'a Program, members: &mut [Member<'a>
         let next = members.iter().filter_map(|member| member.waiting.as_ref()).min_by_key(|entry| entry.index).copied();
         if !transposed && next.is_none_or(|entry| entry.index > program.transposition) {
             let mut rows = rows(program, &mut scratch.registers, Register(0));
-            transpose::<L, false>(&mut Columns::new(&program.channels, &mut scratch.columns[0]), &mut rows);
+            let mut columns = Columns::new(&program.channels, &mut scratch.columns[0]);
+            transpose::<L, false>(&mut columns, &mut rows);
+            columns.normalize();
             transposed = true;
         }
         let Some(Entry { index, instruction: Instruction::Control { pose, other, control }, .. }) = next else {

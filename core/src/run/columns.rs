@@ -125,6 +125,14 @@ impl<'a, L: Lanes> Columns<'a, L> {
         }
     }
 
+    /// Gives every rotation unit length.
+    #[inline(always)]
+    pub(super) fn normalize(&mut self) {
+        for rotation in &mut self.columns.as_chunks_mut::<4>().0[..self.channels.rotations] {
+            *rotation = Quat::from(*rotation).normalize().to_array();
+        }
+    }
+
     /// Fills one lane of some columns from that character's row or, with `BACK`, the other way.
     #[inline(always)]
     pub(super) fn fetch<const BACK: bool>(&mut self, rows: &mut Rows, lane: usize, places: &[[u32; 2]]) {

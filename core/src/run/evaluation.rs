@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 use super::batch::{self, Member};
+use super::writer::PENDING;
 use super::{Output, Scratch, Writer};
 use crate::program::Program;
 use crate::program::tape::Reader;
@@ -174,6 +175,7 @@ impl Kernel for Run<'_, '_> {
         let _fence = Fence::<L>(PhantomData);
         let mut members: [Member; LINE] = Default::default();
         let mut targets: [&mut [u8]; LINE] = Default::default();
+        let mut pending = [L::splat(0.0); PENDING];
         for (batch, characters) in work.characters.chunks(L::WIDTH).enumerate() {
             for (member, &character) in members.iter_mut().zip(characters) {
                 member.tape = Reader::new(&work.tapes[character as usize * work.tape_stride..]).unwrap_or_default();
@@ -190,7 +192,7 @@ impl Kernel for Run<'_, '_> {
                     targets[lane] = unsafe { parts.get(index) };
                 }
                 // SAFETY: nothing else has these bytes until this function returns, which drops the fence.
-                let mut writer = unsafe { Writer::<L>::new(&mut targets[..characters.len()]) };
+                let mut writer = unsafe { Writer::<L>::new(&mut targets[..characters.len()], &mut pending) };
                 batch::write(work.program, *output, scratch, &mut writer);
             }
         }

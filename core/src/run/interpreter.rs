@@ -5,7 +5,7 @@ use crate::kernel::row::{Shape, Source};
 use crate::kernel::sample::Sample;
 use crate::kernel::{additive, inertialize, layer};
 use crate::program::tape::{Entry, Reader, Term};
-use crate::program::{BakedMask, Instruction, LayerMode, MixStage, Program, Register};
+use crate::program::{BakedMask, Instruction, LayerMode, Program, Register};
 use throng_simd::{Lanes, Line};
 
 /// What one character's instructions work on.
@@ -58,7 +58,7 @@ impl<'a> Interpreter<'a, '_> {
             let entry = tape.next(&program.instructions)?;
             match *entry.instruction {
                 Instruction::Blend { to } => {
-                    let [to] = rows(registers, shape, [to]);
+                    let to = row(registers, shape, to);
                     sample::<L>(program, shape, entry.terms, spare, Store(to));
                 }
                 Instruction::Layer { base, from, mask, mode } => {
@@ -67,30 +67,43 @@ impl<'a> Interpreter<'a, '_> {
                         let [base, from] = rows(registers, shape, [base, from]);
                         Overlay { base, mask, mode, weight }.consume(shape, &shape.read::<L>(from));
                     } else {
-                        let [base] = rows(registers, shape, [base]);
+                        let base = row(registers, shape, base);
                         sample::<L>(program, shape, entry.terms, spare, Overlay { base, mask, mode, weight });
                     }
                 }
                 Instruction::Mix { sum, pivot, from } => {
                     let [sum, pivot, from] = rows(registers, shape, [sum, pivot, from]);
-                    let (weight, stage) = (entry.operands[0], MixStage::from_operand(entry.operands[1]));
-                    blend::mix(shape, [sum, pivot], &shape.read::<L>(from), weight, stage);
+                    blend::mix(
+                        shape,
+                        [sum, pivot],
+                        &shape.read::<L>(from),
+                        entry.operands[0],
+                        entry.operands[1] == 0.0,
+                    );
                 }
                 Instruction::Copy { to, from } => {
                     let [to, from] = rows(registers, shape, [to, from]);
                     to.copy_from_slice(from);
                 }
                 Instruction::Host { to, pose } => {
-                    let [to] = rows(registers, shape, [to]);
+                    let to = row(registers, shape, to);
                     to.copy_from_slice(&memory[program.host_pose(pose)]);
                 }
                 Instruction::Inertialize { pose } => {
-                    let ([pose], memory) =
-                        (rows(registers, shape, [pose]), &mut memory[program.host_poses * shape.lines..]);
+                    let (pose, memory) = (row(registers, shape, pose), &mut memory[program.host_poses * shape.lines..]);
                     L::outlined(
                         #[inline(always)]
-                        || inertialize::apply::<L>(shape, pose, memory, entry.operands),
+                        || {
+                            blend::normalize::<L>(shape, pose);
+                            inertialize::apply::<L>(shape, pose, memory, entry.operands);
+                        },
                     );
+                }
+                Instruction::Control { pose, other, .. } if entry.index < program.transposition => {
+                    for register in other.into_iter().chain([pose]) {
+                        blend::normalize::<L>(shape, row(registers, shape, register));
+                    }
+                    return Some(entry);
                 }
                 Instruction::Control { .. } | Instruction::Transpose => return Some(entry),
             }
@@ -99,8 +112,14 @@ impl<'a> Interpreter<'a, '_> {
 }
 
 #[inline(always)]
+fn row(registers: &mut [Line], shape: Shape, register: Register) -> &mut [Line] {
+    &mut registers[usize::from(register.0) * shape.lines..][..shape.lines]
+}
+
+#[inline(always)]
 fn rows<const N: usize>(registers: &mut [Line], shape: Shape, wanted: [Register; N]) -> [&mut [Line]; N] {
-    let ranges = wanted.map(|register| usize::from(register.0) * shape.lines).map(|start| start..start + shape.lines);
+    let ranges =
+        std::array::from_fn(|k| usize::from(wanted[k].0) * shape.lines..(usize::from(wanted[k].0) + 1) * shape.lines);
     registers.get_disjoint_mut(ranges).expect("the verifier has seen that an instruction's registers differ")
 }
 
@@ -132,7 +151,6 @@ fn sum_of_many<L: Lanes>(program: &Program, shape: Shape, terms: &[Term], spare:
     let (sum, pivot) = spare.split_at_mut(shape.lines);
     for turn in 0..terms.len() {
         let term = &terms[if turn == 0 { heaviest } else { turn - usize::from(turn <= heaviest) }];
-        let stage = if turn == 0 { MixStage::First } else { MixStage::Middle };
-        blend::mix(shape, [sum, pivot], &Sample::<L>::new(&program.clips, term, shape), term.weight, stage);
+        blend::mix(shape, [sum, pivot], &Sample::<L>::new(&program.clips, term, shape), term.weight, turn == 0);
     }
 }

@@ -9,7 +9,7 @@ use throng_simd::{LINE, Lanes};
 
 const LINE_BYTES: usize = LINE * size_of::<f32>();
 /// The most floats that can be pushed before a push ends on a line's edge: eight transforms of ten floats.
-const PENDING: usize = 80;
+pub(super) const PENDING: usize = 80;
 
 /// Writes one output for the characters of a batch.
 pub(crate) struct Writer<'a, 'b, L> {
@@ -18,7 +18,7 @@ pub(crate) struct Writer<'a, 'b, L> {
     /// The bytes at the start of every target that may be streamed to.
     streamable: usize,
     written: usize,
-    pending: [L; PENDING],
+    pending: &'b mut [L; PENDING],
     filled: usize,
 }
 
@@ -28,11 +28,11 @@ impl<'a, 'b, L: Lanes> Writer<'a, 'b, L> {
     /// # Safety
     /// This thread must call [`Lanes::fence`] before anything else reads or writes the targets' bytes.
     #[inline(always)]
-    pub(super) unsafe fn new(targets: &'b mut [&'a mut [u8]]) -> Self {
+    pub(super) unsafe fn new(targets: &'b mut [&'a mut [u8]], pending: &'b mut [L; PENDING]) -> Self {
         let room =
             |target: &&mut [u8]| if target.as_ptr().addr().is_multiple_of(LINE_BYTES) { target.len() } else { 0 };
         let streamable = if targets.len() == L::WIDTH { targets.iter().map(room).min().unwrap_or(0) } else { 0 };
-        Self { targets, streamable, written: 0, pending: [L::splat(0.0); PENDING], filled: 0 }
+        Self { targets, streamable, written: 0, pending, filled: 0 }
     }
 
     /// Appends `N` floats to every character's output. One output pushes one size of item only.

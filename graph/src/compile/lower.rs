@@ -10,7 +10,6 @@ use crate::Compiled;
 use crate::decide::clock::{ClockPlace, ClockState};
 use crate::decide::events::{MAX_OPEN, Open};
 use crate::decide::fold::{self, Fold};
-use crate::decide::probe::{Reading, Watch};
 use crate::decide::root_motion;
 use crate::decide::stage::Stage;
 use crate::decide::state::words;
@@ -168,7 +167,10 @@ impl Lowerer<'_> {
         let address = self.allocate(words) as u32;
         let clock = match (clocking, context.clock) {
             (Clocking::Inherit, clock) | (Clocking::Together, clock @ Some(_)) => clock,
-            (Clocking::Together | Clocking::Own, _) => Some(self.new_clock()),
+            (Clocking::Together | Clocking::Own, _) => {
+                self.tree.drafts[id.index()].owns_clock = true;
+                Some(self.new_clock())
+            }
             (Clocking::Apart, _) => None,
             (Clocking::Group(group), _) => {
                 Some(ClockPlace { address: self.tree.groups[usize::from(group)].address as u32, group: Some(group) })
@@ -185,6 +187,15 @@ impl Lowerer<'_> {
 
     pub(crate) fn new_clock(&mut self) -> ClockPlace {
         ClockPlace { address: self.allocate(words::<ClockState>()) as u32, group: None }
+    }
+
+    /// Whether only clips below this node follow the clock that it hands them.
+    pub(crate) fn owns_clock(&self, id: NodeId) -> bool {
+        self.tree.drafts[id.index()].owns_clock
+    }
+
+    pub(crate) fn inherits_clock(&self, id: NodeId) -> bool {
+        self.tree.drafts[id.index()].clocking == Clocking::Inherit
     }
 
     fn check_size(&self, needs: Needs) -> Result<Needs> {
@@ -279,12 +290,7 @@ impl Lowerer<'_> {
         (layout.tape, layout.words) = (self.allocate(1 + needs.tape), self.next_word);
 
         let Tree { drafts, code, variables, assignments, emitters, watches, groups, names, sets, .. } = self.tree;
-        let mut nodes: Vec<_> = drafts.into_iter().map(|draft| draft.node).collect();
-        for watch in &watches {
-            let &Watch::Node { node, reading, .. } = watch else { continue };
-            let child = if let Reading::Child(index) = reading { nodes[node.index()].children[index] } else { node };
-            (nodes[node.index()].watched, nodes[child.index()].watched) = (true, true);
-        }
+        let nodes: Vec<_> = drafts.into_iter().map(|draft| draft.node).collect();
         let slots: Vec<NodeId> =
             nodes.iter().filter(|node| node.is_used && node.slot().is_some()).map(|node| node.id).collect();
         let lists = [assignments.len(), emitters.len(), watches.len(), shared.len(), layout.triggers.len(), open];

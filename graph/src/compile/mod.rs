@@ -34,6 +34,7 @@ pub fn compile(graph: &GraphDef, asset: &Asset) -> Result<Compiled> {
     let asset = annotate::annotate(graph, asset)?;
     let mut tree = resolve::resolve(graph, &asset)?;
     tree.share();
+    tree.mark_watched();
     let mut compiled = lower::lower(tree, &asset)?;
     compiled.make_template();
     Ok(compiled)

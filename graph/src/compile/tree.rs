@@ -4,7 +4,7 @@ use super::scope::Place;
 use crate::Variable;
 use crate::compiled::Emitter;
 use crate::decide::clock::Group;
-use crate::decide::probe::Watch;
+use crate::decide::probe::{Reading, Watch};
 use crate::decide::state::Layout;
 use crate::expr::{Code, Operand};
 use crate::node::shared::SharedUse;
@@ -34,6 +34,8 @@ pub(crate) struct Draft {
     /// The words of state that it has asked for so far.
     pub words: usize,
     pub clocking: Clocking,
+    /// Lowering has made a clock for the clips below it.
+    pub owns_clock: bool,
 }
 
 /// A graph with every name looked up.
@@ -75,6 +77,19 @@ impl Tree {
                     Node { id, kind, inner, name: name.clone(), handle: *handle, is_used: true, ..Node::default() };
                 self.drafts.push(Draft { node, place: place.clone(), words: SharedUse::WORDS, ..Draft::default() });
                 self.drafts[user.index()].node.children[slot] = id;
+            }
+        }
+    }
+
+    /// Marks the nodes that expressions read. Sharing comes first, since it changes a node's children.
+    pub(super) fn mark_watched(&mut self) {
+        for watch in &self.watches {
+            let &Watch::Node { node, reading, .. } = watch else { continue };
+            let own = &mut self.drafts[node.index()].node;
+            own.watched = true;
+            if let Reading::Child(index) = reading {
+                let child = own.children[index];
+                self.drafts[child.index()].node.watched = true;
             }
         }
     }

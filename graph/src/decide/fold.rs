@@ -6,8 +6,7 @@
 
 use super::walk::{Step, Visit};
 use crate::node::NodeId;
-use throng_core::program::MixStage;
-use throng_core::program::tape::Term;
+use throng_core::program::tape::{self, Term};
 
 /// How to get a node's pose into a register, or straight into the instruction that uses it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -31,12 +30,36 @@ impl Step<'_> {
     /// Walks a fold and writes its instructions. The `operands` are for the instruction that takes its clips.
     #[inline(always)]
     pub(crate) fn fold(&mut self, fold: &Fold, visit: &Visit, operands: &[f32]) {
+        let node = self.graph.node(fold.node);
+        match fold.form {
+            Form::Clips(instruction) if visit.posed() => {
+                let (header, players) = (self.pen, self.work.players.len());
+                self.write(instruction, operands, 0);
+                let first_term = self.pen;
+                // Nothing below starts a fold of its own.
+                self.takes_terms = true;
+                self.run(node, &Visit { share: 1.0, ..*visit });
+                self.takes_terms = false;
+                if self.work.players.len() > players {
+                    self.write_players(players);
+                }
+                self.state[header] = tape::header(instruction, (self.pen - first_term) / Term::WORDS);
+            }
+            Form::Alone if node.ends_fold => self.run(node, visit),
+            _ => self.fold_poses(fold, visit),
+        }
+    }
+
+    #[inline(never)]
+    fn fold_poses(&mut self, fold: &Fold, visit: &Visit) {
         let (players, pending, posed) = (self.work.players.len(), self.work.pending.len(), visit.posed());
         self.visit(fold.node, &Visit { share: f32::from(posed), alone: fold.form == Form::Alone, ..*visit });
         match fold.form {
-            Form::Clips(instruction) if posed => self.write_clips(instruction, operands, players),
             Form::Mixed { clips, .. } if posed && self.work.pending.len() == pending => {
-                self.write_clips(clips, &[], players)
+                let header = self.pen;
+                self.write(clips, &[], 0);
+                self.write_players(players);
+                self.state[header] = tape::header(clips, (self.pen - header - 1) / Term::WORDS);
             }
             Form::Mixed { one_clip, copy, mix, .. } if posed => {
                 self.write_mixed([one_clip, copy, mix], players, pending)
@@ -45,19 +68,14 @@ impl Step<'_> {
         }
     }
 
-    /// Writes an instruction with the clips from player `first` on. Their phases are filled in by the tick.
-    #[inline(always)]
-    fn write_clips(&mut self, instruction: u16, operands: &[f32], first: usize) {
-        let (header, mut clips) = (self.pen, 0);
-        self.write(instruction, operands, 0);
+    /// Writes the clips from player `first` on that have a share. Their phases are filled in by the tick.
+    fn write_players(&mut self, first: usize) {
         for index in first..self.work.players.len() {
             let share = self.work.players[index].share;
             if share > 0.0 {
                 self.write_player(index, share);
-                clips += 1;
             }
         }
-        self.state[header] = throng_core::program::tape::header(instruction, clips);
     }
 
     #[inline(always)]
@@ -85,7 +103,6 @@ impl Step<'_> {
         let heaviest = (0..inputs).max_by_key(|&input| share(self, input).to_bits()).unwrap_or(0);
         let total = (0..inputs).filter(|&input| share(self, input) > 0.0).count();
 
-        let mut done = 0;
         for input in [heaviest].into_iter().chain((0..inputs).filter(|&input| input != heaviest)) {
             let weight = share(self, input);
             match input.checked_sub(clips) {
@@ -99,12 +116,10 @@ impl Step<'_> {
                     self.run(self.graph.node(node), &visit);
                 }
             }
-            done += 1;
-            match (done == 1, done == total) {
-                (true, true) => self.write(copy, &[], 0),
-                (true, false) => self.write(mix, &[weight, MixStage::First.operand()], 0),
-                (false, false) => self.write(mix, &[weight, MixStage::Middle.operand()], 0),
-                (false, true) => self.write(mix, &[weight, MixStage::Last.operand()], 0),
+            if total == 1 {
+                self.write(copy, &[], 0)
+            } else {
+                self.write(mix, &[weight, f32::from(input != heaviest)], 0)
             }
         }
         self.work.pending.truncate(first_pending);

@@ -18,6 +18,7 @@ pub(crate) mod events;
 pub(crate) mod fade;
 pub(crate) mod fold;
 pub(crate) mod probe;
+pub(crate) mod quiet;
 pub(crate) mod root_motion;
 pub(crate) mod sets;
 pub(crate) mod span;

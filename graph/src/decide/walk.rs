@@ -16,6 +16,7 @@ pub(crate) const INSTANT: f32 = 1e-5;
 
 /// What a node is told by its parent.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(crate) struct Visit {
     /// Its weight within the fold that it is part of. At 0 it keeps time but makes no pose.
     pub share: f32,
@@ -107,6 +108,8 @@ pub(crate) struct Step<'a> {
     deadline: f32,
     /// The address of the tape's next word.
     pub pen: usize,
+    /// The tape ends in a list of clips, which the fold that is being walked may add to at once.
+    pub takes_terms: bool,
     /// The open events that this step has found to be still open, a bit each.
     pub confirmed: u32,
 }
@@ -123,7 +126,22 @@ impl<'a> Step<'a> {
         let Header { time, step, seed, .. } = *view(state, 0);
         let (time, count, pen) = (time.get() + dt, next_step(step), graph.layout.tape + 1);
         let (frozen, tracing, deadline, confirmed) = (false, false, f32::MAX, 0);
-        Self { graph, state, work, dt, elapsed, time, count, seed, frozen, tracing, deadline, pen, confirmed }
+        Self {
+            graph,
+            state,
+            work,
+            dt,
+            elapsed,
+            time,
+            count,
+            seed,
+            frozen,
+            tracing,
+            deadline,
+            pen,
+            takes_terms: false,
+            confirmed,
+        }
     }
 
     #[inline]
@@ -139,7 +157,9 @@ impl<'a> Step<'a> {
         if graph.has_services {
             self.after_walk();
         }
-        self.tick();
+        if !self.work.players.is_empty() {
+            self.tick();
+        }
         if graph.has_services || self.tracing {
             self.after_tick(first_event);
         }
@@ -188,11 +208,16 @@ impl<'a> Step<'a> {
     #[inline(always)]
     pub(crate) fn run(&mut self, node: &'a Node, visit: &Visit) {
         if node.watched || self.tracing {
-            let probe = self.watch(node, visit);
-            node.kind.step(self, node, &Visit { probe, ..*visit });
+            self.run_watched(node, visit);
         } else {
             node.kind.step(self, node, visit);
         }
+    }
+
+    #[cold]
+    fn run_watched(&mut self, node: &'a Node, visit: &Visit) {
+        let probe = self.watch(node, visit);
+        node.kind.step(self, node, &Visit { probe, ..*visit });
     }
 
     #[inline(always)]
@@ -254,6 +279,13 @@ impl<'a> Step<'a> {
         words[0] = tape::header(instruction, clips);
         words[1..].iter_mut().zip(operands).for_each(|(word, operand)| *word = operand.to_bits());
         self.pen += 1 + operands.len();
+    }
+
+    /// Adds an operand to the instruction that was just written.
+    #[inline(always)]
+    pub(crate) fn write_operand(&mut self, operand: f32) {
+        self.state[self.pen] = operand.to_bits();
+        self.pen += 1;
     }
 
     /// The seconds that a transition cross-fades for: none if it is `inertial`, and its jump is to be hidden instead.

@@ -47,11 +47,14 @@ impl Code {
     }
 
     /// The components of a value of any type, padded with zeros.
-    #[inline]
+    #[inline(always)]
     pub fn vector(&self, operand: Operand, env: &mut Env) -> [f32; 4] {
         match operand.0 {
             Entry::Constant(_) | Entry::Global(_) | Entry::Shortcut(_) => [self.scalar(operand, env), 0.0, 0.0, 0.0],
-            Entry::Vector(index) => self.vectors[index as usize].map(|word| env.word(word)),
+            Entry::Vector(index) => {
+                let [x, y, z, w] = self.vectors[index as usize];
+                [env.word(x), env.word(y), env.word(z), env.word(w)]
+            }
             Entry::Program { start, length, width } => {
                 env.run(&self.instructions[span(start, length)]);
                 std::array::from_fn(|index| if index < width.into() { env.registers[index] as f32 } else { 0.0 })

@@ -6,6 +6,7 @@ use crate::compile::clip_names::{Baseline, ClipName};
 use crate::compile::library::Treatment;
 use crate::decide::Command;
 use crate::decide::clock::{ClockPlace, ClockState, Player};
+use crate::decide::quiet::Quiet;
 use crate::decide::sets::Binding;
 use crate::decide::span::Mode;
 use crate::model::{Reference, RootMotion};
@@ -119,6 +120,8 @@ impl Clip {
             rest: self.rest_when_stopped.then_some(0),
             orders: cx.draft().node.is_named.then(|| cx.reserve(words::<Orders>())),
             plain: None,
+            quiet: None,
+            owns_clock: false,
         };
         Ok(Kind::Clip(node))
     }
@@ -190,9 +193,28 @@ pub(crate) struct ClipNode {
     orders: Option<usize>,
     /// Its clip in the library, if it simply plays that: most do, and skip the tests for everything else.
     plain: Option<u32>,
+    /// That clip, if it is a loop that nothing listens to.
+    quiet: Option<Quiet>,
+    owns_clock: bool,
 }
 
 impl ClipNode {
+    /// Its clip, if its parent can play that in its place.
+    pub(super) fn quiet(&self) -> Option<Quiet> {
+        self.quiet.filter(|_| self.orders.is_none() && !self.owns_clock)
+    }
+
+    #[inline(never)]
+    fn step_listed(&self, step: &mut Step, node: &Node, visit: &Visit, has_orders: bool) {
+        match self.plain {
+            Some(clip) if visit.hold < 0.0 && !has_orders => {
+                let clock = self.join_clock(step, node.site(visit), visit, clip);
+                step.play(self.player(clip, clock, node, visit));
+            }
+            _ => self.step_in_full(step, node, visit),
+        }
+    }
+
     #[inline(always)]
     fn player(&self, clip: u32, clock: u32, node: &Node, visit: &Visit) -> Player {
         Player {
@@ -224,6 +246,7 @@ impl ClipNode {
         self.orders.map_or(Orders::zeroed(), |offset| *view(state, base + offset))
     }
 
+    #[inline(never)]
     fn step_in_full(&self, step: &mut Step, node: &Node, visit: &Visit) {
         let site = node.site(visit);
         let orders = self.orders(step.state, site.base);
@@ -283,6 +306,9 @@ impl Behavior for ClipNode {
             self.shown.is_some() || self.playing.is_some() || self.offset.is_some() || self.rest.is_some();
         let is_one_clip = self.names[0].default.is_some() && self.bindings[0].by_set.is_empty();
         self.plain = (is_one_clip && !has_options).then_some(self.bindings[0].default);
+        let is_silent_loop = self.mode == Mode::Loop && !self.notifies;
+        self.quiet = self.plain.filter(|_| is_silent_loop).and_then(|clip| Quiet::new(&cx.library, clip));
+        self.owns_clock = context.clock.is_none();
         Ok(Needs::clips(
             self.bindings.iter().map(Binding::breadth).max().unwrap_or(1) + usize::from(self.rest.is_some()),
         ))
@@ -293,12 +319,9 @@ impl Behavior for ClipNode {
         let site = node.site(visit);
         let has_orders =
             self.orders.is_some_and(|offset| step.state[site.base + offset..][..words::<Orders>()] != [0; 3]);
-        match self.plain {
-            Some(clip) if visit.hold < 0.0 && !has_orders => {
-                let clock = self.join_clock(step, site, visit, clip);
-                step.play(self.player(clip, clock, node, visit));
-            }
-            _ => self.step_in_full(step, node, visit),
+        let (quiet, clock) = (self.quiet.filter(|_| self.owns_clock && !has_orders), visit.frame + self.clock.address);
+        if !quiet.is_some_and(|quiet| step.play_quietly(clock as usize, visit, [(quiet, 1.0)])) {
+            self.step_listed(step, node, visit, has_orders);
         }
     }
 

@@ -4,7 +4,6 @@ use super::prelude::*;
 use crate::control::Resolved;
 use crate::decide::fold::Fold;
 use crate::model::Control;
-use throng_core::control::MAX_OPERANDS;
 use throng_core::program::{Builder, Instruction, Register};
 
 /// Targets are clamped to this many metres, so that their squares stay finite.
@@ -85,13 +84,11 @@ impl Behavior for Controlled {
             if weight == 0.0 || !visit.posed() {
                 continue;
             }
-            // With room for the unused components of the last input.
-            let (mut operands, mut filled) = ([weight; MAX_OPERANDS + 3], 1);
+            step.write(stage.instruction, &[weight], 0);
             for &(words, input) in &stage.control.inputs {
-                operands[filled..][..4].copy_from_slice(&step.vector(input, site).map(|x| x.clamp(-FAR, FAR)));
-                filled += words;
+                let value = step.vector(input, site);
+                (0..4).filter(|&k| k < words).for_each(|k| step.write_operand(value[k].clamp(-FAR, FAR)));
             }
-            step.write(stage.instruction, &operands[..filled], 0);
         }
     }
 }

@@ -165,12 +165,14 @@ impl Overlay {
 pub(crate) struct LayersNode {
     base: Fold,
     overlays: Vec<Overlay>,
+    /// Some layer takes weight, or root motion, from what is beneath it.
+    takes_from_beneath: bool,
 }
 
 impl LayersNode {
     /// The node's children are the base and then the overlays' poses.
     pub(super) fn new(overlays: Vec<Overlay>) -> Self {
-        Self { base: Fold::default(), overlays }
+        Self { base: Fold::default(), overlays, takes_from_beneath: false }
     }
 }
 
@@ -184,11 +186,30 @@ impl Behavior for LayersNode {
         self.base = base;
         for (overlay, &child) in self.overlays.iter_mut().zip(&children[1..]) {
             needs = needs + overlay.lower(cx, child, context)?;
+            self.takes_from_beneath |= overlay.hides_root > 0.0;
         }
         Ok(needs)
     }
 
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
+        if self.takes_from_beneath {
+            return self.step_hiding(step, node, visit);
+        }
+        step.fold(&self.base, visit, &[]);
+        for overlay in &self.overlays {
+            let own = step.weight(overlay.weight, node.site(visit));
+            if own > 0.0 {
+                let visit = Visit { weight: visit.weight * own, root: 0.0, probe: ProbeId::NONE, ..*visit };
+                overlay.step(step, &visit, own, false);
+            }
+        }
+    }
+}
+
+impl LayersNode {
+    /// As `step`, where the weights of what is beneath depend on those above.
+    #[inline(never)]
+    fn step_hiding(&self, step: &mut Step, node: &Node, visit: &Visit) {
         // From the top down, each layer takes its share of what those above have left.
         let (site, mut beneath, mut lowest_seen) = (node.site(visit), *visit, None);
         for (index, overlay) in self.overlays.iter().enumerate().rev() {

@@ -189,6 +189,7 @@ macro_rules! behaviors {
         /// A resolved node.
         #[derive(Clone, Debug, PartialEq)]
         #[allow(clippy::large_enum_variant, reason = "the walk reads a node without a further pointer to follow")]
+        #[repr(u8)]
         pub(crate) enum Kind {
             $($variant($type)),+
         }
