@@ -78,7 +78,8 @@ impl BakedClip {
     #[inline(always)]
     pub(crate) fn rows_around(&self, phase: Phase, lines: usize) -> ([&[Line]; 2], f32) {
         let ([before, after], fraction) = self.timeline.locate(phase);
-        ([&self.rows[before * lines..][..lines], &self.rows[after * lines..][..lines]], fraction)
+        let row = |frame: usize| &self.rows[frame * lines..(frame + 1) * lines];
+        ([row(before), row(after)], fraction)
     }
 
     /// The name of the clip that it was baked from.

@@ -13,7 +13,8 @@ impl Phase {
     /// From a fraction in `0..=1`.
     #[inline]
     pub fn new(fraction: f64) -> Self {
-        Self((fraction * f64::from(Self::END.0) + 0.5) as i64 as u32)
+        // From 2^52 up an f64 counts whole numbers in its low bits. A cast would add tests for the range.
+        Self((fraction * f64::from(Self::END.0) + 4_503_599_627_370_496.0).to_bits() as u32)
     }
 }
 

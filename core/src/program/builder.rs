@@ -69,6 +69,7 @@ impl<'a> Builder<'a> {
         let registers = instructions.iter().map(Instruction::registers).flat_map(|(read, written)| [read, written]);
         let program = Program {
             transposition: instructions.iter().position(|i| *i == Instruction::Transpose).unwrap_or(instructions.len()),
+            operands: instructions.iter().map(|instruction| instruction.operands() as u8).collect(),
             registers: registers.flatten().max().map_or(1, |last| usize::from(last.0) + 1),
             clips: self.takes.iter().map(bake).collect::<Result<_>>()?,
             masks: self.masks.iter().map(|mask| BakedMask::new(mask, &channels)).collect(),

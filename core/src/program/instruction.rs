@@ -56,7 +56,6 @@ pub enum Instruction {
 
 impl Instruction {
     /// How many floats follow it on a tape.
-    #[inline(always)]
     pub fn operands(&self) -> usize {
         match self {
             Self::Blend { .. } | Self::Copy { .. } | Self::Host { .. } | Self::Transpose => 0,

@@ -24,6 +24,8 @@ use crate::kernel::inertialize;
 #[derive(Clone, Debug, PartialEq)]
 pub struct Program {
     pub(crate) instructions: Vec<Instruction>,
+    /// How many operands each has, so that reading a tape need not ask it.
+    pub(crate) operands: Vec<u8>,
     /// The index of [`Instruction::Transpose`].
     pub(crate) transposition: usize,
     pub(crate) registers: usize,

@@ -8,7 +8,7 @@
 //! | as many as it has | the instruction's operands, as floats |
 //! | 3 for each clip | a [`Term`] |
 
-use super::Instruction;
+use super::{Instruction, Program};
 use bytemuck::{Pod, Zeroable};
 
 /// One clip of a weighted sum.
@@ -59,11 +59,11 @@ impl<'a> Reader<'a> {
 
     /// The next entry, or `None` at the end or where the tape is malformed.
     #[inline(always)]
-    pub(crate) fn next(&mut self, instructions: &'a [Instruction]) -> Option<Entry<'a>> {
+    pub(crate) fn next(&mut self, program: &'a Program) -> Option<Entry<'a>> {
         let (&header, rest) = self.0.split_first()?;
         let (index, clips) = ((header & 0xffff) as usize, (header >> 16) as usize);
-        let instruction = instructions.get(index)?;
-        let (operands, rest) = rest.split_at_checked(instruction.operands())?;
+        let (instruction, operands) = (program.instructions.get(index)?, *program.operands.get(index)?);
+        let (operands, rest) = rest.split_at_checked(operands.into())?;
         let (terms, rest) = rest.split_at_checked(clips * Term::WORDS)?;
         self.0 = rest;
         let terms = bytemuck::cast_slice(terms.as_chunks::<{ Term::WORDS }>().0);

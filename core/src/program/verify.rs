@@ -54,7 +54,7 @@ impl Program {
         let fault = |cause: &str| Err(Error::invalid(format!("the list of pose instructions {cause}")));
         let Some(mut reader) = Reader::new(tape) else { return fault("is longer than its space") };
         let (mut filled, mut previous) = (BTreeSet::new(), 0);
-        while let Some(entry) = reader.next(&self.instructions) {
+        while let Some(entry) = reader.next(self) {
             if entry.index == self.transposition || previous > self.transposition && entry.index <= previous {
                 return fault("is out of order");
             }

@@ -7,6 +7,7 @@ use super::columns::Rows;
 use super::interpreter::Interpreter;
 use super::{Columns, Output, Scratch, Writer};
 use crate::control::{Control, MAX_OPERANDS};
+use crate::kernel::row::Shape;
 use crate::program::tape::{Entry, Reader};
 use crate::program::{Instruction, Program, Register};
 use throng_simd::{LINE, Lanes, Line, Vec3};
@@ -16,63 +17,71 @@ use throng_simd::{LINE, Lanes, Line, Vec3};
 pub(super) struct Member<'a> {
     pub tape: Reader<'a>,
     pub memory: &'a mut [Line],
-    /// The control that it waits at.
-    pub waiting: Option<Entry<'a>>,
+    /// The index of the control that it waits at, or [`FINISHED`], and its operands for that.
+    waiting: usize,
+    operands: &'a [f32],
 }
 
-impl Member<'_> {
+const FINISHED: usize = usize::MAX;
+
+impl<'a> Member<'a> {
     #[inline(always)]
-    fn waits_at(&self, index: usize) -> bool {
-        self.waiting.is_some_and(|entry| entry.index == index)
+    fn wait_at(&mut self, entry: Option<Entry<'a>>) {
+        (self.waiting, self.operands) = entry.map_or((FINISHED, &[][..]), |entry| (entry.index, entry.operands));
     }
 }
 
 /// Leaves the batch's finished local poses in the scratch's first columns.
 #[inline(always)]
 pub(super) fn pose<'a, L: Lanes>(program: &'a Program, members: &mut [Member<'a>], scratch: &mut Scratch) {
-    for lane in 0..members.len() {
-        resume::<L>(program, &mut members[lane], lane, scratch);
+    let mut next = resume::<L>(program, members, None, scratch);
+    while next < program.transposition {
+        run_control::<L>(program, members, next, scratch);
+        next = resume::<L>(program, members, Some(next), scratch);
     }
-    let mut transposed = false;
-    loop {
-        let next = members.iter().filter_map(|member| member.waiting.as_ref()).min_by_key(|entry| entry.index).copied();
-        if !transposed && next.is_none_or(|entry| entry.index > program.transposition) {
-            let mut rows = rows(program, &mut scratch.registers, Register(0));
-            let mut columns = Columns::new(&program.channels, &mut scratch.columns[0]);
-            transpose::<L, false>(&mut columns, &mut rows);
-            columns.normalize();
-            transposed = true;
-        }
-        let Some(Entry { index, instruction: Instruction::Control { pose, other, control }, .. }) = next else {
-            return;
-        };
-        let registers = (!transposed).then_some((*pose, *other));
-        run_control::<L>(program, members, index, control, registers, scratch);
-        for lane in 0..members.len() {
-            let member = &mut members[lane];
-            if !member.waits_at(index) {
-                continue;
+    let mut columns = Columns::new(&program.channels, &mut scratch.columns[0]);
+    transpose::<L, false>(&mut columns, &mut rows(program, &mut scratch.registers, Register(0)));
+    columns.normalize();
+    while next != FINISHED {
+        run_control::<L>(program, members, next, scratch);
+        let done = std::mem::replace(&mut next, FINISHED);
+        for member in members.iter_mut() {
+            if member.waiting == done {
+                let entry = member.tape.next(program);
+                member.wait_at(entry);
             }
-            if transposed {
-                member.waiting = member.tape.next(&program.instructions);
-            } else {
-                resume::<L>(program, member, lane, scratch);
-            }
+            next = next.min(member.waiting);
         }
     }
 }
 
+/// Runs the members that waited at a control, or all if none is given, until each is at its next control.
+///
+/// Returns the first control that any member then waits at.
 #[inline(always)]
-fn resume<'a, L: Lanes>(program: &'a Program, member: &mut Member<'a>, lane: usize, scratch: &mut Scratch) {
+fn resume<'a, L: Lanes>(
+    program: &'a Program,
+    members: &mut [Member<'a>],
+    after: Option<usize>,
+    scratch: &mut Scratch,
+) -> usize {
     L::outlined(
         #[inline(always)]
         || {
-            let lines = program.registers * program.channels.lines();
-            let registers = &mut scratch.registers[lane * lines..][..lines];
-            let interpreter = Interpreter { program, registers, memory: member.memory, sum: &mut scratch.sum };
-            member.waiting = interpreter.run::<L>(&mut member.tape);
+            let (shape, mut next) = (Shape::new::<L>(&program.channels), FINISHED);
+            let lines = program.registers * shape.lines;
+            for (lane, member) in members.iter_mut().enumerate() {
+                if after.is_none_or(|control| member.waiting == control) {
+                    let registers = &mut scratch.registers[lane * lines..][..lines];
+                    let interpreter = Interpreter { program, registers, memory: member.memory, sum: &mut scratch.sum };
+                    let entry = interpreter.run::<L>(shape, &mut member.tape);
+                    member.wait_at(entry);
+                }
+                next = next.min(member.waiting);
+            }
+            next
         },
-    );
+    )
 }
 
 #[inline(always)]
@@ -89,21 +98,19 @@ fn transpose<L: Lanes, const BACK: bool>(columns: &mut Columns<L>, rows: &mut Ro
     );
 }
 
-/// Runs a control for the members that wait at it: on the columns, or with `registers` on poses inside the graph.
+/// Runs a control for the members that wait at it: on their registers or, after the transposition, on the columns.
 #[inline(always)]
-fn run_control<L: Lanes>(
-    program: &Program,
-    members: &[Member],
-    index: usize,
-    control: &Control,
-    registers: Option<(Register, Option<Register>)>,
-    scratch: &mut Scratch,
-) {
+fn run_control<L: Lanes>(program: &Program, members: &[Member], index: usize, scratch: &mut Scratch) {
+    let Instruction::Control { pose, other, control } = &program.instructions[index] else { return };
+    let registers = (index < program.transposition).then_some((*pose, *other));
     let (mut operands, mut taking_part) = ([L::splat(0.0); MAX_OPERANDS], L::splat(0.0));
     let (mut lanes, mut count) = ([0; LINE], 0);
-    for (lane, member) in members.iter().enumerate() {
-        if let Some(entry) = member.waiting.as_ref().filter(|entry| entry.index == index) {
-            operands.iter_mut().zip(entry.operands).for_each(|(all, own)| all.lanes_mut()[lane] = *own);
+    for (lane, member) in members[..members.len().min(L::WIDTH)].iter().enumerate() {
+        if member.waiting == index {
+            // In fours, which most controls need only one of.
+            for (all, own) in operands.chunks_mut(4).zip(member.operands.chunks(4)) {
+                (0..4).filter(|&k| k < own.len()).for_each(|k| all[k].lanes_mut()[lane] = own[k]);
+            }
             (taking_part.lanes_mut()[lane], lanes[count]) = (1.0, lane);
             count += 1;
         }

@@ -51,11 +51,10 @@ impl<L: Lanes> Consumer<L> for Overlay<'_> {
 impl<'a> Interpreter<'a, '_> {
     /// Runs entries up to the next control, which it returns, or to the end of the tape.
     #[inline(always)]
-    pub(super) fn run<L: Lanes>(self, tape: &mut Reader<'a>) -> Option<Entry<'a>> {
+    pub(super) fn run<L: Lanes>(self, shape: Shape, tape: &mut Reader<'a>) -> Option<Entry<'a>> {
         let Self { program, registers, memory, sum: spare } = self;
-        let shape = Shape::new::<L>(&program.channels);
         loop {
-            let entry = tape.next(&program.instructions)?;
+            let entry = tape.next(program)?;
             match *entry.instruction {
                 Instruction::Blend { to } => {
                     let to = row(registers, shape, to);

@@ -35,15 +35,21 @@ impl Step<'_> {
             Form::Clips(instruction) if visit.posed() => {
                 let (header, players) = (self.pen, self.work.players.len());
                 self.write(instruction, operands, 0);
-                let first_term = self.pen;
                 // Nothing below starts a fold of its own.
-                self.takes_terms = true;
-                self.run(node, &Visit { share: 1.0, ..*visit });
+                (self.takes_terms, self.terms) = (true, 0);
+                let whole;
+                let visit = if visit.share == 1.0 {
+                    visit
+                } else {
+                    whole = Visit { share: 1.0, ..*visit };
+                    &whole
+                };
+                self.run(node, visit);
                 self.takes_terms = false;
                 if self.work.players.len() > players {
                     self.write_players(players);
                 }
-                self.state[header] = tape::header(instruction, (self.pen - first_term) / Term::WORDS);
+                self.state[header] = tape::header(instruction, self.terms);
             }
             Form::Alone if node.ends_fold => self.run(node, visit),
             _ => self.fold_poses(fold, visit),
@@ -58,8 +64,9 @@ impl Step<'_> {
             Form::Mixed { clips, .. } if posed && self.work.pending.len() == pending => {
                 let header = self.pen;
                 self.write(clips, &[], 0);
+                self.terms = 0;
                 self.write_players(players);
-                self.state[header] = tape::header(clips, (self.pen - header - 1) / Term::WORDS);
+                self.state[header] = tape::header(clips, self.terms);
             }
             Form::Mixed { one_clip, copy, mix, .. } if posed => {
                 self.write_mixed([one_clip, copy, mix], players, pending)
@@ -89,7 +96,7 @@ impl Step<'_> {
     #[inline(always)]
     pub(crate) fn write_term(&mut self, term: Term) {
         *super::state::view(self.state, self.pen) = term;
-        self.pen += Term::WORDS;
+        (self.pen, self.terms) = (self.pen + Term::WORDS, self.terms + 1);
     }
 
     fn write_mixed(&mut self, [one_clip, copy, mix]: [u16; 3], first_player: usize, first_pending: usize) {

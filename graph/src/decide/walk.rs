@@ -110,6 +110,8 @@ pub(crate) struct Step<'a> {
     pub pen: usize,
     /// The tape ends in a list of clips, which the fold that is being walked may add to at once.
     pub takes_terms: bool,
+    /// The clips in that list.
+    pub terms: usize,
     /// The open events that this step has found to be still open, a bit each.
     pub confirmed: u32,
 }
@@ -140,6 +142,7 @@ impl<'a> Step<'a> {
             deadline,
             pen,
             takes_terms: false,
+            terms: 0,
             confirmed,
         }
     }
@@ -229,8 +232,16 @@ impl<'a> Step<'a> {
     /// The value of a node's input. It is finite.
     #[inline(always)]
     pub(crate) fn scalar(&mut self, operand: Operand, site: Site) -> f32 {
+        match self.graph.code.plain_scalar(operand, self.state) {
+            Some(value) => value,
+            None => self.work_out(operand, site)[0],
+        }
+    }
+
+    #[inline(never)]
+    fn work_out(&mut self, operand: Operand, site: Site) -> [f32; 4] {
         let graph = self.graph;
-        graph.code.scalar(operand, &mut self.env(site))
+        graph.code.vector(operand, &mut self.env(site))
     }
 
     #[inline(always)]
@@ -246,8 +257,10 @@ impl<'a> Step<'a> {
 
     #[inline(always)]
     pub(crate) fn vector(&mut self, operand: Operand, site: Site) -> [f32; 4] {
-        let graph = self.graph;
-        graph.code.vector(operand, &mut self.env(site))
+        match self.graph.code.plain_vector(operand, self.state) {
+            Some(value) => value,
+            None => self.work_out(operand, site),
+        }
     }
 
     /// Whether a node that keeps its `stamp` at this address was active in the step before. Stamps it for this one.
@@ -281,11 +294,14 @@ impl<'a> Step<'a> {
         self.pen += 1 + operands.len();
     }
 
-    /// Adds an operand to the instruction that was just written.
+    /// Adds the first `count` components of a value to the operands of the instruction that was just written.
     #[inline(always)]
-    pub(crate) fn write_operand(&mut self, operand: f32) {
-        self.state[self.pen] = operand.to_bits();
-        self.pen += 1;
+    pub(crate) fn write_operands(&mut self, [x, y, z, w]: [f32; 4], count: usize) {
+        match &mut self.state[self.pen..][..count] {
+            [a, b, c] => [*a, *b, *c] = [x.to_bits(), y.to_bits(), z.to_bits()],
+            words => words.iter_mut().zip([x, y, z, w]).for_each(|(word, operand)| *word = operand.to_bits()),
+        }
+        self.pen += count;
     }
 
     /// The seconds that a transition cross-fades for: none if it is `inertial`, and its jump is to be hidden instead.

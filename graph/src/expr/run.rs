@@ -28,17 +28,34 @@ pub struct Env<'a> {
 }
 
 impl Code {
-    /// The value of a bool, int or float.
+    /// The value of a bool, int or float that needs no instructions, and so no [`Env`].
     #[inline(always)]
+    pub fn plain_scalar(&self, operand: Operand, state: &[u32]) -> Option<f32> {
+        match operand.0 {
+            Entry::Global(address) => Some(fetch(state, Word::Global(address))),
+            Entry::Constant(value) => Some(value),
+            _ => None,
+        }
+    }
+
+    /// The components of a vector that needs no instructions, padded with zeros.
+    #[inline(always)]
+    pub fn plain_vector(&self, operand: Operand, state: &[u32]) -> Option<[f32; 4]> {
+        let Entry::Vector(index) = operand.0 else { return None };
+        let [x, y, z, w] = self.vectors[index as usize];
+        Some([fetch(state, x), fetch(state, y), fetch(state, z), fetch(state, w)])
+    }
+
+    /// The value of a bool, int or float.
     pub fn scalar(&self, operand: Operand, env: &mut Env) -> f32 {
         match operand.0 {
             Entry::Constant(value) => value,
-            Entry::Global(address) => env.word(Word::Global(address)),
+            Entry::Global(address) => fetch(env.state, Word::Global(address)),
             Entry::Shortcut(index) => {
                 let Shortcut { function, address, constant } = self.shortcuts[index as usize];
-                function.binary(env.word(Word::Global(address)).into(), constant) as f32
+                function.binary(fetch(env.state, Word::Global(address)).into(), constant) as f32
             }
-            Entry::Vector(index) => env.word(self.vectors[index as usize][0]),
+            Entry::Vector(index) => fetch(env.state, self.vectors[index as usize][0]),
             Entry::Program { start, length, .. } => {
                 env.run(&self.instructions[span(start, length)]);
                 env.registers[0] as f32
@@ -47,39 +64,32 @@ impl Code {
     }
 
     /// The components of a value of any type, padded with zeros.
-    #[inline(always)]
     pub fn vector(&self, operand: Operand, env: &mut Env) -> [f32; 4] {
-        match operand.0 {
-            Entry::Constant(_) | Entry::Global(_) | Entry::Shortcut(_) => [self.scalar(operand, env), 0.0, 0.0, 0.0],
-            Entry::Vector(index) => {
-                let [x, y, z, w] = self.vectors[index as usize];
-                [env.word(x), env.word(y), env.word(z), env.word(w)]
-            }
-            Entry::Program { start, length, width } => {
-                env.run(&self.instructions[span(start, length)]);
-                std::array::from_fn(|index| if index < width.into() { env.registers[index] as f32 } else { 0.0 })
-            }
-        }
+        let Entry::Program { start, length, width } = operand.0 else {
+            return self.plain_vector(operand, env.state).unwrap_or_else(|| [self.scalar(operand, env), 0.0, 0.0, 0.0]);
+        };
+        env.run(&self.instructions[span(start, length)]);
+        std::array::from_fn(|index| if index < width.into() { env.registers[index] as f32 } else { 0.0 })
+    }
+}
+
+#[inline(always)]
+fn fetch(state: &[u32], word: Word) -> f32 {
+    match word {
+        Word::Constant(value) => value,
+        Word::Global(address) => match f32::from_bits(state[address as usize]) {
+            value if value.is_finite() => value,
+            value => finite(value.into()) as f32,
+        },
     }
 }
 
 impl Env<'_> {
     #[inline(always)]
-    fn word(&self, word: Word) -> f32 {
-        match word {
-            Word::Constant(value) => value,
-            Word::Global(address) => match f32::from_bits(self.state[address as usize]) {
-                value if value.is_finite() => value,
-                value => finite(value.into()) as f32,
-            },
-        }
-    }
-
-    #[inline(always)]
     fn read(&self, source: Source) -> f64 {
         match source {
             Source::Constant(value) => value,
-            Source::Global(address) => self.word(Word::Global(address)).into(),
+            Source::Global(address) => fetch(self.state, Word::Global(address)).into(),
             Source::Register(index) => self.registers[index as usize],
             Source::Dt => finite(self.dt),
             Source::Time => finite(self.time),

@@ -5,6 +5,7 @@ use crate::control::Resolved;
 use crate::decide::fold::Fold;
 use crate::model::Control;
 use throng_core::program::{Builder, Instruction, Register};
+use throng_simd::Lanes;
 
 /// Targets are clamped to this many metres, so that their squares stay finite.
 const FAR: f32 = 1e8;
@@ -86,8 +87,9 @@ impl Behavior for Controlled {
             }
             step.write(stage.instruction, &[weight], 0);
             for &(words, input) in &stage.control.inputs {
-                let value = step.vector(input, site);
-                (0..4).filter(|&k| k < words).for_each(|k| step.write_operand(value[k].clamp(-FAR, FAR)));
+                let [x, y, z, w] = step.vector(input, site);
+                let near = |value: f32| value.at_most(FAR).at_least(-FAR);
+                step.write_operands([near(x), near(y), near(z), near(w)], words);
             }
         }
     }
