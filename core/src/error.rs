@@ -115,6 +115,11 @@ impl Error {
         if is_placed { self } else { self.within(path) }
     }
 
+    /// Whether it names a line or a key.
+    pub fn is_placed(&self) -> bool {
+        self.0.keyed || self.0.position.is_some()
+    }
+
     /// Puts what was being worked on before the cause.
     pub fn within(mut self, subject: impl fmt::Display) -> Self {
         self.0.message = format!("{subject}: {}", self.0.message);

@@ -73,11 +73,13 @@ impl<'m> Resolver<'m> {
 
     /// Looks up the clip named at `key`, or for `None` at the present place. Only an `optional` one may be missing.
     pub(crate) fn clip(&mut self, key: Option<&str>, name: &'m str, optional: bool) -> Result<ClipName> {
-        let (name, place): (_, Place) = self.follow(name, key.map_or(self.place.clone(), |key| self.place.key(key)));
+        let (name, place) = self.name_of("a clip", name, key.map_or(self.place.clone(), |key| self.place.key(key)))?;
         let mut by_set: Vec<Option<usize>> = self.sets.0.iter().map(|set| set.get(name).copied()).collect();
         let in_default = self.graph.sets.get_index_of(DEFAULT_SET).and_then(|set| by_set[set]);
         let default = in_default.or_else(|| self.asset.clips().iter().position(|clip| clip.name == name));
-        if default.is_none() && !optional {
+        // A recipe's clip that may be left out has the empty name as its default.
+        let is_left_out = name.is_empty() && place.within.is_some();
+        if default.is_none() && !optional && !is_left_out {
             return Err(place.locate(match by_set.iter().any(Option::is_some) {
                 true => Error::invalid(format!(
                     "`{name}` has no clip for a character without sets; add it to the set `{DEFAULT_SET}`"

@@ -14,7 +14,7 @@ impl<'m> Resolver<'m> {
             MaskChoice::Table(mask) => return Ok((String::new(), self.within("mask", |cx| cx.mask_weights(mask))?)),
             MaskChoice::Name(name) => name,
         };
-        let (name, place) = self.follow(name, self.place.key("mask"));
+        let (name, place) = self.name_of("a mask or joint", name, self.place.key("mask"))?;
         for scope in [place.scope, 0] {
             if let Some(mask) = self.scopes[scope].masks.get(name) {
                 let place = self.scopes[scope].place.key("masks").key(name);

@@ -1,14 +1,17 @@
-//! Inlining recipes, and those that come with throng.
+//! Inlining recipes, what their arguments stand for, and the recipes that come with throng.
 
 use super::resolve::Resolver;
-use super::scope::{Place, Scope};
+use super::scope::{Binding, Place, Scope, Use};
+use super::variables::check_name;
 use crate::document::Document;
-use crate::model::{Argument, Recipe};
+use crate::model::{Argument, Input, Recipe};
 use crate::node::Kind;
-use crate::node::modifier::Modifier;
 use indexmap::IndexMap;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 use throng_core::{Error, Result};
+
+/// The most uses of recipes that a graph may have, counting those within recipes.
+const MAX_USES: usize = 1 << 14;
 
 macro_rules! shipped {
     ($($name:literal),* $(,)?) => {
@@ -16,7 +19,17 @@ macro_rules! shipped {
     };
 }
 
-const SHIPPED_FILES: &[(&str, &str)] = shipped![];
+const SHIPPED_FILES: &[(&str, &str)] = shipped![
+    "by_movement_mode",
+    "by_speed_band",
+    "directional",
+    "flight",
+    "jump",
+    "lean_by_turn",
+    "masked_slot",
+    "turn_in_place",
+    "weapon_fire",
+];
 
 static SHIPPED: LazyLock<IndexMap<&str, Recipe>> = LazyLock::new(|| {
     let parse = |text| Document::parse(text).and_then(Recipe::from_document).expect("tests read every shipped recipe");
@@ -24,56 +37,137 @@ static SHIPPED: LazyLock<IndexMap<&str, Recipe>> = LazyLock::new(|| {
 });
 
 impl<'m> Resolver<'m> {
-    /// Makes the current node stand for one use of a recipe.
+    /// Makes the current node the output of one use of a recipe.
     pub(crate) fn inline(&mut self, name: &'m str, given: &'m IndexMap<String, Argument>) -> Result<Kind> {
-        let (own, shipped) = (self.graph.recipes.get(name), || SHIPPED.get(name));
-        let Some(recipe) = own.or_else(shipped) else {
+        let own = self.graph.recipes.get(name);
+        let Some(recipe) = own.or_else(|| SHIPPED.get(name)) else {
             let known = self.graph.recipes.keys().map(String::as_str).chain(SHIPPED.keys().copied());
             return Err(self.locate("recipe", Error::unknown("recipe", name, known)));
         };
-        let index = self.scopes.len();
-        let place = match recipe.origin.0 {
-            Some(_) => Place { scope: index, origin: recipe.origin.clone(), ..Place::default() },
-            None => Place { scope: index, ..self.scopes[0].place.key("recipes").key(name) },
-        };
-        let mut scope = Scope::of_recipe(recipe, place.clone(), format!("{}/", self.draft().node.name));
+        self.check_expansion(name).map_err(|error| self.locate("recipe", error))?;
 
-        let known = || recipe.arguments.iter().chain(recipe.defaults.keys()).map(String::as_str);
+        let (scope, node) = (self.scopes.len(), self.draft().node.name.clone());
+        let caller = self.place.key("recipe");
+        let within = Some(Arc::new(Use { recipe: name.into(), node: node.clone(), caller, is_shipped: own.is_none() }));
+        let place = match recipe.origin.0 {
+            Some(_) => Place { scope, within, origin: recipe.origin.clone(), ..Place::default() },
+            None => Place { scope, within, ..self.scopes[0].place.key("recipes").key(name) },
+        };
+        check_arguments(recipe, &place)?;
+        let arguments = self.bind(name, recipe, &place, given)?;
+        self.scopes.push(Scope::of_recipe(recipe, place.clone(), format!("{node}/"), arguments));
+
+        self.at(place, |cx| {
+            cx.deeper(|cx| {
+                let output = |cx: &mut Self| cx.within("output", |cx| cx.define_as(&recipe.output));
+                let kind = cx.with_controls(&recipe.controls, output)?;
+                cx.finish_scope(scope).map(|()| kind)
+            })
+        })
+    }
+
+    /// Refuses a recipe that uses itself, and recipes that multiply beyond reason.
+    fn check_expansion(&self, name: &str) -> Result<()> {
+        let uses = std::iter::successors(self.place.within.as_deref(), |inner| inner.caller.within.as_deref());
+        let mut cycle: Vec<&str> = uses.map(|outer| &*outer.recipe).collect();
+        if let Some(first) = cycle.iter().position(|&outer| outer == name) {
+            cycle.truncate(first + 1);
+            cycle.reverse();
+            return Err(Error::invalid(format!("recipes form a cycle: `{}` uses `{name}`", cycle.join("` uses `"))));
+        }
+        if self.scopes.len() > MAX_USES {
+            return Err(Error::limit(format!("the graph uses recipes over {MAX_USES} times")));
+        }
+        Ok(())
+    }
+
+    /// Pairs each argument with what the caller gave, or else with its default.
+    fn bind(
+        &mut self,
+        name: &str,
+        recipe: &'m Recipe,
+        place: &Place,
+        given: &'m IndexMap<String, Argument>,
+    ) -> Result<IndexMap<&'m str, Binding<'m>>> {
+        self.spend(recipe.defaults.len() + given.len())?;
+        let mut bindings = IndexMap::new();
         for (argument, value) in &recipe.defaults {
-            scope.arguments.insert(argument, (value, place.key("defaults").key(argument)));
+            // `speed = "speed"` can only mean the graph's own.
+            let scope = if value.as_name() == Some(argument) { 0 } else { place.scope };
+            let place = Place { scope, ..place.key("defaults").key(argument) };
+            bindings.insert(argument.as_str(), Binding { value, place, is_given: false });
         }
         for (argument, value) in given {
-            let at = self.place.key("with").key(argument);
-            if known().all(|known| known != argument) {
-                return Err(at.locate(Error::unknown("argument", argument, known())));
+            let place = self.place.key("with").key(argument);
+            if !recipe.defaults.contains_key(argument) && !recipe.arguments.contains(argument) {
+                let known = recipe.arguments.iter().chain(recipe.defaults.keys()).map(String::as_str);
+                return Err(place.locate(Error::unknown("argument", argument, known)));
             }
-            scope.arguments.insert(argument, (value, at));
+            // What a recipe only hands on is given if its own caller gave it.
+            let handed_on = value.as_name().and_then(|name| self.scopes[place.scope].arguments.get(name));
+            let is_given = handed_on.is_none_or(|outer| outer.is_given);
+            bindings.insert(argument.as_str(), Binding { value, place, is_given });
         }
-        if let Some(missing) = recipe.arguments.iter().find(|argument| !scope.arguments.contains_key(argument.as_str()))
-        {
-            return self.fail("with", format!("recipe `{name}` needs the argument `{missing}`"));
+        let missing: Vec<&str> =
+            recipe.arguments.iter().map(String::as_str).filter(|argument| !bindings.contains_key(argument)).collect();
+        match missing[..] {
+            [] => Ok(bindings),
+            [one] => self.fail("with", format!("recipe `{name}` needs the argument `{one}`")),
+            _ => self.fail("with", format!("recipe `{name}` needs the arguments `{}`", missing.join("`, `"))),
         }
-        self.scopes.push(scope);
+    }
 
-        let body = |cx: &mut Self| {
-            let output = cx.child("output", "output", &recipe.output)?;
-            cx.draft().node.inner = Some(output);
-            Ok(Kind::Modifier(Modifier::default()))
+    /// Follows a name through the arguments of recipes, to what was written and where.
+    pub(super) fn follow<'n>(&self, mut name: &'n str, mut place: Place) -> (&'n str, Place)
+    where
+        'm: 'n,
+    {
+        while let Some(binding) = self.scopes[place.scope].arguments.get(name)
+            && let Some(given) = binding.value.as_name()
+        {
+            (name, place) = (given, binding.place.clone());
+        }
+        (name, place)
+    }
+
+    /// The argument that a name at the present place comes to, if that is anything but another name.
+    pub(super) fn argument(&self, name: &str) -> Option<Binding<'m>> {
+        let (name, place) = self.follow(name, self.place.clone());
+        self.scopes[place.scope].arguments.get(name).cloned()
+    }
+
+    /// As [`Resolver::follow`], where nothing but a name will do.
+    pub(super) fn name_of(&self, what: &str, name: &'m str, place: Place) -> Result<(&'m str, Place)> {
+        let (name, place) = self.follow(name, place);
+        match self.scopes[place.scope].arguments.get(name) {
+            Some(binding) => Err(binding.refuse(name, &format!("the name of {what}"))),
+            None => Ok((name, place)),
+        }
+    }
+}
+
+/// Every argument must have a name of its own that expressions can spell, and no default may lead back to itself.
+fn check_arguments(recipe: &Recipe, place: &Place) -> Result<()> {
+    let check = |name: &String| match recipe.nodes.contains_key(name) || recipe.expressions.contains_key(name) {
+        true => Err(Error::invalid(format!("`{name}` is both an argument and one of the recipe's own names"))),
+        false => check_name(name),
+    };
+    for (index, name) in recipe.arguments.iter().enumerate() {
+        check(name).map_err(|error| place.key("arguments").index(index).locate(error))?;
+    }
+    let next = |&name: &&str| recipe.defaults.get(name)?.as_name().filter(|&next| next != name);
+    for name in recipe.defaults.keys() {
+        let checked = match std::iter::successors(Some(name.as_str()), next).nth(recipe.defaults.len() + 1) {
+            Some(_) => Err(Error::invalid(format!("the default of `{name}` never comes to a value"))),
+            None => check(name),
         };
-        let kind = self.at(place, |cx| cx.with_controls(&recipe.controls, body));
-        let kind = kind.and_then(|kind| self.finish_scope(index).map(|()| kind));
-        // A line of a recipe that is inside throng would mean nothing to the user.
-        kind.map_err(|error| {
-            match own.is_none()
-                && error.file().is_none()
-                && self.place.origin.0.as_ref().is_some_and(|d| d.file().is_some())
-            {
-                true => self.locate(
-                    "recipe",
-                    Error::new(error.kind(), error.message()).within(format_args!("recipe `{name}`")),
-                ),
-                false => error,
-            }
-        })
+        checked.map_err(|error| place.key("defaults").key(name).locate(error))?;
+    }
+    Ok(())
+}
+
+impl Argument {
+    fn as_name(&self) -> Option<&str> {
+        if let Self::Value(Input::Text(name)) = self { Some(name) } else { None }
     }
 }

@@ -3,7 +3,7 @@
 //! A method that takes a `key` reports any fault at that key of the table that is being resolved.
 
 use super::clip_names::SetTable;
-use super::scope::{Place, Scope};
+use super::scope::{Binding, Place, Scope};
 use super::tree::{Clocking, Draft, Tree};
 use super::variables::Variables;
 use crate::NameId;
@@ -24,7 +24,9 @@ use throng_core::{Error, Result};
 /// The most nodes that a graph may have, with its recipes inlined.
 const MAX_NODES: usize = 1 << 16;
 /// How deeply nodes, and expressions that name others, may nest.
-pub(super) const MAX_DEPTH: usize = 100;
+const MAX_DEPTH: usize = 100;
+/// The most characters of expressions, parts of them and arguments that a graph may come to, with its recipes inlined.
+const MAX_PARTS: usize = 1 << 22;
 
 /// How many poses of a state machine, random node or slot can be fading at once, by default.
 const DEFAULT_CHANNELS: usize = 4;
@@ -44,7 +46,9 @@ pub(crate) struct Resolver<'m> {
     pub(super) named: BTreeMap<(usize, String), NodeId>,
     /// Those of them that are not finished, outermost first.
     open: Vec<NodeId>,
-    pub(super) depth: usize,
+    depth: usize,
+    /// Towards [`MAX_PARTS`].
+    parts: usize,
     pub(super) variables: Variables,
     pub(super) sets: SetTable,
 }
@@ -61,6 +65,7 @@ pub(super) fn resolve(graph: &GraphDef, asset: &Asset) -> Result<Tree> {
         named: BTreeMap::new(),
         open: Vec::new(),
         depth: 0,
+        parts: 0,
         variables: Variables::default(),
         sets: SetTable::default(),
     };
@@ -160,22 +165,31 @@ impl<'m> Resolver<'m> {
         NameId(self.tree.names.insert_full(name.into()).0 as u32)
     }
 
-    /// Follows a name through the arguments of recipes, to what was written and where.
-    pub(super) fn follow(&self, mut name: &'m str, mut place: Place) -> (&'m str, Place) {
-        while let Some((Argument::Value(Input::Text(given)), at)) = self.scopes[place.scope].arguments.get(name) {
-            // A default is written in the recipe itself, where it may well repeat the argument's name.
-            let is_default = at.scope == place.scope;
-            (name, place) = (given, at.clone());
-            if is_default {
-                break;
-            }
+    /// Does `work` one level further in. The limit bounds the stack.
+    pub(super) fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth >= MAX_DEPTH {
+            let message = format!("nodes, recipes and named expressions nest over {MAX_DEPTH} deep");
+            return Err(self.place.locate(Error::limit(message)));
         }
-        (name, place)
+        self.depth += 1;
+        let result = work(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Counts work that recipes can multiply, so that a small file cannot take long to compile.
+    pub(super) fn spend(&mut self, parts: usize) -> Result<()> {
+        self.parts += parts;
+        if self.parts > MAX_PARTS {
+            let message = format!("with its recipes inlined, the graph has over {MAX_PARTS} parts");
+            return Err(self.place.locate(Error::limit(message)));
+        }
+        Ok(())
     }
 
     /// The index of a joint.
     pub(crate) fn joint(&mut self, key: &str, name: &'m str) -> Result<usize> {
-        let (name, place) = self.follow(name, self.place.key(key));
+        let (name, place) = self.name_of("a joint", name, self.place.key(key))?;
         self.asset.skeleton().find(name).map_err(|error| place.locate(error))
     }
 
@@ -184,16 +198,12 @@ impl<'m> Resolver<'m> {
         if self.tree.drafts.len() >= MAX_NODES {
             return Err(self.place.locate(Error::limit(format!("the graph has over {MAX_NODES} nodes"))));
         }
-        if self.depth >= MAX_DEPTH {
-            return Err(self.place.locate(Error::limit(format!("nodes and recipes nest over {MAX_DEPTH} deep"))));
-        }
         let id = NodeId::new(self.tree.drafts.len());
         let node = Node { id, name, handle: id, ..Node::default() };
         self.tree.drafts.push(Draft { node, place: self.place.clone(), ..Draft::default() });
         let outer = std::mem::replace(&mut self.current, id);
-        self.depth += 1;
-        self.draft().node.kind = define(self)?;
-        (self.current, self.depth) = (outer, self.depth - 1);
+        self.draft().node.kind = self.deeper(define)?;
+        self.current = outer;
         Ok(id)
     }
 
@@ -221,38 +231,91 @@ impl<'m> Resolver<'m> {
 
     /// As [`Resolver::child`], for a pose that is an item of a list. It is labelled with its name or else its index.
     pub(crate) fn listed_child(&mut self, key: Option<&str>, index: usize, pose: &'m Pose) -> Result<NodeId> {
-        let label = match pose {
-            Pose::Name(name) if !self.draft().node.labels.contains(name) => name.clone(),
-            _ => index.to_string(),
-        };
+        let label = self.label(pose.as_name(), index);
         match key {
             Some(key) => self.child(key, &label, pose),
             None => self.child_here(&label, pose),
         }
     }
 
-    fn child_here(&mut self, label: &str, pose: &'m Pose) -> Result<NodeId> {
-        let parent = &self.draft().node.name;
-        let name = if parent.is_empty() { label.into() } else { format!("{parent}/{label}") };
-        let child = match pose {
-            Pose::Node(node) => self.make(name, |cx| cx.define(node))?,
-            Pose::Name(given) => self.by_name(given, name)?,
+    /// Makes the poses at `key` the current node's children, and counts them. An argument that is a list is spliced in.
+    pub(crate) fn children(&mut self, key: &str, poses: &'m [Pose]) -> Result<usize> {
+        let count = |cx: &mut Self| cx.draft().node.children.len();
+        let listed = |cx: &mut Self, pose| {
+            let index = count(cx);
+            cx.listed_child(None, index, pose).map(drop)
         };
+        self.each(key, poses, |cx, _, pose| match pose.as_name().and_then(|name| cx.argument(name)) {
+            Some(Binding { value: Argument::Poses(poses), place, .. }) => {
+                poses.iter().enumerate().try_for_each(|(index, pose)| cx.at(place.index(index), |cx| listed(cx, pose)))
+            }
+            Some(Binding { value: Argument::Value(Input::List(items)), place, .. }) => {
+                items.iter().enumerate().try_for_each(|(index, item)| {
+                    let Input::Text(name) = item else {
+                        return Err(place.index(index).locate(Error::invalid("expected a pose")));
+                    };
+                    let position = count(cx);
+                    let label = cx.label(Some(name), position);
+                    cx.at(place.index(index), |cx| cx.child_named(&label, name)).map(drop)
+                })
+            }
+            _ => listed(cx, pose),
+        })?;
+        Ok(count(self))
+    }
+
+    fn label(&mut self, name: Option<&str>, index: usize) -> String {
+        let labels = &self.draft().node.labels;
+        name.filter(|name| labels.iter().all(|label| label != name)).map_or_else(|| index.to_string(), Into::into)
+    }
+
+    fn child_name(&mut self, label: &str) -> String {
+        let parent = &self.draft().node.name;
+        if parent.is_empty() { label.into() } else { format!("{parent}/{label}") }
+    }
+
+    fn child_here(&mut self, label: &str, pose: &'m Pose) -> Result<NodeId> {
+        let node = match pose {
+            Pose::Node(node) => node,
+            Pose::Name(name) => return self.child_named(label, name),
+        };
+        let name = self.child_name(label);
+        let child = self.make(name, |cx| cx.define(node))?;
         self.adopt(child, label);
         Ok(child)
     }
 
-    /// The node that a name stands for. If that is a clip, a new node called `fallback` plays it.
-    fn by_name(&mut self, name: &'m str, fallback: String) -> Result<NodeId> {
+    /// Adopts the node that a name stands for. If that is a clip, a new node plays it.
+    fn child_named(&mut self, label: &str, name: &'m str) -> Result<NodeId> {
         let (name, place) = self.follow(name, self.place.clone());
-        if let Some(node) = self.named_node(place.scope, name, &place)? {
-            return Ok(node);
-        }
-        let nodes = self.scopes[place.scope].nodes.keys().map(String::as_str);
+        let (child, own_name) = (self.named_node(place.scope, name, &place)?, self.child_name(label));
+        let child = child.map_or_else(|| self.at(place, |cx| cx.make(own_name, |cx| cx.define_clip(name))), Ok)?;
+        self.adopt(child, label);
+        Ok(child)
+    }
+
+    /// Makes the current node be a pose. Only one that has a name of its own needs wrapping.
+    pub(super) fn define_as(&mut self, pose: &'m Pose) -> Result<Kind> {
+        self.draft().place = self.place.clone();
+        let (name, place) = match pose {
+            Pose::Node(node) => return self.define(node),
+            Pose::Name(name) => self.follow(name, self.place.clone()),
+        };
+        let Some(inner) = self.named_node(place.scope, name, &place)? else {
+            return self.at(place, |cx| cx.define_clip(name));
+        };
+        self.adopt(inner, "");
+        self.draft().node.inner = Some(inner);
+        Ok(Kind::Modifier(Modifier::default()))
+    }
+
+    /// Makes the current node play the clip of a name that no node has.
+    fn define_clip(&mut self, name: &'m str) -> Result<Kind> {
         if self.clip_names().all(|clip| clip != name) {
-            return Err(place.locate(Error::unknown("node or clip", name, nodes.chain(self.clip_names()))));
+            let nodes = self.scopes[self.place.scope].nodes.keys().map(String::as_str);
+            return Err(self.place.locate(Error::unknown("node or clip", name, nodes.chain(self.clip_names()))));
         }
-        self.at(place, |cx| cx.make(fallback, |cx| model::Clip::resolve_name(cx, name)))
+        model::Clip::resolve_name(self, name)
     }
 
     /// A scope's node, or argument that is a node, resolved on its first use.
@@ -265,7 +328,8 @@ impl<'m> Resolver<'m> {
         }
         let Scope { place, prefix, nodes, arguments, .. } = &self.scopes[scope];
         let (node, place): (&'m model::Node, _) = match (arguments.get(name), nodes.get(name)) {
-            (Some((Argument::Node(node), place)), _) => (node, place.clone()),
+            (Some(Binding { value: Argument::Node(node), place, .. }), _) => (node, place.clone()),
+            (Some(binding), _) => return Err(binding.refuse(name, "one pose")),
             (_, Some(node)) => (node, place.key("nodes").key(name)),
             _ => return Ok(None),
         };
@@ -316,6 +380,7 @@ impl<'m> Resolver<'m> {
         let Scope { place, nodes, masks, .. } = &self.scopes[scope];
         let (place, nodes, masks) = (place.clone(), *nodes, *masks);
         nodes.keys().try_for_each(|name| self.named_node(scope, name, &place).map(drop))?;
+        self.spend(masks.len() * self.asset.skeleton().joints().len())?;
         masks
             .iter()
             .try_for_each(|(name, mask)| self.at(place.key("masks").key(name), |cx| cx.mask_weights(mask).map(drop)))?;
@@ -341,7 +406,7 @@ impl<'m> Resolver<'m> {
             Syncing::Own(true) => Clocking::Own,
             Syncing::Own(false) => Clocking::Apart,
             Syncing::Group(name) => {
-                let (name, place) = self.follow(name, self.place.key("sync"));
+                let (name, place) = self.name_of("a sync group", name, self.place.key("sync"))?;
                 let group = throng_core::asset::find("sync group", name, self.graph.groups.keys().map(String::as_str));
                 let too_many = |_| Error::limit("the graph has over 65,536 sync groups");
                 Clocking::Group(

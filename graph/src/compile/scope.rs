@@ -3,7 +3,8 @@
 use crate::document::KeyPath;
 use crate::model::{Argument, Emit, GraphDef, Input, Mask, Node, Origin, Recipe};
 use indexmap::IndexMap;
-use throng_core::Error;
+use std::sync::Arc;
+use throng_core::{Error, ErrorKind};
 
 /// A value in a graph or recipe.
 #[derive(Clone, Debug, Default)]
@@ -12,6 +13,18 @@ pub(crate) struct Place {
     pub scope: usize,
     pub origin: Origin,
     pub path: KeyPath,
+    /// The use of a recipe that it is part of.
+    pub within: Option<Arc<Use>>,
+}
+
+/// One use of a recipe.
+#[derive(Debug)]
+pub(crate) struct Use {
+    pub recipe: String,
+    /// The name of the `subgraph` node.
+    pub node: String,
+    pub caller: Place,
+    pub is_shipped: bool,
 }
 
 impl Place {
@@ -24,7 +37,34 @@ impl Place {
     }
 
     pub(crate) fn locate(&self, error: Error) -> Error {
-        self.origin.locate(&self.path, error)
+        match self.within.as_deref() {
+            _ if error.is_placed() => error,
+            // A line of a recipe that is inside throng would mean nothing to the user.
+            Some(Use { is_shipped: true, recipe, caller, .. }) => {
+                caller.locate(error.within(format_args!("recipe `{recipe}`")))
+            }
+            Some(Use { node, .. }) if error.kind() != ErrorKind::Limit => {
+                self.origin.locate(&self.path, error.within(format_args!("subgraph `{node}`")))
+            }
+            _ => self.origin.locate(&self.path, error),
+        }
+    }
+}
+
+/// What an argument stands for in one use of a recipe.
+#[derive(Clone)]
+pub(super) struct Binding<'m> {
+    pub value: &'m Argument,
+    /// Where that was written.
+    pub place: Place,
+    /// The caller gave it, rather than leaving it to its default.
+    pub is_given: bool,
+}
+
+impl Binding<'_> {
+    /// The error for an argument that is not what the recipe uses it as.
+    pub(super) fn refuse(&self, name: &str, wanted: &str) -> Error {
+        self.place.locate(Error::invalid(format!("`{name}` must be {wanted}")))
     }
 }
 
@@ -38,8 +78,7 @@ pub(super) struct Scope<'m> {
     pub masks: &'m IndexMap<String, Mask>,
     pub expressions: &'m IndexMap<String, Input>,
     pub emit: &'m [Emit],
-    /// Each with the place where it was given.
-    pub arguments: IndexMap<&'m str, (&'m Argument, Place)>,
+    pub arguments: IndexMap<&'m str, Binding<'m>>,
 }
 
 impl<'m> Scope<'m> {
@@ -49,8 +88,13 @@ impl<'m> Scope<'m> {
         Self { place, prefix: String::new(), nodes, masks, expressions, emit, arguments: IndexMap::new() }
     }
 
-    pub(super) fn of_recipe(recipe: &'m Recipe, place: Place, prefix: String) -> Self {
+    pub(super) fn of_recipe(
+        recipe: &'m Recipe,
+        place: Place,
+        prefix: String,
+        arguments: IndexMap<&'m str, Binding<'m>>,
+    ) -> Self {
         let Recipe { nodes, masks, expressions, emit, .. } = recipe;
-        Self { place, prefix, nodes, masks, expressions, emit, arguments: IndexMap::new() }
+        Self { place, prefix, nodes, masks, expressions, emit, arguments }
     }
 }

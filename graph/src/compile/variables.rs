@@ -1,14 +1,15 @@
 //! Parameters, named expressions, and everything else that an expression can name.
 
-use super::resolve::{MAX_DEPTH, Resolver};
-use super::scope::Place;
+use super::resolve::Resolver;
+use super::scope::{Binding, Place};
 use crate::Variable;
 use crate::compiled::Emitter;
 use crate::decide::probe::{Reading, Watch};
 use crate::expr::{Expr, Names, Operand, RESERVED, Type, is_identifier};
 use crate::model::{Argument, Emit, Input, Parameter, ParameterType, TypedParameter};
 use crate::node::NodeId;
-use std::collections::BTreeMap;
+use indexmap::IndexMap;
+use std::collections::{BTreeMap, BTreeSet};
 use throng_core::asset::find;
 use throng_core::{Error, Result};
 
@@ -22,6 +23,8 @@ const BUILT_IN: [(&str, ParameterType, [f32; 4]); 4] = [
 
 #[derive(Default)]
 pub(super) struct Variables {
+    /// The parameters, as indices among the tree's variables.
+    parameters: IndexMap<String, usize>,
     /// The named expressions and arguments that have been reached, by scope and name; `None` until one is finished.
     known: BTreeMap<(usize, String), Option<Expr>>,
     /// What expressions read of nodes, which may come later in the file.
@@ -56,7 +59,7 @@ impl ParameterType {
     }
 }
 
-fn check_name(name: &str) -> Result<()> {
+pub(super) fn check_name(name: &str) -> Result<()> {
     if !is_identifier(name) {
         return Err(Error::invalid(format!("`{name}` cannot be used in expressions; use letters, digits and `_`")));
     }
@@ -115,10 +118,19 @@ impl<'m> Resolver<'m> {
 
     fn typed(&mut self, key: &str, input: &Input, ty: Type) -> Result<Expr> {
         let expr = self.within(key, |cx| cx.expr(input));
-        expr.and_then(|expr| expr.coerce(ty)).map_err(|error| self.locate(key, error))
+        let expr = expr.map_err(|error| self.locate(key, error))?;
+        // If the input is only an argument's name, its type is the caller's doing.
+        let place = match input {
+            Input::Text(text) => {
+                self.argument(text).map_or_else(|| self.follow(text, self.place.key(key)).1, |binding| binding.place)
+            }
+            _ => self.place.key(key),
+        };
+        expr.coerce(ty).map_err(|error| place.locate(error))
     }
 
     fn expr(&mut self, input: &Input) -> Result<Expr> {
+        self.spend(1)?;
         match input {
             Input::Bool(value) => Ok(Expr::constant(Type::Bool, [f32::from(*value); 4])),
             Input::Number(value) if !(*value as f32).is_finite() => {
@@ -128,7 +140,10 @@ impl<'m> Resolver<'m> {
                 let is_whole = value.abs() <= 16_777_216.0 && *value == f64::from(*value as i32);
                 Ok(Expr::constant(if is_whole { Type::Int } else { Type::Float }, [*value as f32; 4]))
             }
-            Input::Text(text) => Expr::parse(text, self),
+            Input::Text(text) => {
+                let expr = Expr::parse(text, self)?;
+                self.spend(text.len() + expr.size()).map(|()| expr)
+            }
             Input::List(items) if matches!(items.len(), 3 | 4) => {
                 let components = items.iter().map(|item| self.expr(item)).collect::<Result<_>>()?;
                 Expr::call(if items.len() == 3 { "vec3" } else { "quat" }, components)
@@ -142,6 +157,7 @@ impl<'m> Resolver<'m> {
     fn declare(&mut self, name: String, kind: ParameterType, is_parameter: bool, default: [f32; 4]) -> usize {
         let address = self.global(kind.words());
         self.tree.layout.triggers.extend((kind == ParameterType::Trigger).then_some(address));
+        self.variables.parameters.extend(is_parameter.then(|| (name.clone(), self.tree.variables.len())));
         self.tree.variables.push(Variable { name, kind, is_parameter, address, default, values: Vec::new() });
         address
     }
@@ -164,6 +180,10 @@ impl<'m> Resolver<'m> {
             Parameter::Brief(default) => TypedParameter { default: Some(default.clone()), ..Default::default() },
         };
         values.iter().map(String::as_str).chain([name]).try_for_each(check_name)?;
+        let mut seen = BTreeSet::new();
+        if let Some(twice) = values.iter().find(|&value| !seen.insert(value)) {
+            return Err(Error::invalid(format!("there are two values named `{twice}`")));
+        }
         let default = match default {
             Some(Input::Text(value)) if !values.is_empty() => {
                 Some(Expr::constant(Type::Int, [find("value", &value, values.iter().map(String::as_str))? as f32; 4]))
@@ -196,10 +216,12 @@ impl<'m> Resolver<'m> {
     /// Makes sure that every named expression of a scope is evaluated, whether or not anything reads it.
     pub(super) fn start_expressions(&mut self, scope: usize) -> Result<()> {
         for name in self.scopes[scope].expressions.keys() {
-            let is_taken = scope == 0 && self.graph.parameters.contains_key(name)
-                || self.scopes[scope].arguments.contains_key(&**name);
-            let checked =
-                if is_taken { Err(Error::invalid(format!("the name `{name}` is taken"))) } else { check_name(name) };
+            let is_taken = scope == 0 && self.graph.parameters.contains_key(name);
+            let checked = if is_taken {
+                Err(Error::invalid(format!("`{name}` is a parameter already")))
+            } else {
+                check_name(name)
+            };
             checked.map_err(|error| self.place.key("expressions").key(name).locate(error))?;
             self.defined(scope, name)?;
         }
@@ -217,7 +239,7 @@ impl<'m> Resolver<'m> {
         if values.iter().map(|(words, _)| words).sum::<usize>() > 4 {
             return self.fail("values", "an event carries four numbers at most");
         }
-        let name = self.follow(&emit.event, self.place.clone()).0;
+        let name = self.name_of("an event", &emit.event, self.place.clone())?.0;
         let (name, address) = (self.intern(name), self.global(1));
         self.tree.emitters.push(Emitter { name, when, is_trigger, values, address });
         Ok(())
@@ -234,20 +256,14 @@ impl<'m> Resolver<'m> {
         let within = &self.scopes[scope];
         let (input, place, is_argument): (&Input, _, _) =
             match (within.arguments.get(name), within.expressions.get(name)) {
-                (Some((Argument::Value(input), place)), _) => (input, place.clone(), true),
-                (Some((_, place)), _) => {
-                    return Err(place.locate(Error::invalid(format!("`{name}` must be a value, not a node"))));
-                }
+                (Some(Binding { value: Argument::Value(input), place, .. }), _) => (input, place.clone(), true),
+                (Some(binding), _) => return Err(binding.refuse(name, "a value, not a pose")),
                 (None, Some(input)) => (input, within.place.key("expressions").key(name), false),
                 (None, None) => return Ok(None),
             };
-        if self.depth >= MAX_DEPTH {
-            return Err(Error::limit(format!("expressions name one another over {MAX_DEPTH} deep")));
-        }
         self.variables.known.insert(key.clone(), None);
-        self.depth += 1;
-        let mut expr = self.at(place.clone(), |cx| cx.expr(input)).map_err(|error| place.locate(error))?;
-        self.depth -= 1;
+        let expr = self.at(place.clone(), |cx| cx.deeper(|cx| cx.expr(input)));
+        let mut expr = expr.map_err(|error| place.locate(error))?;
         if !is_argument {
             let (ty, constant) = (expr.ty(), expr.as_constant());
             let full_name = format!("{}{name}", self.scopes[scope].prefix);
@@ -263,25 +279,36 @@ impl<'m> Resolver<'m> {
     }
 
     fn parameter(&self, name: &str) -> Option<&Variable> {
-        self.tree.variables.iter().find(|variable| variable.is_parameter && variable.name == name)
+        self.variables.parameters.get(name).map(|&index| &self.tree.variables[index])
+    }
+
+    fn parameters(&self) -> impl Iterator<Item = &Variable> {
+        self.variables.parameters.values().map(|&index| &self.tree.variables[index])
     }
 
     /// Ties what expressions read to the nodes that they name, now that all are known.
     pub(super) fn link_watches(&mut self) -> Result<()> {
+        let nodes = self.tree.drafts.iter().map(|draft| &draft.node);
+        let mut handles = IndexMap::new();
+        for node in nodes.filter(|node| node.handle == node.id && !node.name.is_empty()) {
+            handles.entry(node.name.clone()).or_insert(node.id);
+        }
         for read in std::mem::take(&mut self.variables.reads) {
-            self.link(&read).map_err(|error| read.place.locate(error))?;
+            self.link(&read, &handles).map_err(|error| read.place.locate(error))?;
         }
         Ok(())
     }
 
-    fn link(&mut self, Read { function, names, place, address }: &Read) -> Result<()> {
+    fn link(
+        &mut self,
+        Read { function, names, place, address }: &Read,
+        handles: &IndexMap<String, NodeId>,
+    ) -> Result<()> {
         let (name, place) = self.follow_text(&names[0], place);
         let drafts = &self.tree.drafts;
-        let handles =
-            || drafts.iter().map(|draft| &draft.node).filter(|node| node.handle == node.id && !node.name.is_empty());
-        let named = |name: String| handles().find(|node| node.name == name).map(|node| node.id);
-        let node = named(format!("{}{name}", self.scopes[place.scope].prefix)).or_else(|| named(name.clone()));
-        let node = node.ok_or_else(|| Error::unknown("node", &name, handles().map(|node| node.name.as_str())))?;
+        let node = handles.get(&format!("{}{name}", self.scopes[place.scope].prefix)).or_else(|| handles.get(&name));
+        let node =
+            *node.ok_or_else(|| place.locate(Error::unknown("node", &name, handles.keys().map(String::as_str))))?;
         let inner = std::iter::successors(Some(node), |id| drafts[id.index()].node.inner).last().unwrap_or(node);
         let reading = match (function.as_str(), names.get(1)) {
             ("playing", _) => {
@@ -308,8 +335,7 @@ impl<'m> Resolver<'m> {
 
     /// As [`Resolver::follow`], for a name from within an expression.
     fn follow_text(&self, name: &str, place: &Place) -> (String, Place) {
-        let argument = self.scopes[place.scope].arguments.get_key_value(name);
-        let (name, place) = argument.map_or((name, place.clone()), |(name, _)| self.follow(name, place.clone()));
+        let (name, place) = self.follow(name, place.clone());
         (name.into(), place)
     }
 }
@@ -317,12 +343,7 @@ impl<'m> Resolver<'m> {
 impl Names for Resolver<'_> {
     fn variable(&mut self, name: &str) -> Result<Expr> {
         for scope in [self.place.scope, 0] {
-            // An argument's default may be the graph's parameter of the same name.
-            let is_own_default = scope != 0 && self.variables.known.get(&(scope, name.into())) == Some(&None);
-            let has_outer = self.parameter(name).is_some() || self.graph.expressions.contains_key(name);
-            if !(is_own_default && has_outer)
-                && let Some(expr) = self.defined(scope, name)?
-            {
+            if let Some(expr) = self.defined(scope, name)? {
                 return Ok(expr);
             }
         }
@@ -330,8 +351,7 @@ impl Names for Resolver<'_> {
             return Ok(Expr::global(parameter.kind.value_type(), parameter.address));
         }
         let position = |variable: &Variable| variable.values.iter().position(|value| value == name);
-        let meanings: Vec<(&Variable, usize)> =
-            self.tree.variables.iter().filter_map(|v| Some((v, position(v)?))).collect();
+        let meanings: Vec<(&Variable, usize)> = self.parameters().filter_map(|v| Some((v, position(v)?))).collect();
         if let Some(&(first, value)) = meanings.first() {
             if meanings.iter().any(|&(_, other)| other != value) {
                 return Err(Error::invalid(format!(
@@ -350,15 +370,30 @@ impl Names for Resolver<'_> {
             .keys()
             .copied()
             .chain(scope.expressions.keys().chain(self.graph.expressions.keys()).map(String::as_str));
-        let parameters =
-            self.tree.variables.iter().filter(|v| v.is_parameter).flat_map(|v| [&v.name].into_iter().chain(&v.values));
+        let parameters = self.parameters().flat_map(|v| [&v.name].into_iter().chain(&v.values));
         Err(Error::unknown("parameter", name, parameters.map(String::as_str).chain(own)))
     }
 
-    fn member(&mut self, name: &str, member: &str) -> Option<Expr> {
-        let value =
-            self.parameter(&self.follow_text(name, &self.place).0)?.values.iter().position(|value| value == member)?;
-        Some(Expr::constant(Type::Int, [value as f32; 4]))
+    fn member(&mut self, name: &str, member: &str) -> Result<Option<Expr>> {
+        let (name, place) = self.follow(name, self.place.clone());
+        let within = &self.scopes[place.scope];
+        let is_hidden = within.arguments.contains_key(name) || within.expressions.contains_key(name);
+        let Some(parameter) = self.parameter(name).filter(|found| !is_hidden && !found.values.is_empty()) else {
+            return Ok(None);
+        };
+        let value = find("value", member, parameter.values.iter().map(String::as_str))?;
+        Ok(Some(Expr::constant(Type::Int, [value as f32; 4])))
+    }
+
+    fn list(&mut self, name: &str) -> Result<Option<Vec<Expr>>> {
+        let Some(Binding { value: Argument::Value(Input::List(items)), place, .. }) = self.argument(name) else {
+            return Ok(None);
+        };
+        let item = |(index, item)| {
+            let expr = self.at(place.index(index), |cx| cx.deeper(|cx| cx.expr(item)));
+            expr.map_err(|error| place.index(index).locate(error))
+        };
+        items.iter().enumerate().map(item).collect::<Result<_>>().map(Some)
     }
 
     fn read(&mut self, function: &str, names: &[&str]) -> Result<Expr> {
@@ -367,6 +402,11 @@ impl Names for Resolver<'_> {
                 "`{function}` takes one name{}",
                 if function == "weight" { " or two" } else { "" }
             )));
+        }
+        if function == "given" {
+            let arguments = &self.scopes[self.place.scope].arguments;
+            let is_given = arguments[find("argument", names[0], arguments.keys().copied())?].is_given;
+            return Ok(Expr::constant(Type::Bool, [f32::from(is_given); 4]));
         }
         let (address, place) = (self.global(1), self.place.clone());
         match function {

@@ -13,7 +13,12 @@ pub trait Names {
     fn variable(&mut self, name: &str) -> Result<Expr>;
 
     /// `name.member`, where that is not a component of a variable.
-    fn member(&mut self, name: &str, member: &str) -> Option<Expr>;
+    fn member(&mut self, name: &str, member: &str) -> Result<Option<Expr>>;
+
+    /// The items of the list that `name` stands for, if it stands for one.
+    fn list(&mut self, _name: &str) -> Result<Option<Vec<Expr>>> {
+        Ok(None)
+    }
 
     /// A function of names in the graph, such as `weight(node)`. Their number is not checked yet.
     fn read(&mut self, function: &str, names: &[&str]) -> Result<Expr>;
@@ -44,12 +49,11 @@ impl Checker<'_> {
             Form::Read(function, names) => self.names.read(function, names),
             Form::List(items) => vector(self.check_all(items)?),
             Form::Member(owner, member) => {
-                if let Form::Name(name) = owner.form
-                    && let Some(value) = self.names.member(name, member)
-                {
-                    return Ok(value);
+                let named = if let Form::Name(name) = owner.form { self.names.member(name, member) } else { Ok(None) };
+                match named.transpose() {
+                    Some(value) => value,
+                    None => component(self.check(owner)?, member),
                 }
-                component(self.check(owner)?, member)
             }
             Form::Call(function, arguments) => {
                 let arguments = self.arguments(function, arguments)?;
@@ -79,6 +83,10 @@ impl Checker<'_> {
             |index| overloads(function).any(|row| matches!(row.parameters.get(index), Some(Shape::List(_))));
         let argument = |(index, argument): (usize, &Syntax)| match &argument.form {
             Form::List(items) if takes_list(index) => self.check_all(items).map(Argument::List),
+            Form::Name(name) if takes_list(index) => match self.names.list(name)? {
+                Some(items) => Ok(Argument::List(items)),
+                None => self.check(argument).map(Argument::One),
+            },
             _ => self.check(argument).map(Argument::One),
         };
         arguments.iter().enumerate().map(argument).collect()

@@ -7,7 +7,8 @@ use throng_core::{Error, Result};
 pub const RESERVED: &[&str] = &["and", "dt", "false", "not", "or", "time", "true"];
 
 /// The functions whose arguments are names in the graph, and not values.
-pub const READS: &[&str] = &["weight", "playing", "phase", "time", "time_left", "curve", "strength", "pos", "rot"];
+pub const READS: &[&str] =
+    &["weight", "playing", "phase", "time", "time_left", "curve", "given", "strength", "pos", "rot"];
 
 const COMPARISON: u8 = 3;
 const PREFIX: u8 = 6;
@@ -76,6 +77,10 @@ pub fn parse(text: &str) -> Result<Syntax<'_>> {
 /// Says where in `text` the error is, quoting as much around it as suits one line.
 pub fn point_at(text: &str, offset: usize, error: Error) -> Error {
     const AROUND: usize = 40;
+    // The fault is then in another expression, which this one only names.
+    if error.is_placed() {
+        return error;
+    }
     let index = text[..offset].chars().count();
     let skipped = index.saturating_sub(AROUND);
     let mut characters = text.chars().skip(skipped).map(|c| if c.is_whitespace() { ' ' } else { c });

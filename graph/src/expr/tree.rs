@@ -100,6 +100,11 @@ impl Expr {
         self.ty
     }
 
+    /// The number of its parts.
+    pub fn size(&self) -> usize {
+        self.size
+    }
+
     /// Widens a bool to an int or a float, or an int to a float.
     pub fn coerce(self, ty: Type) -> Result<Self> {
         if !self.ty.widens_to(ty) {

@@ -16,6 +16,12 @@ pub enum Pose {
 
 shorthand!(Pose, Pose::Name, Pose::Node);
 
+impl Pose {
+    pub(crate) fn as_name(&self) -> Option<&str> {
+        if let Self::Name(name) = self { Some(name) } else { None }
+    }
+}
+
 impl From<&str> for Pose {
     fn from(name: &str) -> Self {
         Self::Name(name.into())

@@ -3,10 +3,14 @@
 use super::definition::Origin;
 use super::prelude::*;
 use super::{Control, Emit, Mask, Node};
+use serde::de::value::SeqAccessDeserializer;
+use serde::de::{self, Deserializer, SeqAccess, Visitor};
+use std::fmt;
 
 /// Nodes, controls and expressions with named arguments, which a `subgraph` node inlines.
 ///
-/// Within it, an argument's name stands for whatever the caller gave: a value, a joint, a clip, a mask or a pose.
+/// Within it, an argument's name stands for whatever the caller gave: a value, a joint, a clip, a mask, a pose,
+/// or a list of values or poses.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
 #[setters(into, strip_option)]
 #[non_exhaustive]
@@ -65,9 +69,68 @@ pub enum Argument {
     Value(Input),
     /// A node written in place.
     Node(Box<Node>),
+    /// A list of poses, of which some are written in place.
+    Poses(Vec<Pose>),
 }
 
-shorthand!(Argument, Argument::Value, Argument::Node);
+shorthand!(Argument, |Brief(argument)| argument, Argument::Node);
+
+/// An argument that is not a table.
+struct Brief(Argument);
+
+impl<'de> Deserialize<'de> for Brief {
+    fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+        struct Any;
+        impl<'de> Visitor<'de> for Any {
+            type Value = Argument;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("a value or a list")
+            }
+
+            fn visit_bool<E: de::Error>(self, value: bool) -> Result<Argument, E> {
+                Ok(value.into())
+            }
+
+            fn visit_i64<E: de::Error>(self, value: i64) -> Result<Argument, E> {
+                Ok((value as f64).into())
+            }
+
+            fn visit_u64<E: de::Error>(self, value: u64) -> Result<Argument, E> {
+                Ok((value as f64).into())
+            }
+
+            fn visit_f64<E: de::Error>(self, value: f64) -> Result<Argument, E> {
+                Ok(value.into())
+            }
+
+            fn visit_str<E: de::Error>(self, text: &str) -> Result<Argument, E> {
+                Ok(text.into())
+            }
+
+            fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Argument, A::Error> {
+                let items = Vec::deserialize(SeqAccessDeserializer::new(items))?;
+                Argument::list(items).ok_or_else(|| de::Error::custom("a list holds values or poses, not both"))
+            }
+        }
+        reader.deserialize_any(Any).map(Self)
+    }
+}
+
+impl Argument {
+    fn list(items: Vec<Self>) -> Option<Self> {
+        let value = |item: &Self| if let Self::Value(value) = item { Some(value.clone()) } else { None };
+        let pose = |item| match item {
+            Self::Value(Input::Text(name)) => Some(Pose::Name(name)),
+            Self::Node(node) => Some(Pose::Node(node)),
+            _ => None,
+        };
+        match items.iter().map(value).collect() {
+            Some(values) => Some(Self::Value(Input::List(values))),
+            None => items.into_iter().map(pose).collect::<Option<_>>().map(Self::Poses),
+        }
+    }
+}
 
 impl<T: Into<Input>> From<T> for Argument {
     fn from(value: T) -> Self {

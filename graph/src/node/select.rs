@@ -53,7 +53,7 @@ impl Select {
     }
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Kind> {
-        let count = cx.each("poses", &self.poses, |cx, index, pose| cx.listed_child(None, index, pose))?.len();
+        let count = cx.children("poses", &self.poses)?;
         if count == 0 {
             return cx.fail("poses", "a select needs a pose");
         }

@@ -26,8 +26,8 @@ impl Names for Scope {
         found.ok_or_else(|| Error::unknown("parameter", name, GLOBALS.map(|global| global.0)))
     }
 
-    fn member(&mut self, name: &str, member: &str) -> Option<Expr> {
-        ((name, member) == ("weapon", "rifle")).then(|| Expr::constant(Type::Int, [2.0; 4]))
+    fn member(&mut self, name: &str, member: &str) -> Result<Option<Expr>> {
+        Ok(((name, member) == ("weapon", "rifle")).then(|| Expr::constant(Type::Int, [2.0; 4])))
     }
 
     fn read(&mut self, function: &str, names: &[&str]) -> Result<Expr> {

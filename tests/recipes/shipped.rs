@@ -1,0 +1,169 @@
+//! The recipes that come with throng.
+
+use crate::asset;
+use crate::common::{Actor, assert_near, y_turn};
+use throng::Play;
+
+/// A graph of one subgraph, `it`, that has taken a step at rest.
+fn using(recipe: &str, with: &str) -> Actor {
+    let text = format!(
+        "output = 'it'
+         nodes.it = {{ type = 'subgraph', recipe = '{recipe}', with = {{ {with} }} }}
+         [parameters]
+         mode = 'int'
+         speed = 0.0
+         turn = 0.0
+         amount = 0.0
+         velocity = 'vec3'
+         airborne = false
+         flying = false
+         flag = false
+         go = 'trigger'"
+    );
+    let mut actor = Actor::new(&asset(), &text);
+    actor.step(0.125);
+    actor
+}
+
+/// The states that are entered in so many steps.
+fn entered(actor: &mut Actor, steps: usize, dt: f32) -> Vec<String> {
+    actor.steps(steps, dt).iter().filter_map(|event| event.strip_prefix("entered ")).map(Into::into).collect()
+}
+
+#[test]
+fn a_lean_into_a_turn_changes_at_a_limited_rate() {
+    let mut actor = using("lean_by_turn", "straight = 'a', left = 'b', right = 'c', scale = 0.1, max_rate = 2");
+    assert_near(actor.set("turn", 90.0).step(0.25).weight("it/right"), 0.5);
+    assert_near(actor.step(5.0).set("turn", -90.0).step(0.75).weight("it/left"), 0.5);
+}
+
+#[test]
+fn speed_bands_have_slack_and_ignore_spikes() {
+    let bands = "poses = ['a', 'b', 'c'], bounds = [0, 1.8, 6, 12], blend_up = 0, blend_down = 0";
+    let mut actor = using("by_speed_band", bands);
+    assert_eq!([5.9, 6.0, 5.2, 5.1].map(|speed| actor.set("speed", speed).step(0.1).x()), [2.0, 3.0, 3.0, 2.0]);
+    let mut actor = using("by_speed_band", &format!("{bands}, delay_up = 0.2"));
+    assert_eq!([9.0, 0.0, 9.0].map(|speed| actor.set("speed", speed).step(0.1).x()), [1.0; 3]);
+    assert_eq!(actor.step(0.15).x(), 3.0);
+}
+
+#[test]
+fn directions_are_mixed_in_the_characters_frame_at_a_rate_that_follows_speed() {
+    let mut actor =
+        using("directional", "forward = 'one', back = 'b', left = 'c', right = 'd', base_speed = 6, turn_rate = 90");
+    assert_near(actor.set("velocity", [0.0, 0.0, 3.0]).step(0.5).status("it/forward").rate, 0.5);
+    // Facing +X, a character has +Z on its right.
+    actor.set("rotation", y_turn(90.0).to_array()).step(0.5);
+    assert_near(actor.weight("it/forward"), 0.5);
+    assert_near(actor.weight("it/right"), 0.5);
+    assert_near(actor.step(1.0).set("velocity", [0.0; 3]).step(1.0).weight("it/right"), 1.0);
+}
+
+#[test]
+fn modes_are_mapped_to_poses_and_a_negative_entry_is_the_first() {
+    let mut actor = using("by_movement_mode", "poses = ['a', 'b', 'c'], map = [2, -1, 1], blend = 0");
+    assert_eq!([0, 1, 2].map(|mode| actor.set("mode", mode).step(0.1).x()), [3.0, 1.0, 2.0]);
+}
+
+#[test]
+fn only_a_long_fall_lands_late() {
+    let with = "poses = ['a', 'b', 'c'], airborne = 'mode == 1', landing_delay = 0.2, blend = 0";
+    let mut actor = using("by_movement_mode", with);
+    for (frames_in_air, frames_late) in [(40, 0..=0), (60, 19..=20), (40, 0..=0)] {
+        actor.set("mode", 1).steps(frames_in_air, 0.01);
+        let late = (0..30).filter(|_| actor.set("mode", 0).step(0.01).x() == 2.0).count();
+        assert!(frames_late.contains(&late), "{late} frames late after {frames_in_air}");
+        assert_eq!(actor.set("mode", 2).step(0.01).x(), 3.0);
+    }
+}
+
+#[test]
+fn wings_open_before_flight_and_close_after_it() {
+    let mut actor = using("flight", "ground = 'a', fly = 'b', open = 'half', close = 'one'");
+    assert_eq!(entered(actor.set("flying", true), 49, 0.01), ["open"]);
+    assert_eq!(entered(&mut actor, 2, 0.01), ["fly"]);
+    assert_eq!(entered(actor.set("flying", false), 20, 0.1), ["close", "ground"]);
+}
+
+#[test]
+fn flight_without_those_clips_starts_at_once() {
+    let mut actor = using("flight", "ground = 'a', fly = 'b'");
+    assert_eq!(entered(actor.set("flying", true), 1, 0.1), ["fly"]);
+    assert_near(actor.x(), 1.5);
+    assert_eq!(entered(actor.set("flying", false), 1, 0.1), ["ground"]);
+}
+
+/// The states of a jump with a second one in it, as the time to land runs down to 0.19 seconds.
+fn double_jump(clips: &str) -> Vec<Vec<String>> {
+    let mut actor =
+        using("jump", &format!("ground = 'a', fall = 'b', time_to_land = 'amount', double_jump = 'go'{clips}"));
+    let moments = [(3.0, 1.0, false), (-1.0, 0.5, false), (3.0, 1.0, true), (-1.0, 0.21, false), (-2.0, 0.19, false)];
+    let mut states = Vec::from(moments.map(|(up, time_to_land, again)| {
+        actor.set("airborne", true).set("velocity", [0.0, up, 0.0]).set("amount", time_to_land).set("go", again);
+        entered(&mut actor, 3, 0.1)
+    }));
+    states.push(entered(actor.set("airborne", false), 10, 0.1));
+    states.push(entered(actor.set("airborne", true).set("amount", 1.0), 3, 0.1));
+    states
+}
+
+#[test]
+fn a_jump_passes_through_the_parts_that_it_has_clips_for() {
+    let single = ", rise = 'c', pre_land = 'd', land = 'half'";
+    let twins = ", double_rise = 'e', double_fall = 'e', double_pre_land = 'e', double_land = 'half'";
+    let spelled = |clips: &str| double_jump(clips).iter().map(|states| states.join(" ")).collect::<Vec<_>>();
+    assert_eq!(spelled(""), ["fall", "", "", "", "", "ground", "fall"]);
+    assert_eq!(spelled(single), ["rise", "fall", "rise", "fall", "pre_land", "land ground", "fall"]);
+    assert_eq!(
+        spelled(&format!("{single}{twins}")),
+        ["rise", "fall", "double_rise", "double_fall", "double_pre_land", "double_land ground", "fall"]
+    );
+}
+
+#[test]
+fn a_turn_in_place_settles_once() {
+    let mut actor = using("turn_in_place", "idle = 'a', left = 'b', right = 'c', settle = 'half', threshold = 30");
+    assert_eq!(entered(actor.set("turn", 10.0), 5, 0.1), [""; 0]);
+    assert_eq!(entered(actor.set("turn", -40.0), 5, 0.1), ["left"]);
+    assert_eq!(entered(actor.set("turn", 10.0), 30, 0.1), ["settle", "idle"]);
+    assert_eq!(entered(actor.set("turn", 40.0), 5, 0.1), ["right"]);
+}
+
+#[test]
+fn a_single_shot_ends_itself_and_leaves_the_rest_of_the_body_alone() {
+    let mut actor = using("weapon_fire", "source = 'two', mask = 'hand', shot = 'shot', fire = 'go'");
+    assert_eq!(entered(actor.set("go", true), 29, 0.01), ["shot"]);
+    assert_near(actor.local(2).translation[0], 9.0);
+    assert_near(actor.x(), 0.125 + 0.29);
+    assert_eq!(entered(&mut actor, 2, 0.01), ["ready"]);
+    assert_near(actor.step(0.1).local(2).translation[0], 0.0);
+}
+
+#[test]
+fn automatic_fire_starts_each_burst_from_the_shot_and_loops_until_released() {
+    for (repeat, looped) in [(", repeat = 'wave'", "wave"), ("", "shot")] {
+        let mut actor =
+            using("weapon_fire", &format!("source = 'a', mask = 'hand', shot = 'shot', held = 'flag'{repeat}"));
+        for _ in 0..3 {
+            assert_eq!(entered(actor.set("flag", true), 10, 0.1), ["shot", "repeat"]);
+            let clip = actor.status("it/firing").clip.unwrap();
+            assert_eq!(actor.graph.text(clip).unwrap(), looped);
+            assert_eq!(entered(actor.set("flag", false), 5, 0.1), ["ready"]);
+        }
+    }
+}
+
+#[test]
+fn a_masked_slot_plays_queues_and_stops_on_its_part_alone() {
+    let mut actor = using("masked_slot", "source = 'two', mask = 'hand', blend_in = 0.1, blend_out = 0.1");
+    let (slot, wave) = (actor.node("it/slot"), actor.graph.name("wave").unwrap());
+    actor.play("it/slot", "shot", Play::default());
+    actor.crowd.queue(actor.id, slot, wave, Play::default().looping(true)).unwrap();
+    assert_near(actor.step(0.05).local(2).translation[0], 4.5);
+    actor.steps(19, 0.05);
+    assert_eq!(actor.status("it/slot").clip, Some(wave));
+    assert_near(actor.x(), 1.125);
+    actor.crowd.stop(actor.id, slot, 0.1).unwrap();
+    assert_near(actor.step(0.05).local(2).translation[0], 4.5);
+    assert_near(actor.step(0.1).local(2).translation[0], 0.0);
+}
