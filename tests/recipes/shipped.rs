@@ -167,3 +167,28 @@ fn a_masked_slot_plays_queues_and_stops_on_its_part_alone() {
     assert_near(actor.step(0.05).local(2).translation[0], 4.5);
     assert_near(actor.step(0.1).local(2).translation[0], 0.0);
 }
+
+#[test]
+fn a_tilt_is_flat_within_its_dead_zone_and_scaled_beyond_it() {
+    let with =
+        "flat = 'a', forward = 'b', back = 'c', left = 'd', right = 'e', up = 'velocity', dead_zone = 0.1, scale = 2";
+    let mut actor = using("lean_by_tilt", with);
+    for ([x, z], pose, weight) in
+        [([0.05, 0.0], "flat", 1.0), ([0.25, 0.0], "left", 0.5), ([0.0, 0.25], "forward", 0.5)]
+    {
+        actor.set("velocity", [x, (1.0_f32 - x * x - z * z).sqrt(), z]).step(0.2);
+        assert_near(actor.weight(&format!("it/{pose}")), weight);
+    }
+}
+
+#[test]
+fn an_aim_between_four_poses_of_the_grid_gives_each_a_quarter() {
+    let others = ["up_left", "left", "down_left", "down", "down_right"].map(|pose| format!("{pose} = 'a'")).join(",");
+    let mut actor = using(
+        "aim_grid",
+        &format!("{others}, center = 'b', up = 'c', right = 'd', up_right = 'e', yaw = 45, pitch = 45"),
+    );
+    for pose in ["center", "up", "right", "up_right"] {
+        assert_near(actor.weight(&format!("it/{pose}")), 0.25);
+    }
+}

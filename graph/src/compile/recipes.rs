@@ -20,11 +20,13 @@ macro_rules! shipped {
 }
 
 const SHIPPED_FILES: &[(&str, &str)] = shipped![
+    "aim_grid",
     "by_movement_mode",
     "by_speed_band",
     "directional",
     "flight",
     "jump",
+    "lean_by_tilt",
     "lean_by_turn",
     "masked_slot",
     "turn_in_place",
