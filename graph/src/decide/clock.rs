@@ -114,6 +114,7 @@ pub(crate) struct Player {
     pub share: f32,
     pub weight: f32,
     pub root: f32,
+    pub mirrored: f32,
     /// The address of its phase on the tape, or 0 if it is not sampled.
     pub tape: u32,
 }
@@ -124,10 +125,26 @@ impl Player {
     /// A clip that stands at its start, and fires no events.
     #[inline(always)]
     pub(crate) fn new(clip: u32, node: NodeId, visit: &Visit) -> Self {
-        let Visit { share, weight, root, rate, probe, .. } = *visit;
+        let Visit { share, weight, root, mirrored, rate, probe, .. } = *visit;
         let (clock, offset, range, mode) = (Self::NO_CLOCK, 0.0, [0.0, 1.0], Mode::Once);
         let (event_weight, notifies, tape) = (f32::MAX, false, 0);
-        Self { clip, node, clock, offset, range, mode, rate, event_weight, notifies, probe, share, weight, root, tape }
+        Self {
+            clip,
+            node,
+            clock,
+            offset,
+            range,
+            mode,
+            rate,
+            event_weight,
+            notifies,
+            probe,
+            share,
+            weight,
+            root,
+            mirrored,
+            tape,
+        }
     }
 }
 

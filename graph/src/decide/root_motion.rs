@@ -39,7 +39,10 @@ impl Step<'_> {
         let (mut translation, mut rotation, mut moved) = (Vec3::splat([0.0; 3]), Quat::identity(), false);
         for (index, player) in self.work.players.iter().enumerate() {
             if let Some(track) = self.graph.library[player.clip as usize].root.as_ref().filter(|_| player.root > 0.0) {
-                let motion = motion_of(track, &self.span_of(index));
+                let mut motion = motion_of(track, &self.span_of(index));
+                if let Some(axis) = self.graph.layout.mirror_axis {
+                    motion = mirror(motion, axis, player.mirrored);
+                }
                 translation = translation + motion.translation * player.root;
                 // Whatever weight the moving clips do not take stands still.
                 let nearer = motion.rotation * 1.0.flip_by(motion.rotation.w);
@@ -51,6 +54,14 @@ impl Step<'_> {
             *view(self.state, address) = store(self.graph.root_motion(self.state).then(step));
         }
     }
+}
+
+/// The weighted sum of a motion and, with `share`, its reflection along an axis.
+fn mirror(Motion { translation, rotation }: Motion, axis: usize, share: f32) -> Motion {
+    let (mut along, mut about) = ([1.0; 3], [1.0 - 2.0 * share; 3]);
+    std::mem::swap(&mut along[axis], &mut about[axis]);
+    let rotation = Quat::from_parts(rotation.vector().scale(about.into()), rotation.w);
+    Motion { translation: translation.scale(along.into()), rotation }
 }
 
 fn motion_of(track: &RootTrack, span: &Span) -> Motion {

@@ -76,6 +76,8 @@ pub(crate) struct Layout {
     pub sets: Option<usize>,
     /// The motion of the last advance.
     pub root_motion: Option<usize>,
+    /// The axis of the model that mirrors reverse.
+    pub mirror_axis: Option<usize>,
     /// The ranged events that have begun and not ended: the first word, and how many fit.
     pub open_events: (usize, usize),
     /// The last request for inertialization.

@@ -24,6 +24,8 @@ pub(crate) struct Visit {
     pub weight: f32,
     /// Its weight in the root joint, and so in root motion.
     pub root: f32,
+    /// The share of its root motion that is mirrored: 0 or 1, except below a node that has users of both kinds.
+    pub mirrored: f32,
     /// Multiplies the speed of clips.
     pub rate: f32,
     /// The phase at which clips stand still, or a negative number if they play.
@@ -44,6 +46,7 @@ impl Visit {
         share: 1.0,
         weight: 1.0,
         root: 1.0,
+        mirrored: 0.0,
         rate: 1.0,
         hold: -1.0,
         frame: 0,

@@ -92,6 +92,8 @@ impl Step<'_> {
                 uses().rev().max_by_key(|request| request.visit.weight.to_bits()).map_or(Visit::WHOLE, |r| r.visit);
             let (weight, root) =
                 uses().fold((0.0, 0.0), |(weight, root), r| (weight + r.visit.weight, root + r.visit.root));
+            let mirrored =
+                uses().map(|r| r.visit.root * r.visit.mirrored).sum::<f32>() / f32::max(root, f32::MIN_POSITIVE);
             let (share, is_new) =
                 (uses().any(|request| request.visit.posed()).into(), uses().any(|request| request.is_new));
 
@@ -99,7 +101,7 @@ impl Step<'_> {
             if !self.was_active(shared.stamp) && is_new {
                 self.state[shared.stamp + 1..shared.end].fill(0);
             }
-            let visit = Visit { share, weight, root, frame: 0, probe: ProbeId::NONE, ..heaviest };
+            let visit = Visit { share, weight, root, mirrored, frame: 0, probe: ProbeId::NONE, ..heaviest };
             let probe = self.probe(self.graph.node(shared.fold.node), &visit, Purpose::Relay);
             self.work.segments.push(self.pen);
             self.fold(&shared.fold, &Visit { probe, ..visit }, &[]);
