@@ -1,0 +1,85 @@
+//! The engine agrees with the oracle.
+
+#[cfg(feature = "import")]
+#[path = "../../examples/workloads/workload.rs"]
+#[allow(dead_code, reason = "the example uses the rest")]
+mod workload;
+
+use crate::compare::Judge;
+use crate::oracle::Oracle;
+use crate::random::{Case, Scaling, Scene, for_cases};
+use throng::{Crowd, CrowdOptions};
+
+const FRAMES: usize = 3;
+
+/// Runs a crowd, and checks its first, middle and last characters in every frame.
+fn play(case: Case, judge: &Judge) {
+    let scene = Scene::new(case);
+    let options = CrowdOptions::default().threads(1).outputs(scene.outputs());
+    let mut crowd = Crowd::with_options(&scene.graph, options).unwrap();
+    let ids: Vec<_> = (0..1 + case.seed % 37).map(|_| crowd.spawn()).collect();
+    let mut oracles: Vec<_> = ids.iter().map(|_| Oracle::new(&scene.definition, &scene.asset)).collect();
+    for frame in 0..FRAMES {
+        for (character, oracle) in oracles.iter_mut().enumerate() {
+            for (name, value) in scene.parameters(character, frame) {
+                crowd.set(ids[character], scene.graph.parameter(name).unwrap(), value).unwrap();
+                oracle.set(name, value);
+            }
+            oracle.advance(scene.dt(frame));
+        }
+        crowd.update(scene.dt(frame)).unwrap();
+        for character in [0, ids.len() / 2, ids.len() - 1] {
+            judge.check(&crowd, ids[character], &oracles[character].pose());
+        }
+    }
+}
+
+#[test]
+fn random_graphs_on_random_rigs_agree_with_the_oracle() {
+    let judge = Judge::default();
+    for_cases(128, 1, |case| play(case, &judge));
+    judge.conclude();
+}
+
+#[test]
+fn large_rigs_agree_with_the_oracle() {
+    let judge = Judge::default();
+    play(Case { seed: 2, joints: 1024, scaling: Scaling::Rigid }, &judge);
+    play(Case { seed: 3, joints: 300, scaling: Scaling::Negative }, &judge);
+    judge.conclude();
+}
+
+#[cfg(feature = "import")]
+#[test]
+fn both_workloads_agree_with_the_oracle_on_a_real_rig() {
+    use throng::{Output, Value, model::GraphDef};
+    use workload::{DT, Workload};
+
+    let Some(path) = crate::common::shared("assets/ual/ual.gltf") else { return };
+    let asset = throng::import::load(path, &Default::default()).unwrap().asset;
+    let outputs = [Output::Local, Output::Model, Output::Curves, Output::Skinning(0)];
+    for (workload, text) in [
+        (Workload::Single, include_str!("../../examples/workloads/single.toml")),
+        (Workload::Layered, include_str!("../../examples/workloads/layered.toml")),
+    ] {
+        let mut crowd = workload.crowd(&asset, 37, CrowdOptions::default().threads(1).outputs(outputs)).unwrap();
+        let (definition, judge) = (GraphDef::parse(text).unwrap(), Judge::default());
+        let oracle_of = |id| {
+            let mut oracle = Oracle::new(&definition, &asset);
+            for name in definition.parameters.keys() {
+                oracle.set(name, crowd.get(id, crowd.graph().parameter::<Value>(name).unwrap()).unwrap());
+            }
+            (id, oracle)
+        };
+        let mut oracles: Vec<_> = crowd.characters().map(oracle_of).collect();
+        for frames in [1, 199] {
+            for _ in 0..frames {
+                crowd.advance(DT).unwrap();
+                oracles.iter_mut().for_each(|(_, oracle)| oracle.advance(DT));
+            }
+            crowd.evaluate_all();
+            oracles.iter().for_each(|(id, oracle)| judge.check(&crowd, *id, &oracle.pose()));
+        }
+        judge.conclude();
+    }
+}

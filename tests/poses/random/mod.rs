@@ -1,0 +1,124 @@
+//! Random rigs, clips, graphs and parameters, all from one seed.
+
+mod asset;
+mod graph;
+
+pub use asset::Scaling;
+
+use glam::{Quat, Vec3};
+use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed, TestRunner};
+use throng::asset::Asset;
+use throng::model::GraphDef;
+use throng::{Graph, Output, Value};
+
+/// SplitMix64.
+pub struct Dice(u64);
+
+impl Dice {
+    pub fn new(seed: u64) -> Self {
+        Self(seed)
+    }
+
+    fn bits(&mut self) -> u64 {
+        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let x = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
+        x ^ x >> 31
+    }
+
+    pub fn below(&mut self, count: usize) -> usize {
+        (self.bits() % count as u64) as usize
+    }
+
+    pub fn between(&mut self, low: f32, high: f32) -> f32 {
+        low + (high - low) * (self.bits() >> 40) as f32 / (1 << 24) as f32
+    }
+
+    pub fn chance(&mut self, chance: f32) -> bool {
+        self.between(0.0, 1.0) < chance
+    }
+
+    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.below(choices.len())].clone()
+    }
+
+    pub fn shuffled(&mut self, count: usize) -> Vec<usize> {
+        let mut order: Vec<usize> = (0..count).collect();
+        (1..count).for_each(|last| order.swap(last, self.below(last + 1)));
+        order
+    }
+
+    fn vector(&mut self, size: f32) -> [f32; 3] {
+        [(); 3].map(|()| self.between(-size, size))
+    }
+
+    fn direction(&mut self) -> Vec3 {
+        Vec3::from(self.vector(1.0)).normalize()
+    }
+
+    fn turn(&mut self, radians: f32) -> Quat {
+        Quat::from_axis_angle(self.direction(), self.between(0.0, radians))
+    }
+}
+
+/// All that a [`Scene`] follows from. A failing test prints it.
+#[derive(Clone, Copy, Debug)]
+pub struct Case {
+    pub seed: u64,
+    pub joints: usize,
+    pub scaling: Scaling,
+}
+
+/// Checks so many cases, the same ones in every run. Most rigs are small, since large ones take long.
+pub fn for_cases(count: u32, seed: u64, check: impl Fn(Case)) {
+    let joints = prop_oneof![1 => 1..=3_usize, 10 => 4..=20_usize, 4 => 21..=70_usize, 1 => 71..=300_usize];
+    let cases = (any::<u64>().no_shrink(), joints, prop::sample::select(&Scaling::ALL[..]));
+    let config = Config {
+        cases: count,
+        rng_seed: RngSeed::Fixed(seed),
+        failure_persistence: None,
+        max_shrink_iters: 8,
+        ..Config::default()
+    };
+    let outcome = TestRunner::new(config).run(&cases, |(seed, joints, scaling)| {
+        check(Case { seed, joints, scaling });
+        Ok(())
+    });
+    outcome.unwrap_or_else(|failure| panic!("{failure}"));
+}
+
+pub struct Scene {
+    pub asset: Asset,
+    pub definition: GraphDef,
+    pub graph: Graph,
+    seed: u64,
+}
+
+impl Scene {
+    pub fn new(Case { seed, joints, scaling }: Case) -> Self {
+        let mut dice = Dice::new(seed);
+        let (asset, limbs) = asset::asset(&mut dice, joints, scaling);
+        let definition = graph::graph(&mut dice, &asset, &limbs);
+        Self { graph: Graph::compile(&definition, &asset).unwrap(), asset, definition, seed }
+    }
+
+    pub fn outputs(&self) -> Vec<Output> {
+        let skins = (0..self.asset.skins().len()).map(Output::Skinning);
+        [Output::Local, Output::Model, Output::Curves].into_iter().chain(skins).collect()
+    }
+
+    /// The parameters that a character is given before a frame: all at first, and then some.
+    pub fn parameters(&self, character: usize, frame: usize) -> Vec<(&'static str, Value)> {
+        let mut dice = Dice::new(self.seed ^ (character as u64) << 32 ^ frame as u64);
+        let mut all = graph::parameters(&mut dice);
+        all.retain(|_| frame == 0 || dice.chance(0.3));
+        all
+    }
+
+    /// The seconds of a frame: none, a usual frame's, or several laps'.
+    pub fn dt(&self, frame: usize) -> f32 {
+        let mut dice = Dice::new(!self.seed ^ frame as u64);
+        dice.pick(&[0.0, 0.03, 0.5, 0.5, 4.0]) * dice.between(0.1, 1.0)
+    }
+}
