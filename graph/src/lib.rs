@@ -4,6 +4,7 @@
 //! - [`compile()`] turns a model and an asset into a [`Compiled`] graph: pose bytecode, and a flat table of nodes.
 //! - [`decide`] runs that table for one character.
 //! - `node` and `control` have a file for each kind, with its model, its compilation and its behaviour.
+//! - [`persist`] checks, saves and loads a character's state.
 //! - `expr` is the expression language.
 
 #![forbid(unsafe_code)]
@@ -16,6 +17,7 @@ pub mod document;
 pub mod expr;
 pub mod model;
 mod node;
+pub mod persist;
 mod random;
 
 pub use compile::compile;

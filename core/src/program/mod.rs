@@ -8,6 +8,7 @@ mod builder;
 mod disassemble;
 mod instruction;
 mod mask;
+mod memory;
 pub mod tape;
 mod verify;
 

@@ -41,6 +41,13 @@ pub enum EventKind {
 }
 
 impl EventKind {
+    /// In the order of their numbers.
+    #[doc(hidden)]
+    pub const ALL: [Self; 10] = {
+        use EventKind::*;
+        [Point, Begin, End, Started, Ended, Interrupted, Entered, Left, Emitted, Overflow]
+    };
+
     /// In lower case, as the command line prints it.
     pub fn name(self) -> &'static str {
         ["point", "begin", "end", "started", "ended", "interrupted", "entered", "left", "emitted", "overflow"]

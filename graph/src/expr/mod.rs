@@ -14,6 +14,7 @@ mod code;
 mod filters;
 mod functions;
 mod math;
+mod memory;
 mod parse;
 mod run;
 mod signature;

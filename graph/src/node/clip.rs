@@ -366,4 +366,14 @@ impl Behavior for ClipNode {
         }
         Ok(0.0)
     }
+
+    fn describe(&self, out: &mut Description) {
+        if self.clock.group.is_none() {
+            out.in_frame("clock", self.clock.address as usize, Shape::clock());
+        }
+        if let Some(offset) = self.orders {
+            let choice = Shape::choice(0, self.names.iter().map(|clip| out.graph.name(clip.name)));
+            out.own("orders", offset, record!(Orders { choice: choice, rate: Shape::Factor, skip: Shape::FINITE }));
+        }
+    }
 }

@@ -100,4 +100,8 @@ impl Behavior for HostPoseNode {
             step.write_term(Term { clip: self.rest, phase: 0, weight: 1.0 });
         }
     }
+
+    fn describe(&self, out: &mut Description) {
+        out.global("pose", self.given, Shape::HostPose(self.pose));
+    }
 }

@@ -43,6 +43,7 @@ pub(crate) mod prelude {
     pub(crate) use crate::decide::walk::{Site, Step, Visit};
     pub(crate) use crate::expr::{Operand, Type};
     pub(crate) use crate::model::prelude::*;
+    pub(crate) use crate::persist::{Description, Keys, Shape, record};
     pub(crate) use bytemuck::{Pod, Zeroable};
     pub(crate) use throng_core::{Error, Result};
 }
@@ -143,6 +144,10 @@ pub(crate) trait Behavior {
         Err(command.refused_by(node))
     }
 
+    /// Lists the words that it keeps from step to step, but for its inputs' filters. Snapshots are checked by this list,
+    /// and saves are made from it, so the shapes must allow only what [`Behavior::step`] can run.
+    fn describe(&self, _out: &mut Description) {}
+
     /// Its frames, if its children take turns in some.
     fn stage(&self) -> Option<&Stage> {
         None
@@ -218,6 +223,10 @@ macro_rules! behaviors {
 
             pub(crate) fn command(&self, step: &mut Step, node: &Node, frame: usize, command: &Command) -> Result<f32> {
                 match self { $(Self::$variant(own) => own.command(step, node, frame, command)),+ }
+            }
+
+            pub(crate) fn describe(&self, out: &mut Description) {
+                match self { $(Self::$variant(own) => own.describe(out)),+ }
             }
 
             pub(crate) fn stage(&self) -> Option<&Stage> {

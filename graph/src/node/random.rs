@@ -216,4 +216,9 @@ impl Behavior for RandomNode {
     fn stage(&self) -> Option<&Stage> {
         Some(&self.stage)
     }
+
+    fn describe(&self, out: &mut Description) {
+        out.own("turn", self.own, record!(Turn { stamp: Shape::Count, plays: Shape::FINITE, is_over: Shape::Count }));
+        out.stage(&self.stage, Some(record!(Drawn { rate: Shape::FINITE, hold: Shape::Float(-1.0, 1.0) })));
+    }
 }

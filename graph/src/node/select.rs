@@ -131,4 +131,9 @@ impl Behavior for SelectNode {
             step.visit(node.children[child as usize], &visit.times(weight));
         }
     }
+
+    fn describe(&self, out: &mut Description) {
+        out.own("stamp", self.stamp, Shape::Count);
+        out.own("fade", 0, Shape::Fade(self.fade, Keys::Named(out.children())));
+    }
 }

@@ -78,6 +78,10 @@ impl Behavior for SharedUse {
             step.write(self.copy, &[], 0);
         }
     }
+
+    fn describe(&self, out: &mut Description) {
+        out.own("started", 0, Shape::Count);
+    }
 }
 
 impl Step<'_> {

@@ -253,4 +253,11 @@ impl Behavior for MachineNode {
     fn state_name(&self, state: &mut [u32], base: usize) -> Option<NameId> {
         self.stage.current(state, base).map(|actor| self.names[actor.child])
     }
+
+    fn describe(&self, out: &mut Description) {
+        let (seconds, finite) = (|| Shape::SECONDS, || Shape::FINITE);
+        let in_state = record!(InState { seconds: seconds(), locked_for: finite(), laps: finite(), played: finite() });
+        out.own("in_state", self.own, in_state);
+        out.stage(&self.stage, None);
+    }
 }

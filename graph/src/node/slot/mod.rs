@@ -4,6 +4,7 @@
 //! can always command it, and an action that was started always ends.
 
 mod commands;
+mod description;
 mod playback;
 
 use super::DEFAULT_BLEND;
@@ -271,6 +272,10 @@ impl Behavior for SlotNode {
 
     fn command(&self, step: &mut Step, node: &Node, _: usize, command: &Command) -> Result<f32> {
         self.obey(step, node, command)
+    }
+
+    fn describe(&self, out: &mut Description) {
+        self.describe_words(out);
     }
 }
 

@@ -1,0 +1,62 @@
+//! A character's pose memory, for those who take it out of a crowd and bring it back.
+
+use super::{Instruction, Program};
+use crate::asset::Transform;
+use crate::bake::{Channel, Channels};
+use crate::{Error, Result};
+use std::ops::Range;
+use throng_simd::{LINE, Line};
+
+impl Program {
+    /// The lines of a character's pose memory that are not the host's poses.
+    pub fn history(&self) -> Range<usize> {
+        self.host_poses * self.channels.lines()..self.memory_lines()
+    }
+
+    /// Checks the words of one character's pose memory.
+    pub fn verify_memory(&self, memory: &[u32]) -> Result<()> {
+        // The history's first line has counters, which may hold any bits.
+        let (poses, history) = memory.split_at(self.history().start * LINE);
+        match poses.iter().chain(history.iter().skip(LINE)).all(|&word| f32::from_bits(word).is_finite()) {
+            true => Ok(()),
+            false => Err(Error::invalid("a remembered pose is not finite")),
+        }
+    }
+
+    /// Text that is the same for two programs if their tapes and their pose memories mean the same.
+    pub fn layout(&self) -> String {
+        let entry =
+            |instruction: &Instruction| (instruction.operands(), instruction.samples(), instruction.registers());
+        let entries: Vec<_> = self.instructions.iter().map(entry).collect();
+        format!("{entries:?} {:?} {}", self.history(), self.row_layout())
+    }
+
+    /// Text that is the same for two programs if their rows hold the same joints in the same places.
+    pub fn row_layout(&self) -> String {
+        fn column<const N: usize>(channel: Channel<N>) -> Option<u32> {
+            if let Channel::Varying(column) = channel { Some(column) } else { None }
+        }
+        let joints = self.channels.joints.iter().map(|j| [column(j.translation), column(j.rotation), column(j.scale)]);
+        let curves: Vec<_> = self.channels.curves.iter().map(|&curve| column(curve)).collect();
+        format!("{:?} {curves:?}", self.joint_names.iter().zip(joints).collect::<Vec<_>>())
+    }
+}
+
+impl Channels {
+    /// A joint's transform in a row that [`Channels::write_row`] wrote.
+    pub fn read_joint(&self, row: &[Line], joint: usize) -> Transform {
+        let (row, joint) = (bytemuck::cast_slice(row), &self.joints[joint]);
+        Transform {
+            translation: self.read_channel(row, joint.translation),
+            rotation: self.read_channel(row, joint.rotation),
+            scale: self.read_channel(row, joint.scale),
+        }
+    }
+
+    fn read_channel<const N: usize>(&self, row: &[f32], channel: Channel<N>) -> [f32; N] {
+        match channel {
+            Channel::Constant(value) => value,
+            Channel::Varying(column) => std::array::from_fn(|k| row[self.in_row(column as usize + k)]),
+        }
+    }
+}
