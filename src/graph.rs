@@ -6,15 +6,17 @@ use crate::model::{GraphDef, ParameterType};
 use crate::{AnimationSet, Error, Name, Node, Output, Parameter, ParameterValue, Result, Value};
 use std::fmt;
 use std::marker::PhantomData;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use throng_core::asset::find;
 use throng_graph::Compiled;
+use throng_graph::persist::StateMap;
 
 /// A graph that is checked against its asset and ready to run. It never changes, and clones share it.
 #[derive(Clone)]
 pub struct Graph {
     pub(crate) id: GraphId,
     pub(crate) compiled: Arc<Compiled>,
+    state_map: Arc<OnceLock<StateMap>>,
 }
 
 /// A parameter or a named expression, as [`Graph::variables`] lists them.
@@ -46,7 +48,11 @@ impl Graph {
 
     /// Checks a graph against an asset and compiles it. The graph's own `asset` is not read.
     pub fn compile(definition: &GraphDef, asset: &Asset) -> Result<Self> {
-        Ok(Self { compiled: Arc::new(throng_graph::compile(definition, asset)?), id: GraphId::next() })
+        Ok(Self {
+            compiled: Arc::new(throng_graph::compile(definition, asset)?),
+            id: GraphId::next(),
+            state_map: Arc::default(),
+        })
     }
 
     /// The rig and clips, with the events and curves that the graph adds.
@@ -140,6 +146,11 @@ impl Graph {
     pub fn state_bytes(&self) -> usize {
         size_of::<u32>() * self.compiled.state_words()
             + size_of::<throng_simd::Line>() * self.compiled.program().memory_lines()
+    }
+
+    /// Made on first use, since many hosts never take state out.
+    pub(crate) fn state_map(&self) -> &StateMap {
+        self.state_map.get_or_init(|| StateMap::new(&self.compiled))
     }
 
     /// The table of nodes and the pose bytecode, for people to read. Its form may change in any release.

@@ -5,7 +5,10 @@ mod commands;
 mod evaluate;
 mod parameters;
 mod queries;
+mod replicate;
 mod roster;
+mod snapshot;
+mod wire;
 mod workers;
 
 pub use commands::Driven;
@@ -82,6 +85,9 @@ pub struct Crowd {
     chosen: Distinct,
     chose_all: bool,
     spawned: u32,
+    /// A character from a snapshot, while it is checked.
+    incoming: Vec<u32>,
+    replication: replicate::Replication,
 }
 
 impl Crowd {
@@ -110,6 +116,8 @@ impl Crowd {
             chosen: Distinct::default(),
             chose_all: false,
             spawned: 0,
+            incoming: Vec::new(),
+            replication: Default::default(),
             options,
         })
     }

@@ -27,7 +27,7 @@ impl CharacterId {
 pub(super) struct Roster {
     /// For each place, how often it has been taken or left. It is odd while a character is there.
     pub generations: Vec<u32>,
-    free: Vec<u32>,
+    pub free: Vec<u32>,
     living: usize,
 }
 
@@ -51,6 +51,16 @@ impl Roster {
         self.free.extend((self.generations[index] != 0).then_some(id.index));
         self.living -= 1;
         Ok(index)
+    }
+
+    /// Takes on another roster's places. The `free` ones are distinct, and hold no character.
+    pub(super) fn replace(&mut self, generations: impl Iterator<Item = u32>, free: impl Iterator<Item = u32>) {
+        self.generations.clear();
+        self.generations.extend(generations);
+        self.free.clear();
+        self.free.reserve(self.generations.len());
+        self.free.extend(free);
+        self.living = self.living().count();
     }
 
     #[inline]
