@@ -1,5 +1,43 @@
 //! The `throng` command.
+//!
+//! - `commands` has a file for each subcommand.
+//! - `source` opens the assets and graphs that they name, and `print` writes what they say.
+//! - `humanoid` makes the built-in rig, and `picture` draws skeletons.
 
 #![forbid(unsafe_code)]
 
-fn main() {}
+mod commands;
+mod failure;
+mod humanoid;
+mod picture;
+mod print;
+mod source;
+
+use clap::Parser;
+use failure::Failure;
+use print::Printer;
+use std::io::ErrorKind;
+use std::process::ExitCode;
+
+/// Runs, checks and inspects animation graphs.
+#[derive(Parser)]
+#[command(name = "throng", version)]
+#[command(after_help = "In place of an asset or a graph, `demo` names the built-in one. Try `throng info demo`.")]
+struct Arguments {
+    #[command(subcommand)]
+    command: commands::Command,
+}
+
+fn main() -> ExitCode {
+    let (command, mut printer) = (Arguments::parse().command, Printer::new());
+    let (result, flushed) = (command.run(&mut printer), printer.flush());
+    match result.and(flushed) {
+        Ok(()) => ExitCode::SUCCESS,
+        // The reader has all that it wants, as with `| head`.
+        Err(Failure::Output(cause)) if cause.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(failure) => {
+            print::remark("error", failure);
+            ExitCode::FAILURE
+        }
+    }
+}

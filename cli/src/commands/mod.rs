@@ -1,0 +1,32 @@
+//! The subcommands, one a file.
+
+mod check;
+mod demo;
+mod info;
+mod sample;
+
+use crate::failure::Result;
+use crate::print::Printer;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Run a crowd on the built-in rig, with no files
+    Demo(demo::Demo),
+    /// List an asset's joints, skins, clips, curves and sizes
+    Info(info::Info),
+    /// Print one pose of a clip
+    Sample(sample::Sample),
+    /// Check a graph against its asset
+    Check(check::Check),
+}
+
+impl Command {
+    pub fn run(&self, printer: &mut Printer) -> Result {
+        match self {
+            Self::Demo(command) => command.run(printer),
+            Self::Info(command) => command.run(printer),
+            Self::Sample(command) => command.run(printer),
+            Self::Check(command) => command.run(printer),
+        }
+    }
+}

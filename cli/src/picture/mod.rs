@@ -1,0 +1,41 @@
+//! Drawing skeletons: a crowd in perspective, or one character's frames side by side.
+
+mod canvas;
+mod crowd;
+
+pub use crowd::{MAX_CROWD, crowd};
+
+use glam::{Affine3A, Quat, Vec3};
+use throng::asset::Skeleton;
+
+/// Where each joint is at rest, in model space.
+pub fn rest_pose(skeleton: &Skeleton) -> Vec<Vec3> {
+    let mut model = vec![Affine3A::IDENTITY; skeleton.joints().len()];
+    for &index in skeleton.depth_first() {
+        let (parent, rest) = (skeleton.joints()[index].parent, skeleton.joints()[index].rest);
+        let rotation = Quat::from_array(rest.rotation).normalize();
+        let local = Affine3A::from_scale_rotation_translation(rest.scale.into(), rotation, rest.translation.into());
+        model[index] = parent.map_or(local, |parent| model[parent] * local);
+    }
+    model.into_iter().map(|matrix| matrix.translation.into()).collect()
+}
+
+/// The box around some points.
+#[derive(Clone, Copy)]
+pub struct Bounds {
+    low: Vec3,
+    high: Vec3,
+}
+
+impl Bounds {
+    /// Points that are not finite are left out, and with none left it is the origin.
+    pub fn of(points: impl IntoIterator<Item = Vec3>) -> Self {
+        let corners = points.into_iter().filter(|point| point.is_finite()).map(|point| (point, point));
+        let (low, high) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+        Self { low, high }
+    }
+
+    pub fn size(self) -> Vec3 {
+        self.high - self.low
+    }
+}

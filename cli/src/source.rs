@@ -1,0 +1,111 @@
+//! Opening the assets and graphs that a command line names.
+
+use crate::{humanoid, print};
+use clap::{Args, ValueEnum};
+use std::path::{Path, PathBuf};
+use throng::asset::Asset;
+use throng::model::GraphDef;
+use throng::{Graph, Result, import};
+
+/// Whether a path means the built-in rig or graph. A file of that name comes first.
+fn is_demo(path: &Path) -> bool {
+    path.as_os_str() == "demo" && !path.is_file()
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Reading the asset")]
+pub struct ImportFlags {
+    /// Keep the file's own units and axes, rather than convert to metres with Y up
+    #[arg(long, conflicts_with_all = ["unit", "up"])]
+    file_space: bool,
+    /// Metres in one of the file's units, such as 0.01 for centimetres
+    #[arg(long, value_name = "METRES", value_parser = unit)]
+    unit: Option<f64>,
+    /// The axis that points up in the file
+    #[arg(long, value_name = "AXIS", ignore_case = true)]
+    up: Option<Up>,
+    /// Whether a BVH file's position channels replace a joint's offset or add to it [default: by the first frame]
+    #[arg(long, value_name = "MODE", ignore_case = true)]
+    bvh_positions: Option<BvhPositions>,
+    /// Let a glTF file name buffers outside its own folder
+    #[arg(long)]
+    allow_outside_folder: bool,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Up {
+    Y,
+    Z,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum BvhPositions {
+    Replace,
+    Add,
+}
+
+fn unit(text: &str) -> Result<f64, &'static str> {
+    text.parse().ok().filter(|unit: &f64| unit.is_finite() && *unit > 0.0).ok_or("expected a number over 0")
+}
+
+impl ImportFlags {
+    /// The asset that an argument names.
+    pub fn load(&self, path: &Path) -> Result<Asset> {
+        if is_demo(path) { humanoid::asset() } else { self.read(path) }
+    }
+
+    /// Reads a file, and prints the importer's warnings.
+    fn read(&self, path: &Path) -> Result<Asset> {
+        let mut options = import::Options::default();
+        options.file_space = self.file_space;
+        options.unit = self.unit;
+        options.allow_outside_folder = self.allow_outside_folder;
+        options.up = self.up.map(|up| match up {
+            Up::Y => import::Up::Y,
+            Up::Z => import::Up::Z,
+        });
+        options.bvh_positions = self.bvh_positions.map(|positions| match positions {
+            BvhPositions::Replace => import::BvhPositions::Replace,
+            BvhPositions::Add => import::BvhPositions::Add,
+        });
+        let imported = import::load(path, &options)?;
+        for warning in &imported.warnings {
+            print::remark("warning", format_args!("{}: {warning}", path.display()));
+        }
+        Ok(imported.asset)
+    }
+}
+
+#[derive(Args)]
+pub struct GraphSource {
+    /// A TOML or JSON graph file, or `demo`
+    pub graph: PathBuf,
+    /// Use this file's rig and clips in place of the graph's `asset`
+    #[arg(long, value_name = "FILE")]
+    asset: Option<PathBuf>,
+    #[command(flatten)]
+    import: ImportFlags,
+}
+
+impl GraphSource {
+    pub fn load(&self) -> Result<Graph> {
+        self.load_from(&self.graph)
+    }
+
+    /// Compiles any graph file, with the asset that these flags choose for it.
+    pub fn load_from(&self, path: &Path) -> Result<Graph> {
+        let definition = if is_demo(path) { GraphDef::parse(humanoid::GRAPH)? } else { GraphDef::read(path)? };
+        let asset = match (&self.asset, definition.asset_path()) {
+            (Some(asset), _) => self.import.load(asset)?,
+            (None, Some(asset)) => self.import.read(&asset).map_err(|error| definition.locate("asset", error))?,
+            (None, None) => {
+                if !is_demo(path) {
+                    let note = "names no `asset`, so it runs on the built-in rig; `--asset FILE` chooses another";
+                    print::remark("note", format_args!("{} {note}", path.display()));
+                }
+                humanoid::asset()?
+            }
+        };
+        Graph::compile(&definition, &asset)
+    }
+}

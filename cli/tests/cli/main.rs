@@ -1,0 +1,9 @@
+//! The `throng` command, run as a user runs it.
+
+mod check;
+mod conduct;
+mod demo;
+mod humanoid;
+mod info;
+mod sample;
+mod support;
