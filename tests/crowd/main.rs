@@ -1,0 +1,24 @@
+//! The crowd as its host sees it: ids, parameters, outputs, allocation, and the errors of graphs.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod allocation;
+mod characters;
+mod errors;
+mod outputs;
+mod parameters;
+
+use throng::model::GraphDef;
+use throng::{ErrorKind, Graph, Result, asset::Asset};
+
+#[track_caller]
+fn compile(asset: &Asset, text: &str) -> Graph {
+    Graph::compile(&GraphDef::parse(text).unwrap(), asset).unwrap()
+}
+
+#[track_caller]
+fn assert_refused<T>(result: Result<T>, kind: ErrorKind, text: &str) {
+    let error = result.err().expect("it was accepted");
+    assert_eq!((error.kind(), error.to_string().as_str()), (kind, text));
+}
