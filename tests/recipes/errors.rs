@@ -37,7 +37,7 @@ fn a_wrong_argument_is_reported_where_the_caller_wrote_it() {
 
 #[test]
 fn a_fault_within_a_shipped_recipe_is_reported_at_its_use() {
-    let expected = "recipe `flight`: at character 1 of `flying`: there is no parameter `flying`";
+    let expected = "recipe `flight`: there is no parameter `flying`";
     assert_eq!(misuse("flight", "ground = 'a', fly = 'b'"), format!("line 2, column 10: {expected}"));
     let built = GraphDef::new(Subgraph::new("flight").with("ground", "a").with("fly", "b"));
     assert_eq!(Graph::compile(&built, &asset()).unwrap_err().to_string(), format!("output.recipe: {expected}"));

@@ -64,13 +64,13 @@ fn mistakes_in_names_are_reported_in_the_expression_that_has_them() {
         ),
         (
             "expressions.x = '1 + y'\nexpressions.y = '2 * x'",
-            "line 2, column 17: at character 5 of `2 * x`: `x` depends on itself",
+            "line 2, column 17: at character 5 of `2 * x`: expressions form a cycle: `x` uses `y` uses `x`",
         ),
         ("expressions.weapon = 1", "line 1, column 22: `weapon` is a parameter already"),
         ("parameters.p.values = ['a', 'a']", "line 1, column 12: there are two values named `a`"),
         (
             "expressions.x = 'sword'\nparameters.drawn.values = ['sword']",
-            "line 1, column 17: at character 1 of `sword`: several parameters have a value `sword`; write `drawn.sword`",
+            "line 1, column 17: several parameters have a value `sword`; write `drawn.sword`",
         ),
     ];
     let found = cases.map(|(lines, _)| refusal(&asset(), &format!("{lines}\n{WEAPONS}\noutput = 'a'")));

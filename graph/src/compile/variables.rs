@@ -27,6 +27,8 @@ pub(super) struct Variables {
     parameters: IndexMap<String, usize>,
     /// The named expressions and arguments that have been reached, by scope and name; `None` until one is finished.
     known: BTreeMap<(usize, String), Option<Expr>>,
+    /// Those of them that are not finished, outermost first.
+    open: Vec<(usize, String)>,
     /// What expressions read of nodes, which may come later in the file.
     reads: Vec<Read>,
 }
@@ -249,7 +251,11 @@ impl<'m> Resolver<'m> {
     fn defined(&mut self, scope: usize, name: &str) -> Result<Option<Expr>> {
         let key = (scope, name.to_owned());
         match self.variables.known.get(&key) {
-            Some(None) => return Err(Error::invalid(format!("`{name}` depends on itself"))),
+            Some(None) => {
+                let open = self.variables.open.iter().skip_while(|&open| *open != key);
+                let cycle = open.map(|(_, name)| name.as_str()).collect::<Vec<_>>().join("` uses `");
+                return Err(Error::invalid(format!("expressions form a cycle: `{cycle}` uses `{name}`")));
+            }
             Some(finished) => return Ok(finished.clone()),
             None => {}
         }
@@ -262,8 +268,10 @@ impl<'m> Resolver<'m> {
                 (None, None) => return Ok(None),
             };
         self.variables.known.insert(key.clone(), None);
+        self.variables.open.push(key.clone());
         let expr = self.at(place.clone(), |cx| cx.deeper(|cx| cx.expr(input)));
         let mut expr = expr.map_err(|error| place.locate(error))?;
+        self.variables.open.pop();
         if !is_argument {
             let (ty, constant) = (expr.ty(), expr.as_constant());
             let full_name = format!("{}{name}", self.scopes[scope].prefix);

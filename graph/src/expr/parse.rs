@@ -76,8 +76,8 @@ pub fn parse(text: &str) -> Result<Syntax<'_>> {
 /// Says where in `text` the error is, quoting as much around it as suits one line.
 pub fn point_at(text: &str, offset: usize, error: Error) -> Error {
     const AROUND: usize = 40;
-    // The fault is then in another expression, which this one only names.
-    if error.is_placed() {
+    // A fault that has a place is in another expression, which this one only names.
+    if error.is_placed() || is_identifier(text) {
         return error;
     }
     let index = text[..offset].chars().count();
