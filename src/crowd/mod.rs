@@ -151,10 +151,15 @@ impl Crowd {
     }
 
     /// Removes a character. Its id is never valid again, though its place is reused, and its outputs become zeros.
+    ///
+    /// The ranged events that it has open end with the next advance.
     pub fn despawn(&mut self, id: CharacterId) -> Result<()> {
         let index = self.roster.remove(id)?;
         self.buffers.iter_mut().for_each(|buffer| buffer.clear(index));
         self.pending.retain(|event| event.character != id);
+        let words = self.ranges(index).0;
+        self.graph.compiled.end_events(&mut self.states[words], &mut self.workspace);
+        advance::collect(&mut self.pending, &self.graph, id, &self.workspace);
         self.chose_all = false;
         Ok(())
     }

@@ -4,9 +4,10 @@ use super::clip_names::{Baseline, ClipName};
 use super::lower::Lowerer;
 use crate::NameId;
 use crate::decide::sets::Binding;
-use crate::decide::span::Position;
+use crate::decide::sync::Warp;
+use std::collections::BTreeMap;
 use std::sync::Arc;
-use throng_core::asset::{Clip, JointTracks, Track, Transform};
+use throng_core::asset::{Clip, ClipEvent, JointTracks, Track, Transform};
 use throng_core::bake::{CurveTrack, Role, RootModes, RootTrack, Take, delta, split_root_motion};
 use throng_core::{Error, Result};
 
@@ -76,40 +77,6 @@ impl Playable {
 
     pub(crate) fn warp(&self, group: u16) -> Option<&Warp> {
         self.warps.iter().find(|(own, _)| *own == group).map(|(_, warp)| warp)
-    }
-}
-
-/// Maps a sync group's position to a clip's, so that the group's markers, which are evenly spaced, fall on the clip's.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Warp {
-    /// The clip's markers in rising laps, from one that is the group's first round to that one again.
-    laps: Vec<f64>,
-    /// The markers in one cycle of the group. The clip may hold several cycles.
-    per_cycle: usize,
-}
-
-impl Warp {
-    /// The clip's lap, the marker before `at`, and how far `at` is toward the next.
-    fn locate(&self, at: Position) -> (i64, usize, f64) {
-        let cycles = ((self.laps.len() - 1) / self.per_cycle) as i64;
-        let markers = at.phase * self.per_cycle as f64;
-        let marker = (markers as usize).min(self.per_cycle - 1);
-        (
-            at.lap.div_euclid(cycles),
-            at.lap.rem_euclid(cycles) as usize * self.per_cycle + marker,
-            markers - marker as f64,
-        )
-    }
-
-    pub(crate) fn apply(&self, at: Position) -> Position {
-        let (lap, marker, share) = self.locate(at);
-        Position { lap, phase: 0.0 }.plus(self.laps[marker] + (self.laps[marker + 1] - self.laps[marker]) * share)
-    }
-
-    /// The laps of the clip that go to a cycle of the group, around `at`.
-    pub(crate) fn stretch(&self, at: Position) -> f64 {
-        let marker = self.locate(at).1;
-        (self.laps[marker + 1] - self.laps[marker]) * self.per_cycle as f64
     }
 }
 
@@ -214,7 +181,7 @@ impl Lowerer<'_> {
     fn marks(&mut self, clip: &Clip) -> Vec<Mark> {
         let phase = |time: f32| if clip.duration > 0.0 { f64::from(time) / f64::from(clip.duration) } else { 0.0 };
         let mut marks = Vec::new();
-        for event in &clip.events {
+        for event in &without_overlaps(&clip.events) {
             let name = NameId(self.tree.names.insert_full(event.name.clone()).0 as u32);
             let kind = event.end.map_or(MarkKind::Point, |end| MarkKind::Begin { end: phase(end) });
             marks.push(Mark { phase: phase(event.time), kind, name });
@@ -254,6 +221,25 @@ impl Lowerer<'_> {
         playable.warps.push((group, Warp { laps, per_cycle }));
         Ok(())
     }
+}
+
+/// Joins ranged events of one name that overlap, since the host could not tell their ends apart.
+fn without_overlaps(events: &[ClipEvent]) -> Vec<ClipEvent> {
+    let (mut sorted, mut joined) = (events.to_vec(), Vec::<ClipEvent>::new());
+    sorted.sort_by(|a, b| a.time.total_cmp(&b.time));
+    let mut latest = BTreeMap::new();
+    for event in sorted {
+        if let Some(end) = event.end {
+            let earlier = latest.get(&event.name).and_then(|&index: &usize| joined[index].end.as_mut());
+            if let Some(earlier) = earlier.filter(|earlier| **earlier > event.time) {
+                *earlier = earlier.max(end);
+                continue;
+            }
+            latest.insert(event.name.clone(), joined.len());
+        }
+        joined.push(event);
+    }
+    joined
 }
 
 fn frame_rate(clip: &Clip) -> f32 {

@@ -3,12 +3,11 @@
 //! Every playing clip follows a clock. A clip alone has its own; the clips of a blend space or a sync group share
 //! one, whose cycle is the weighted mean of theirs. A clock therefore advances once, after the walk.
 
-use super::events::Owner;
 use super::probe::ProbeId;
 use super::span::{Mode, Position, Span};
 use super::state::{Wide, view, words};
-use super::walk::{INSTANT, Site, Step, Visit};
-use crate::compile::library::Warp;
+use super::sync::HIDDEN;
+use super::walk::{INSTANT, Step, Visit};
 use crate::expr::Operand;
 use crate::node::NodeId;
 use bytemuck::{Pod, Zeroable};
@@ -30,6 +29,8 @@ impl ClockState {
     pub(crate) const MOVED: u32 = 2;
     /// The host has stopped it.
     pub(crate) const STOPPED: u32 = 4;
+    /// It came to its first phase by a seek while it played, rather than by starting anew.
+    pub(crate) const SOUGHT: u32 = 8;
 
     #[inline(always)]
     pub(crate) fn is_started(&self) -> bool {
@@ -39,6 +40,17 @@ impl ClockState {
     pub(crate) fn start(&mut self, phase: f64) {
         *self =
             Self { phase: Wide::new(phase.clamp(0.0, 1.0)), lap: 0, flags: self.flags & Self::STOPPED | Self::STARTED };
+    }
+
+    pub(crate) fn position(&self) -> Position {
+        Position { lap: self.lap.into(), phase: self.phase.get() }
+    }
+
+    /// Jumps to a position. An event right there fires with the next step.
+    pub(crate) fn seek(&mut self, to: Position) {
+        let sought = if self.flags & (Self::MOVED | Self::SOUGHT) == 0 { 0 } else { Self::SOUGHT };
+        self.start(to.phase);
+        (self.lap, self.flags) = (to.lap as i32, self.flags | sought);
     }
 }
 
@@ -79,13 +91,12 @@ pub(crate) struct Clock {
     pub address: u32,
     pub group: Option<u16>,
     /// Sums over the members that have a length: of weights, and of weights times seconds and times rates.
-    weights: f64,
-    seconds: f64,
-    rates: f64,
+    pub weights: f64,
+    pub seconds: f64,
+    pub rates: f64,
     /// The heaviest member.
     pub leader: usize,
-    leader_weight: f32,
-    members: u32,
+    pub leader_weight: f32,
     /// Laps to cover beside those that time brings.
     pub skip: f64,
     /// Laps a second, and what the step covered, once the clock has ticked.
@@ -115,6 +126,8 @@ pub(crate) struct Player {
     pub weight: f32,
     pub root: f32,
     pub mirrored: f32,
+    /// Stands in for a `weight` of 0: its weight within the hidden blends above it.
+    pub hidden_weight: f32,
     /// The address of its phase on the tape, or 0 if it is not sampled.
     pub tape: u32,
 }
@@ -143,6 +156,7 @@ impl Player {
             weight,
             root,
             mirrored,
+            hidden_weight: 1.0,
             tape,
         }
     }
@@ -159,31 +173,14 @@ impl Step<'_> {
         view(self.state, address)
     }
 
-    /// Keeps the next step from restarting a named group's clock, which a command is about to set.
-    pub(crate) fn keep_group_alive(&mut self, address: usize) {
-        self.state[address + words::<ClockState>()] = self.count;
-    }
-
     /// The index among this step's clocks of the one at `address`.
     #[inline(always)]
     pub(crate) fn clock(&mut self, address: usize, group: Option<u16>) -> u32 {
         let (clocks, address) = (&mut self.work.clocks, address as u32);
         clocks.iter().rposition(|clock| clock.address == address).unwrap_or_else(|| {
-            let (leader, leader_weight, members, span) = (0, -1.0, 0, Span::default());
+            let (leader, leader_weight, span) = (0, -1.0, Span::default());
             let [weights, seconds, rates, skip, speed] = [0.0; 5];
-            clocks.push(Clock {
-                address,
-                group,
-                weights,
-                seconds,
-                rates,
-                leader,
-                leader_weight,
-                members,
-                skip,
-                speed,
-                span,
-            });
+            clocks.push(Clock { address, group, weights, seconds, rates, leader, leader_weight, skip, speed, span });
             clocks.len() - 1
         }) as u32
     }
@@ -195,11 +192,10 @@ impl Step<'_> {
             let seconds =
                 self.graph.library[player.clip as usize].duration * f64::from(player.range[1] - player.range[0]);
             // A still pose has no cycle to add to the mean. A clip without weight has, if all are without.
-            let weight = if seconds > 0.0 { f64::from(player.weight) + 1e-30 } else { 0.0 };
+            let weight = if seconds > 0.0 { f64::from(player.weight) + HIDDEN } else { 0.0 };
             clock.weights += weight;
             clock.seconds += weight * seconds;
             clock.rates += weight * f64::from(player.rate);
-            clock.members += 1;
             let leads = player.weight > clock.leader_weight;
             clock.leader = if leads { self.work.players.len() } else { clock.leader };
             clock.leader_weight = if leads { player.weight } else { clock.leader_weight };
@@ -263,43 +259,6 @@ impl Step<'_> {
         clock.span = Span { from, to, travel, mode, first: before.flags & ClockState::MOVED == 0, range: [0.0, 1.0] };
     }
 
-    /// A named group's speed, and the laps that it covers in `dt` seconds.
-    fn group_travel(&mut self, clock: usize, group: u16, from: Position, dt: f64) -> (f64, f64) {
-        /// After so many markers in one step, the rest of it goes at the last one's speed.
-        const MAX_MARKERS: usize = 256;
-        let settings = &self.graph.groups[usize::from(group)];
-        let (rate, markers) =
-            (f64::from(self.scalar(settings.rate, Site::GLOBAL)), settings.markers.len().max(1) as f64);
-        // The speed while the group is between the two markers around `at`.
-        let speed_at = |at: Position| {
-            let (mut seconds, mut rates) = (0.0, 0.0);
-            for (index, player) in self.work.players.iter().enumerate().filter(|(_, p)| p.clock as usize == clock) {
-                let clip = &self.graph.library[player.clip as usize];
-                let counts =
-                    clip.duration > 0.0 && (!settings.leader_sets_pace || index == self.work.clocks[clock].leader);
-                let weight = if counts { f64::from(player.weight) + 1e-30 } else { 0.0 };
-                seconds += weight * clip.duration * clip.warp(group).map_or(1.0, |warp| warp.stretch(at));
-                rates += weight * f64::from(player.rate);
-            }
-            if seconds > 0.0 { rate * rates / seconds } else { 0.0 }
-        };
-        let (mut speed, mut travel, mut left) = (speed_at(from), 0.0, dt);
-        if settings.markers.is_empty() || speed == 0.0 {
-            return (speed, speed * dt);
-        }
-        let (sign, marker) = (speed.signum(), (from.phase * markers) as i64 as f64);
-        let mut edge = (marker + f64::from(sign > 0.0)) / markers - from.phase;
-        for _ in 0..MAX_MARKERS {
-            let needed = (edge - travel) / speed;
-            if needed >= left {
-                break;
-            }
-            (travel, left, speed) = (edge, left - needed, speed_at(from.plus(edge + sign * 0.5 / markers)));
-            edge += sign / markers;
-        }
-        (speed, travel + speed * left)
-    }
-
     /// What a player played in this step.
     #[inline(always)]
     pub(crate) fn span_of(&self, player: usize) -> Span {
@@ -312,36 +271,6 @@ impl Step<'_> {
         if player.offset == 0.0 && clock.group.is_none() {
             return span;
         }
-        let warp = clock.group.and_then(|group| self.graph.library[player.clip as usize].warp(group));
-        shifted(span, warp, player.offset.into())
+        self.gearing(player).span(span)
     }
-
-    fn fire_if_heard(&mut self, index: usize) {
-        let player = &self.work.players[index];
-        let Some(clock) = self.work.clocks.get(player.clock as usize) else { return };
-        let everyone = clock.group.is_some_and(|group| self.graph.groups[usize::from(group)].all_events);
-        // Thresholds keep two clips from firing the same step. In a group, the leader's being alone does that.
-        let threshold =
-            if player.event_weight < f32::MAX && clock.members > 1 && !everyone { 0.0 } else { player.event_weight };
-        // A ranged event belongs to the clock, so that it stays open when the lead passes to another clip that has it.
-        let owner = Owner { clock: clock.address, clip: if everyone { player.clip } else { 0 } };
-        let (speaks, notifies) = (everyone || clock.leader == index, player.notifies);
-        if speaks && player.weight > 0.0 && player.weight >= threshold {
-            self.fire_marks(index, owner);
-        }
-        if notifies {
-            self.notify(index, owner);
-        }
-    }
-}
-
-/// A clock's span as one of its members sees it, through its markers and its offset.
-fn shifted(span: Span, warp: Option<&Warp>, offset: f64) -> Span {
-    if span.mode == Mode::Once {
-        let at = |at: Position| Position { phase: (at.phase + offset).clamp(0.0, 1.0), ..at };
-        return Span { from: at(span.from), to: at(span.to), ..span };
-    }
-    let at = |at: Position| warp.map_or(at.plus(offset), |warp| warp.apply(at.plus(offset)));
-    let (from, to) = (at(span.from), at(span.to));
-    Span { from, to, travel: if warp.is_some() { to.laps_since(from) } else { span.travel }, ..span }
 }

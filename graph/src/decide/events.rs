@@ -1,12 +1,13 @@
 //! Events: finding those that a step passes, and seeing that each that begins also ends.
 
 use super::Workspace;
-use super::span::{Leg, Mode};
-use super::state::{view, words};
-use super::walk::Step;
-use crate::NameId;
+use super::clock::{ClockState, Player};
+use super::span::{Mode, Span};
+use super::state::{read, view, words};
+use super::walk::{NEGLIGIBLE, Step};
 use crate::compile::library::{Mark, MarkKind};
 use crate::node::NodeId;
+use crate::{Compiled, NameId};
 use bytemuck::{Pod, Zeroable};
 
 /// The most events that one character has in one advance, beside the ends of ranged events and the overflow's.
@@ -81,6 +82,7 @@ impl EventRecord {
 pub(crate) struct Owner {
     /// The address of its clock. It is 0 in an unused entry.
     pub clock: u32,
+    /// Its index in the library plus 1, or 0 if the clock's leader speaks for all its clips.
     pub clip: u32,
 }
 
@@ -92,6 +94,22 @@ pub(crate) struct Open {
     pub name: NameId,
     pub node: NodeId,
     pub is_clip: u32,
+}
+
+impl Open {
+    /// A ranged event of a clock stays the same one when the lead passes to another clip that has it.
+    fn is_same(&self, other: &Self) -> bool {
+        let belongs_to_clock = self.owner.clip == 0 && self.is_clip == 0;
+        *self == Self { node: if belongs_to_clock { self.node } else { other.node }, ..*other }
+    }
+}
+
+impl Compiled {
+    /// Ends all that a character has open, as when it is removed. The events are then in `work`.
+    pub fn end_events(&self, state: &mut [u32], work: &mut Workspace) {
+        work.events.clear();
+        Step::new(self, state, work, 0.0, 0.0).close_stale_events(0);
+    }
 }
 
 impl Step<'_> {
@@ -107,7 +125,9 @@ impl Step<'_> {
     }
 
     fn push_event(&mut self, event: EventRecord) {
-        self.work.events.push(EventRecord { time: (self.elapsed + f64::from(event.time)) as f32, ..event });
+        // A time that was rounded up must not pass the next step's events.
+        let time = self.elapsed + f64::from(event.time).min(self.dt);
+        self.work.events.push(EventRecord { time: time as f32, ..event });
     }
 
     fn open_events(&mut self) -> &mut [Open] {
@@ -116,7 +136,7 @@ impl Step<'_> {
     }
 
     fn find_open(&mut self, wanted: &Open) -> Option<usize> {
-        self.open_events().iter().position(|open| *open == Open { node: open.node, ..*wanted })
+        self.open_events().iter().position(|open| open.is_same(wanted))
     }
 
     /// Keeps an entry open through this step. If it is not open and there is an `event`, opens it with that.
@@ -140,94 +160,132 @@ impl Step<'_> {
         }
     }
 
-    /// Fires the events of a player's clip that this step passed.
-    pub(super) fn fire_marks(&mut self, player: usize, owner: Owner) {
-        let (span, player) = (self.span_of(player), self.work.players[player]);
-        let marks = &self.graph.library[player.clip as usize].marks;
-        if marks.is_empty() {
-            return;
-        }
-        let event = |kind, mark: &Mark, time| EventRecord {
-            time,
-            ..EventRecord::new(kind, mark.name, Some(player.node), player.weight)
+    /// Fires the events of a player that is to be heard.
+    pub(super) fn fire_if_heard(&mut self, index: usize) {
+        let player = self.work.players[index];
+        let Some(clock) = self.work.clocks.get(player.clock as usize) else { return };
+        let (address, group) = (clock.address, clock.group.map(|group| &self.graph.groups[usize::from(group)]));
+        // A node plays on one clock twice while its sets fade, or while its state fades into itself.
+        let twins = || {
+            let is_twin = |other: &&Player| (other.node, other.clock) == (player.node, player.clock);
+            self.work.players[..index].iter().filter(is_twin)
         };
-        let open = |mark: &Mark| Open { owner, name: mark.name, node: player.node, is_clip: 0 };
-
-        let (start, moving) = (span.leg(0), span.travel != 0.0);
-        for mark in marks {
-            let MarkKind::Begin { end } = mark.kind else { continue };
-            if (mark.phase..=end).contains(&start.from) {
-                let is_leaving = start.from == if start.forward { end } else { mark.phase };
-                self.hold_open(open(mark), (moving && !is_leaving).then(|| event(EventKind::Begin, mark, 0.0)));
+        // A threshold keeps two clips from firing the same footstep. A named group's leader being alone does that, and
+        // any other leader speaks with the weight of all that follow it.
+        let (speaks, weight, clip) = match group {
+            Some(group) if group.all_events => {
+                (twins().all(|twin| twin.clip != player.clip || twin.weight == 0.0), player.weight, player.clip + 1)
             }
-        }
-        if !moving {
+            Some(_) => (clock.leader == index, 1.0, 0),
+            None => (clock.leader == index, player.weight.max(clock.weights as f32), 0),
+        };
+        let notifies = player.notifies && twins().next().is_none();
+        let flags = read::<ClockState>(self.state, address as usize).flags;
+        let restarted = clock.span.first && clock.span.travel != 0.0 && flags & ClockState::SOUGHT == 0;
+        let has_marks = !self.graph.library[player.clip as usize].marks.is_empty();
+        let fires = has_marks && speaks && player.weight > 0.0 && weight + NEGLIGIBLE >= player.event_weight;
+        if !(fires || notifies) {
             return;
+        }
+
+        let (span, name) = (self.span_of(index), self.graph.library[player.clip as usize].name);
+        let playing = Open { owner: Owner { clock: address, clip: 0 }, name, node: player.node, is_clip: 1 };
+        if notifies {
+            self.tell_of_start(&player, &span, playing, restarted);
+        }
+        if fires {
+            self.fire_marks(&player, &span, Owner { clock: address, clip }, restarted);
+        }
+        if let Some(share) = share_until_end(&span).filter(|_| notifies) {
+            self.close(&playing, player.event(EventKind::Ended, name, share * self.dt));
+        }
+    }
+
+    fn tell_of_start(&mut self, player: &Player, span: &Span, open: Open, restarted: bool) {
+        if restarted {
+            self.close(&open, player.event(EventKind::Interrupted, open.name, 0.0));
+        }
+        let starts = restarted || span.travel != 0.0 && share_until_end(span) != Some(0.0);
+        self.hold_open(open, starts.then(|| player.event(EventKind::Started, open.name, 0.0)));
+    }
+
+    /// Fires the events of a player's clip that this step passed.
+    fn fire_marks(&mut self, player: &Player, span: &Span, owner: Owner, restarted: bool) {
+        let marks = &self.graph.library[player.clip as usize].marks;
+        let open = |mark: &Mark| Open { owner, name: mark.name, node: player.node, is_clip: 0 };
+        let ranges = marks.iter().filter_map(|mark| match mark.kind {
+            MarkKind::Begin { end } => Some((mark, end)),
+            _ => None,
+        });
+        if span.travel == 0.0 {
+            let phase = span.phase_at(span.from);
+            let around = ranges.filter(|&(mark, end)| (mark.phase..=end).contains(&phase));
+            return around.for_each(|(mark, _)| self.hold_open(open(mark), None));
         }
 
         let seconds_per_phase = self.dt / (span.travel.abs() * f64::from(span.range[1] - span.range[0]));
         let mut covered = 0.0;
-        // A whole lap has an event unless none is in range, so no further laps could fit.
+        // Every second lap has an event unless none is in range, so no further laps could fit.
         for index in 0..=span.wraps().min(2 * MAX_EVENTS as u64 + 2) {
             let leg = span.leg(index);
+            let event = |kind, mark: &Mark, phase: f64| {
+                player.event(kind, mark.name, (covered + (phase - leg.from).abs()) * seconds_per_phase)
+            };
+            // A leg may start within a range, or have jumped out of one.
+            let starts_anew = if index == 0 { restarted } else { span.mode == Mode::Loop };
+            let around = ranges.clone().filter(|&(mark, end)| leg.starts_within(mark.phase, end));
+            for (mark, _) in ranges.clone() {
+                let is_open = self.find_open(&open(mark)).is_some();
+                if is_open && (starts_anew || around.clone().all(|(other, _)| other.name != mark.name)) {
+                    self.close(&open(mark), event(EventKind::End, mark, leg.from));
+                }
+            }
+            around.for_each(|(mark, _)| self.hold_open(open(mark), Some(event(EventKind::Begin, mark, leg.from))));
+
             for turn in 0..marks.len() {
                 let mark = &marks[if leg.forward { turn } else { marks.len() - 1 - turn }];
-                if !passes(&leg, mark.phase) {
+                let is_point = mark.kind == MarkKind::Point;
+                if !(leg.reaches(mark.phase) || is_point && leg.includes_start && mark.phase == leg.from) {
                     continue;
                 }
-                let time = ((covered + (mark.phase - leg.from).abs()) * seconds_per_phase).min(self.dt) as f32;
-                if mark.kind == MarkKind::Point {
-                    self.emit(event(EventKind::Point, mark, time));
+                if is_point {
+                    self.emit(event(EventKind::Point, mark, mark.phase));
                 } else if (mark.kind == MarkKind::End) == leg.forward {
-                    self.close(&open(mark), event(EventKind::End, mark, time));
+                    self.close(&open(mark), event(EventKind::End, mark, mark.phase));
                 } else {
-                    // One that is open only because the clip has jumped out of it must end before it begins anew.
-                    if self.find_open(&open(mark)).is_some_and(|index| self.confirmed & 1 << index == 0) {
-                        self.close(&open(mark), event(EventKind::End, mark, 0.0));
-                    }
-                    self.hold_open(open(mark), Some(event(EventKind::Begin, mark, time)));
+                    self.hold_open(open(mark), Some(event(EventKind::Begin, mark, mark.phase)));
                 }
             }
             covered += (leg.to - leg.from).abs();
         }
     }
 
-    /// Tells of a player's start and end.
-    pub(super) fn notify(&mut self, player: usize, owner: Owner) {
-        let (span, player) = (self.span_of(player), self.work.players[player]);
-        let name = self.graph.library[player.clip as usize].name;
-        let open = Open { owner, name, node: player.node, is_clip: 1 };
-        let event = |kind, time| EventRecord { time, ..EventRecord::new(kind, name, Some(player.node), player.weight) };
-        let end = if span.travel < 0.0 { 0.0 } else { 1.0 };
-        let is_over = |phase: f64| span.mode == Mode::Once && span.travel != 0.0 && phase == end;
-        let starts = span.travel != 0.0 && (span.first || !is_over(span.from.phase));
-        if span.first && starts {
-            self.close(&open, event(EventKind::Interrupted, 0.0));
-        }
-        self.hold_open(open, starts.then(|| event(EventKind::Started, 0.0)));
-        if is_over(span.to.phase) {
-            let share = ((end - span.from.phase) / span.travel).min(1.0);
-            self.close(&open, event(EventKind::Ended, (share * self.dt) as f32));
-        }
-    }
-
-    /// Ends whatever is open but was not played in this step. Those ends go before the step's other events.
-    pub(super) fn close_stale_events(&mut self, first_event: usize) {
+    /// Ends whatever is open but was not played in this step. Those ends go before the event at `place`.
+    pub(super) fn close_stale_events(&mut self, mut place: usize) {
         let (address, count) = self.graph.layout.open_events;
         for index in 0..count {
             let open = *view::<Open>(self.state, address + index * words::<Open>());
             if open.owner.clock != 0 && self.confirmed & 1 << index == 0 {
                 let kind = if open.is_clip == 0 { EventKind::End } else { EventKind::Interrupted };
                 self.close(&open, EventRecord::new(kind, open.name, Some(open.node), 0.0));
-                self.work.events[first_event..].rotate_right(1);
+                self.work.events[place..].rotate_right(1);
+                place += 1;
             }
         }
     }
 }
 
-fn passes(leg: &Leg, phase: f64) -> bool {
-    let within = if leg.forward { leg.from < phase && phase <= leg.to } else { leg.to <= phase && phase < leg.from };
-    within || leg.includes_start && phase == leg.from
+impl Player {
+    fn event(&self, kind: EventKind, name: NameId, seconds: f64) -> EventRecord {
+        EventRecord { time: seconds as f32, ..EventRecord::new(kind, name, Some(self.node), self.weight) }
+    }
+}
+
+/// The share of a step that passes before a clip which plays once is over, if it is.
+fn share_until_end(span: &Span) -> Option<f64> {
+    let end = f64::from(span.travel > 0.0);
+    (span.mode == Mode::Once && span.travel != 0.0 && span.to.phase == end)
+        .then(|| (end - span.from.phase) / span.travel)
 }
 
 /// Puts an advance's events in order of time, keeping the order of those at one time, and reports any loss.

@@ -24,6 +24,7 @@ pub(crate) mod sets;
 pub(crate) mod span;
 pub(crate) mod stage;
 pub(crate) mod state;
+pub(crate) mod sync;
 pub(crate) mod walk;
 mod workspace;
 

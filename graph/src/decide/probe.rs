@@ -4,11 +4,15 @@
 //! out overlaid layers and states that are fading away.
 
 use super::Workspace;
+use super::clock::Player;
 use super::span::Mode;
 use super::walk::{Step, Visit};
 use crate::node::{Node, NodeId};
 use crate::{Compiled, NameId};
 use throng_core::bake::Phase;
+
+/// The seconds that an expression is told are left of a clip which stands still before its end.
+const NEVER: f32 = 1e9;
 
 /// An index into a step's probes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -49,6 +53,14 @@ pub(crate) struct Progress {
     /// Laps a second, never negative.
     pub speed: f32,
     pub loops: bool,
+}
+
+impl Progress {
+    /// A loop does not stop at its end, so a step that is cut there must not fall short of it by rounding.
+    fn understated(self) -> Self {
+        let margin = if self.loops && self.speed > 0.0 { 2.0 * f32::EPSILON } else { 0.0 };
+        Self { played: (self.played - margin).max(0.0), ..self }
+    }
 }
 
 /// What an expression reads of a node.
@@ -143,7 +155,7 @@ impl Step<'_> {
                 }
             }
             if purpose == Purpose::Listen {
-                let progress = main.map(|(player, _)| self.progress(player));
+                let progress = main.map(|(player, _)| self.progress(player).understated());
                 self.graph.node(node).kind.hear(self, base, progress);
             }
         }
@@ -157,16 +169,25 @@ impl Step<'_> {
         }
     }
 
+    /// The laps of its own clip that a player covers in a second.
+    fn speed_of(&self, player: &Player) -> f64 {
+        match self.work.clocks.get(player.clock as usize) {
+            Some(clock) if clock.group.is_some() => clock.speed * self.gearing(player).stretch(clock.span.to),
+            clock => clock.map_or(0.0, |clock| clock.speed),
+        }
+    }
+
     fn progress(&self, player: usize) -> Progress {
         let span = self.span_of(player);
-        let speed = self.work.clocks.get(self.work.players[player].clock as usize).map_or(0.0, |clock| clock.speed);
-        let played = if speed < 0.0 { 1.0 - span.to.phase } else { span.to.phase };
-        Progress {
-            played: played as f32,
-            wraps: span.wraps() as f32,
-            speed: speed.abs() as f32,
-            loops: span.mode != Mode::Once,
-        }
+        let speed = self.speed_of(&self.work.players[player]);
+        let loops = span.mode != Mode::Once;
+        // A loop that sets out backward from its start wraps at once, with no lap behind it.
+        let (played, wraps) = match (loops && span.first && span.from.phase == 0.0, span.wraps()) {
+            (_, wraps) if speed >= 0.0 => (span.to.phase, wraps),
+            (true, 0) => (0.0, 0),
+            (sets_out, wraps) => (1.0 - span.to.phase, wraps - u64::from(sets_out)),
+        };
+        Progress { played: played as f32, wraps: wraps as f32, speed: speed.abs() as f32, loops }
     }
 
     fn watchers(&self, node: NodeId) -> impl Iterator<Item = &Probe> {
@@ -181,12 +202,15 @@ impl Step<'_> {
             Reading::Child(index) => (weight(self.graph.node(node).children[index]) / weight(node)).min(1.0),
             Reading::Phase => self.status(node).phase,
             Reading::Time => self.status(node).time,
-            Reading::TimeLeft => self.status(node).time_left,
+            Reading::TimeLeft => {
+                let NodeStatus { clip, phase, duration, time_left, .. } = self.status(node);
+                if clip.is_some() && duration == 0.0 && phase < 1.0 { NEVER } else { time_left }
+            }
         }
     }
 
     fn curve(&self, curve: usize) -> f32 {
-        let part = |(index, player): (usize, &super::clock::Player)| {
+        let part = |(index, player): (usize, &Player)| {
             let (track, span) = (self.graph.library[player.clip as usize].curves[curve].as_ref()?, self.span_of(index));
             Some(track.sample(Phase::new(span.phase_at(span.to))) * player.weight)
         };
@@ -216,7 +240,7 @@ impl Step<'_> {
             time: (phase * clip.duration) as f32,
             phase: phase as f32,
             group_phase: clock.map_or(phase, |clock| clock.span.to.phase) as f32,
-            rate: clock.map_or(0.0, |clock| clock.speed * length) as f32,
+            rate: (self.speed_of(&player) * length) as f32,
             duration,
             time_left: (1.0 - progress.played) * duration,
             ..status
@@ -225,6 +249,14 @@ impl Step<'_> {
 }
 
 impl Compiled {
+    /// Gives the first step something true to read: what the nodes do while every parameter has its default.
+    pub(crate) fn prime_watches(&self, state: &mut [u32], work: &mut Workspace) {
+        self.rehearse(state, work, false, |_| ());
+        for &(Watch::Node { address, .. } | Watch::Curve { address, .. }) in &self.watches {
+            state[address] = work.spare[address];
+        }
+    }
+
     /// Calls `report` with what each of `nodes` is doing on one character.
     pub fn statuses(
         &self,

@@ -41,7 +41,7 @@ impl Step<'_> {
         loops: [(Quiet, f32); N],
     ) -> bool {
         let clock = view::<ClockState>(self.state, address);
-        let is_running = clock.flags == ClockState::STARTED | ClockState::MOVED;
+        let is_running = clock.flags & !ClockState::SOUGHT == ClockState::STARTED | ClockState::MOVED;
         if !(is_running && self.takes_terms && visit.probe == ProbeId::NONE && visit.hold < 0.0) {
             return false;
         }

@@ -3,12 +3,19 @@
 //! We report a step rather than a position because the host owns the position: its physics may stop a character that
 //! the clip would walk through a wall.
 
+use super::clock::Player;
 use super::span::{Mode, Span};
 use super::state::{read, view};
 use super::walk::Step;
 use crate::Compiled;
 use throng_core::bake::{Motion, Phase, RootTrack};
 use throng_simd::{Lanes, Quat, Vec3};
+
+/// A blend's motion in a step of more seconds than this is found in parts.
+const LONG_STEP: f64 = 0.25;
+/// Their seconds, unless there would be too many.
+const PART: f64 = 1.0 / 64.0;
+const MAX_PARTS: u32 = 1024;
 
 /// A translation and a rotation.
 pub(crate) type Stored = [f32; 7];
@@ -36,23 +43,35 @@ impl Compiled {
 impl Step<'_> {
     /// Adds this step's motion to that of the advance so far.
     pub(super) fn gather_root_motion(&mut self, address: usize) {
-        let (mut translation, mut rotation, mut moved) = (Vec3::splat([0.0; 3]), Quat::identity(), false);
-        for (index, player) in self.work.players.iter().enumerate() {
-            if let Some(track) = self.graph.library[player.clip as usize].root.as_ref().filter(|_| player.root > 0.0) {
-                let mut motion = motion_of(track, &self.span_of(index));
-                if let Some(axis) = self.graph.layout.mirror_axis {
-                    motion = mirror(motion, axis, player.mirrored);
-                }
-                translation = translation + motion.translation * player.root;
-                // Whatever weight the moving clips do not take stands still.
-                let nearer = motion.rotation * 1.0.flip_by(motion.rotation.w);
-                (rotation, moved) = (rotation + (nearer - Quat::identity()) * player.root, true);
+        // The mean of two long arcs is not the path of a blend that turns all the while, so that is followed in parts.
+        let is_blended = |player: &Player| 0.0 < player.root && player.root < 1.0;
+        let in_parts = self.dt > LONG_STEP && self.work.players.iter().any(is_blended);
+        let parts = if in_parts { ((self.dt / PART) as u32).min(MAX_PARTS) } else { 1 };
+        for part in 0..parts {
+            let [from, to] = [part, part + 1].map(|edge| f64::from(edge) / f64::from(parts));
+            if let Some(motion) = self.blended_motion(from, to) {
+                *view(self.state, address) = store(self.graph.root_motion(self.state).then(motion));
             }
         }
-        if moved {
-            let step = Motion { translation, rotation: rotation.normalize_or(Quat::identity()) };
-            *view(self.state, address) = store(self.graph.root_motion(self.state).then(step));
+    }
+
+    /// The motion between two shares of this step, if any clip has some.
+    fn blended_motion(&self, from: f64, to: f64) -> Option<Motion> {
+        let (mut translation, mut rotation, mut moved) = (Vec3::splat([0.0; 3]), Quat::identity(), false);
+        for player in self.work.players.iter().filter(|player| player.root > 0.0) {
+            let track = self.graph.library[player.clip as usize].root.as_ref();
+            let Some((track, clock)) = track.zip(self.work.clocks.get(player.clock as usize)) else { continue };
+            let span = Span { range: player.range, ..clock.span.part(from, to) };
+            let mut motion = motion_of(track, &self.gearing(player).span(span));
+            if let Some(axis) = self.graph.layout.mirror_axis {
+                motion = mirror(motion, axis, player.mirrored);
+            }
+            translation = translation + motion.translation * player.root;
+            // Whatever weight the moving clips do not take stands still.
+            let nearer = motion.rotation * 1.0.flip_by(motion.rotation.w);
+            (rotation, moved) = (rotation + (nearer - Quat::identity()) * player.root, true);
         }
+        moved.then(|| Motion { translation, rotation: rotation.normalize_or(Quat::identity()) })
     }
 }
 

@@ -60,7 +60,30 @@ pub(crate) struct Leg {
     pub includes_start: bool,
 }
 
+impl Leg {
+    /// Whether it comes to a phase after its start.
+    pub(crate) fn reaches(&self, phase: f64) -> bool {
+        if self.forward { self.from < phase && phase <= self.to } else { self.to <= phase && phase < self.from }
+    }
+
+    /// Whether it starts in a range of phases, other than at the edge by which it leaves.
+    pub(crate) fn starts_within(&self, low: f64, high: f64) -> bool {
+        (low..=high).contains(&self.from) && self.from != if self.forward { high } else { low }
+    }
+}
+
 impl Span {
+    /// What is played between two shares of the step.
+    pub(crate) fn part(&self, from: f64, to: f64) -> Self {
+        let at = |share: f64| match self.mode {
+            _ if share == 0.0 => self.from,
+            _ if share == 1.0 => self.to,
+            Mode::Once => Position { phase: (self.from.phase + self.travel * share).clamp(0.0, 1.0), ..self.from },
+            Mode::Loop | Mode::PingPong => self.from.plus(self.travel * share),
+        };
+        Self { from: at(from), to: at(to), travel: self.travel * (to - from), ..*self }
+    }
+
     /// The phase of the clip at a position.
     #[inline(always)]
     pub(crate) fn phase_at(&self, Position { lap, phase }: Position) -> f64 {

@@ -69,7 +69,7 @@ impl Behavior for BlendNode {
             for (index, &child) in node.children.iter().enumerate() {
                 let weight = (f64::from(step.work.numbers[first + index]) / total) as f32;
                 if weight >= NEGLIGIBLE {
-                    step.visit(child, &visit.times(weight));
+                    step.visit_blended(child, visit, weight);
                 }
             }
         }

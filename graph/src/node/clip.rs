@@ -3,12 +3,14 @@
 use super::modifier::MAX_RATE;
 use super::prelude::*;
 use crate::compile::clip_names::{Baseline, ClipName};
-use crate::compile::library::Treatment;
+use crate::compile::library::{Playable, Treatment};
 use crate::decide::Command;
 use crate::decide::clock::{ClockPlace, ClockState, Player};
+use crate::decide::probe::ProbeId;
 use crate::decide::quiet::Quiet;
 use crate::decide::sets::Binding;
-use crate::decide::span::Mode;
+use crate::decide::span::{Mode, Position};
+use crate::decide::sync::Gearing;
 use crate::model::{Reference, RootMotion};
 use std::sync::LazyLock;
 use throng_core::bake::RootModes;
@@ -151,14 +153,21 @@ impl Point {
         }
     }
 
-    fn phase(self, step: &mut Step, site: Site, clip: u32) -> f64 {
-        let (value, clip) = (f64::from(step.scalar(self.0, site)), &step.graph.library[clip as usize]);
-        match self.1 {
+    /// Reads its input, and gives what turns that into a phase of any clip.
+    fn read(self, step: &mut Step, site: Site) -> impl Fn(&Playable) -> f64 + use<> {
+        let value = f64::from(step.scalar(self.0, site));
+        move |clip| match self.1 {
             Unit::Phase => value.clamp(0.0, 1.0),
             Unit::Seconds => clip.phase_at(value),
-            Unit::Frames => clip.phase_at(value / f64::from(clip.frame_rate)),
+            // A little late, since the keys' own times are rounded.
+            Unit::Frames => clip.phase_at(value / f64::from(clip.frame_rate) * (1.0 + 3e-7)),
         }
     }
+}
+
+/// Rounds a phase up, so that a stepped track shows the key that is there and not the one before.
+fn held(phase: f64) -> f32 {
+    if f64::from(phase as f32) < phase { (phase as f32).next_up() } else { phase as f32 }
 }
 
 /// What the host has told a clip. Only a clip with a name has room for it.
@@ -169,8 +178,8 @@ pub(crate) struct Orders {
     pub choice: u32,
     /// The bits of a rate, exclusive-or those of 1, so that zero means unchanged.
     pub rate: u32,
-    /// Laps that the next step covers besides, firing their events.
-    pub skip: f32,
+    /// A time above 0 that the next step first plays to, or 0 for none.
+    pub scrub: f32,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -237,9 +246,37 @@ impl ClipNode {
 
     #[cold]
     fn rewind(&self, step: &mut Step, site: Site, visit: &Visit, clip: u32) {
-        let backward = self.mode == Mode::Once && visit.rate < 0.0;
-        let phase = self.start.map_or(f64::from(backward), |start| start.phase(step, site, clip));
-        view::<ClockState>(step.state, self.clock.address(visit)).start(phase);
+        let start = match self.start {
+            Some(start) => {
+                let phase = start.read(step, site)(&step.graph.library[clip as usize]);
+                self.gearing(step, site, clip).aim(Position::default(), phase)
+            }
+            None => Position { lap: 0, phase: f64::from(self.mode == Mode::Once && visit.rate < 0.0) },
+        };
+        view::<ClockState>(step.state, self.clock.address(visit)).seek(start);
+    }
+
+    fn gearing<'a>(&self, step: &mut Step<'a>, site: Site, clip: u32) -> Gearing<'a> {
+        let (graph, offset) = (step.graph, self.offset.map_or(0.0, |offset| step.scalar(offset, site)));
+        Gearing::new(self.mode, offset, self.clock.group.and_then(|group| graph.library[clip as usize].warp(group)))
+    }
+
+    /// Where its clock is, and where that must go for a clip to show a time.
+    fn aim(&self, step: &mut Step, site: Site, visit: &Visit, clip: u32, time: f32) -> (Position, Position) {
+        let now = step.clock_state(self.clock, visit).position();
+        (now, self.gearing(step, site, clip).aim(now, step.graph.library[clip as usize].phase_at(time.into())))
+    }
+
+    /// Whether it is stopped or over. If not, asks for a step to end when it will be.
+    fn is_at_rest(&self, step: &mut Step, visit: &Visit, clip: u32) -> bool {
+        let clock = *step.clock_state(self.clock, visit);
+        let left = if visit.rate < 0.0 { clock.phase.get() } else { 1.0 - clock.phase.get() };
+        if self.mode == Mode::Once && visit.rate != 0.0 {
+            let seconds = left * step.graph.library[clip as usize].duration / f64::from(visit.rate.abs());
+            step.due_in((seconds - step.dt) as f32);
+        }
+        let is_over = self.mode == Mode::Once && left == 0.0 && clock.flags & ClockState::MOVED != 0;
+        is_over || clock.flags & ClockState::STOPPED != 0
     }
 
     fn orders(&self, state: &mut [u32], base: usize) -> Orders {
@@ -248,42 +285,43 @@ impl ClipNode {
 
     #[inline(never)]
     fn step_in_full(&self, step: &mut Step, node: &Node, visit: &Visit) {
-        let site = node.site(visit);
+        let (site, library) = (node.site(visit), &step.graph.library);
         let orders = self.orders(step.state, site.base);
         let binding = &self.bindings[(orders.choice as usize).min(self.bindings.len() - 1)];
         let playing = self.playing.is_none_or(|playing| step.flag(playing, site));
-        let rate = if playing { visit.rate * f32::from_bits(orders.rate ^ 1.0_f32.to_bits()) } else { 0.0 };
-        let visit = Visit { rate: rate.clamp(-MAX_RATE, MAX_RATE), ..*visit };
+        let rate = (visit.rate * f32::from_bits(orders.rate ^ 1.0_f32.to_bits())).clamp(-MAX_RATE, MAX_RATE);
+        let visit = Visit { rate, ..*visit };
         let clips = step.clips_of(binding);
-        let clips = clips.iter().filter(|&&(_, weight)| weight > 0.0);
+        let clips = clips.into_iter().filter(|&(_, weight)| weight > 0.0);
+        let still = |clip, weight, offset| Player { offset, ..Player::new(clip, node.id, &visit.times(weight)) };
 
-        let main = binding.clip(step.stack());
-        let held =
-            self.shown.map(|point| point.phase(step, site, main) as f32).or((visit.hold >= 0.0).then_some(visit.hold));
-        if let Some(offset) = held {
-            return clips.for_each(|&(clip, weight)| {
-                step.play(Player { offset, ..Player::new(clip, node.id, &visit.times(weight)) })
+        // A missing clip is over, and leaves the clock alone.
+        let present = clips.clone().rfind(|&(clip, _)| library[clip as usize].source.is_some());
+        let shown = self.shown.map(|point| point.read(step, site));
+        let Some((main, _)) = present.filter(|_| shown.is_none() && visit.hold < 0.0) else {
+            let otherwise = if present.is_some() { visit.hold } else { 1.0 };
+            let phase = |clip| shown.as_ref().map_or(otherwise, |shown| held(shown(&library[clip as usize])));
+            return clips.for_each(|(clip, weight)| step.play(still(clip, weight, phase(clip))));
+        };
+
+        let clock = self.join_clock(step, site, &visit, main);
+        if let Some(offset) = self.orders.filter(|_| orders.scrub > 0.0 && !step.frozen) {
+            let (now, to) = self.aim(step, site, &visit, main, orders.scrub);
+            step.work.clocks[clock as usize].skip = to.laps_since(now);
+            view::<Orders>(step.state, site.base + offset).scrub = 0.0;
+        }
+        let offset = self.offset.map_or(0.0, |offset| step.scalar(offset, site));
+        let resting = self.rest.filter(|_| !playing || self.is_at_rest(step, &visit, main));
+        for (clip, weight) in clips {
+            let weight = if resting.is_some() { 0.0 } else { weight };
+            let visit = Visit { rate: if playing { rate } else { 0.0 }, ..visit.times(weight) };
+            step.play(match library[clip as usize].source {
+                Some(_) => Player { offset, ..self.player(clip, clock, node, &visit) },
+                None => still(clip, weight, 1.0),
             });
         }
-        let clock = self.join_clock(step, site, &visit, main);
-        let offset = self.offset.map_or(0.0, |offset| step.scalar(offset, site));
-        if let Some(offset) = self.orders.filter(|_| !step.frozen) {
-            step.work.clocks[clock as usize].skip +=
-                f64::from(std::mem::take(&mut view::<Orders>(step.state, site.base + offset).skip));
-        }
-        let state = *view::<ClockState>(step.state, self.clock.address(&visit));
-        let is_over = self.mode == Mode::Once
-            && state.phase.get() == f64::from(rate >= 0.0)
-            && state.flags & ClockState::MOVED != 0;
-        let resting = self.rest.filter(|_| !playing || is_over || state.flags & ClockState::STOPPED != 0);
-        for &(clip, weight) in clips {
-            let visit = visit.times(if resting.is_some() { 0.0 } else { weight });
-            let is_missing = step.graph.library[clip as usize].source.is_none();
-            let missing = Player { offset: 1.0, ..Player::new(clip, node.id, &visit) };
-            step.play(if is_missing { missing } else { Player { offset, ..self.player(clip, clock, node, &visit) } });
-        }
         if let Some(rest) = resting {
-            step.play(Player { probe: crate::decide::probe::ProbeId::NONE, ..Player::new(rest, node.id, &visit) });
+            step.play(Player { probe: ProbeId::NONE, ..still(rest, 1.0, 0.0) });
         }
     }
 }
@@ -301,6 +339,7 @@ impl Behavior for ClipNode {
             .map(|name| cx.bind(name, &treatment, self.root, self.clock.group))
             .collect::<Result<_>>()?;
         self.rest = self.rest.map(|_| cx.rest(&treatment)).transpose()?;
+        cx.has_deadlines |= self.rest.is_some();
         cx.notifying += usize::from(self.notifies);
         let has_options =
             self.shown.is_some() || self.playing.is_some() || self.offset.is_some() || self.rest.is_some();
@@ -327,28 +366,21 @@ impl Behavior for ClipNode {
 
     fn command(&self, step: &mut Step, node: &Node, frame: usize, command: &Command) -> Result<f32> {
         let visit = Visit { frame: frame as u32, ..Visit::WHOLE };
-        let (site, address) = (node.site(&visit), self.clock.address(&visit));
+        let site = node.site(&visit);
         let mut orders = self.orders(step.state, site.base);
         let clip = self.bindings[(orders.choice as usize).min(self.bindings.len() - 1)].clip(step.stack());
         let needs_name = || Error::argument("only a clip under `nodes` can be told that; give it a name there");
-        if self.clock.group.is_some() {
-            step.keep_group_alive(address);
-        }
         match *command {
-            Command::Stop { .. } => view::<ClockState>(step.state, address).flags |= ClockState::STOPPED,
-            Command::Resume => view::<ClockState>(step.state, address).flags &= !ClockState::STOPPED,
-            Command::Replay => view::<ClockState>(step.state, address).flags = 0,
-            Command::Seek { time, events } => {
-                let phase = step.graph.library[clip as usize].phase_at(time.into());
-                if events && !view::<ClockState>(step.state, address).is_started() {
-                    self.rewind(step, site, &visit, clip);
-                }
-                let clock = view::<ClockState>(step.state, address);
-                if events {
-                    orders.skip = self.orders.map(|_| (phase - clock.phase.get()) as f32).ok_or_else(needs_name)?;
-                } else {
-                    clock.start(phase);
-                }
+            Command::Stop { .. } => step.clock_state(self.clock, &visit).flags |= ClockState::STOPPED,
+            Command::Resume => step.clock_state(self.clock, &visit).flags &= !ClockState::STOPPED,
+            Command::Replay => (step.clock_state(self.clock, &visit).flags, orders.scrub) = (0, 0.0),
+            Command::Seek { time, events: true } => {
+                orders.scrub = self.orders.map(|_| time.max(f32::MIN_POSITIVE)).ok_or_else(needs_name)?
+            }
+            Command::Seek { time, events: false } => {
+                let to = self.aim(step, site, &visit, clip, time).1;
+                step.clock_state(self.clock, &visit).seek(to);
+                orders.scrub = 0.0;
             }
             Command::SetRate(rate) => {
                 orders.rate = self.orders.map(|_| rate.to_bits() ^ 1.0_f32.to_bits()).ok_or_else(needs_name)?
@@ -373,7 +405,7 @@ impl Behavior for ClipNode {
         }
         if let Some(offset) = self.orders {
             let choice = Shape::choice(0, self.names.iter().map(|clip| out.graph.name(clip.name)));
-            out.own("orders", offset, record!(Orders { choice: choice, rate: Shape::Factor, skip: Shape::FINITE }));
+            out.own("orders", offset, record!(Orders { choice: choice, rate: Shape::Factor, scrub: Shape::FINITE }));
         }
     }
 }

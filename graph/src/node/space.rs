@@ -72,7 +72,7 @@ impl Space {
         }
         for (child, weight) in weights {
             if settle(weight) > 0.0 {
-                step.visit(node.children[child], &visit.times(weight));
+                step.visit_blended(node.children[child], visit, weight);
             }
         }
     }

@@ -126,7 +126,7 @@ impl Description<'_, '_> {
 impl Shape {
     /// A [`ClockState`].
     pub(crate) fn clock() -> Self {
-        let flags = Self::Flags(&["started", "moved", "stopped"]);
+        let flags = Self::Flags(&["started", "moved", "stopped", "sought"]);
         Self::Clock(Box::new(record!(ClockState { phase: Self::Wide(0.0, 1.0), lap: Self::Signed, flags: flags })))
     }
 }
@@ -222,8 +222,7 @@ impl<'a> Mapper<'a> {
         if count == 0 {
             return;
         }
-        // 0 is also what an owner without a clip has.
-        let clips = (1..graph.library.len() as u32).map(|clip| clip_label(graph, clip));
+        let clips = (0..graph.library.len() as u32).map(|clip| clip_label(graph, clip));
         let clip = Shape::choice(0, [String::new()].into_iter().chain(clips));
         // A part comes after the node that wraps it, and it is the part that plays clips.
         let nodes = graph.nodes.iter().rev().filter(|node| node.is_used && node.inner.is_none());
