@@ -1,7 +1,8 @@
 //! Between the assets' plain arrays and the f64 types that importing computes in.
 
-use glam::{DAffine3, DMat3, DQuat, DVec3};
+use glam::{DAffine3, DQuat, DVec3};
 use throng_core::asset::Transform;
+pub(crate) use throng_core::asset::rotation_and_scale;
 
 pub(crate) fn vector(floats: [f32; 3]) -> DVec3 {
     floats.map(f64::from).into()
@@ -18,24 +19,6 @@ pub(crate) fn floats(vector: DVec3) -> [f32; 3] {
 
 pub(crate) fn xyzw(rotation: DQuat) -> [f32; 4] {
     rotation.to_array().map(|component| component as f32)
-}
-
-/// The rotation and scale nearest a matrix, which may mirror or have axes of zero length.
-pub(crate) fn rotation_and_scale(matrix: DMat3) -> (DQuat, DVec3) {
-    let mut columns = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
-    let mut scale = columns.map(DVec3::length);
-    if matrix.determinant() < 0.0 {
-        (columns[0], scale[0]) = (-columns[0], -scale[0]);
-    }
-    let first = (0..3).find(|&axis| scale[axis] != 0.0).unwrap_or(0);
-    let (second, third) = ((first + 1) % 3, (first + 2) % 3);
-    let mut axes = DVec3::AXES;
-    axes[first] = columns[first].normalize_or(axes[first]);
-    let across = |vector: DVec3| vector.reject_from_normalized(axes[first]).try_normalize();
-    let beside = across(columns[second]).or(across(columns[third].cross(axes[first]))).or(across(axes[second]));
-    axes[second] = beside.unwrap_or_else(|| axes[first].any_orthonormal_vector());
-    axes[third] = axes[first].cross(axes[second]);
-    (DQuat::from_mat3(&DMat3::from_cols(axes[0], axes[1], axes[2])).normalize(), scale.into())
 }
 
 pub(crate) fn rotation_of(affine: DAffine3) -> DQuat {

@@ -1,14 +1,16 @@
 //! Rigs and clips as their authors made them. The compiler bakes what a graph uses into its own layout.
 
+mod bind;
 mod clip;
 mod skeleton;
 mod track;
 mod transform;
 
+pub use bind::neutral_pose;
 pub use clip::{Clip, ClipEvent, JointTracks};
 pub use skeleton::{Joint, Skeleton};
 pub use track::{Interpolation, Track};
-pub use transform::{Matrix3x4, Transform};
+pub use transform::{Matrix3x4, Transform, rotation_and_scale};
 
 use crate::{Error, Result};
 use std::sync::Arc;

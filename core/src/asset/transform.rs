@@ -1,7 +1,7 @@
 //! The two forms of a joint's transform.
 
 use bytemuck::{Pod, Zeroable};
-use glam::{DAffine3, DQuat, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 /// A joint's place in its parent's space: scaled, then turned, then moved.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -45,6 +45,25 @@ impl Default for Transform {
     fn default() -> Self {
         Self::IDENTITY
     }
+}
+
+/// The rotation and scale nearest a matrix, which may mirror or have axes of zero length.
+#[doc(hidden)]
+pub fn rotation_and_scale(matrix: DMat3) -> (DQuat, DVec3) {
+    let mut columns = [matrix.x_axis, matrix.y_axis, matrix.z_axis];
+    let mut scale = columns.map(DVec3::length);
+    if matrix.determinant() < 0.0 {
+        (columns[0], scale[0]) = (-columns[0], -scale[0]);
+    }
+    let first = (0..3).find(|&axis| scale[axis] != 0.0).unwrap_or(0);
+    let (second, third) = ((first + 1) % 3, (first + 2) % 3);
+    let mut axes = DVec3::AXES;
+    axes[first] = columns[first].normalize_or(axes[first]);
+    let across = |vector: DVec3| vector.reject_from_normalized(axes[first]).try_normalize();
+    let beside = across(columns[second]).or(across(columns[third].cross(axes[first]))).or(across(axes[second]));
+    axes[second] = beside.unwrap_or_else(|| axes[first].any_orthonormal_vector());
+    axes[third] = axes[first].cross(axes[second]);
+    (DQuat::from_mat3(&DMat3::from_cols(axes[0], axes[1], axes[2])).normalize(), scale.into())
 }
 
 /// An affine matrix, row by row. Its last column is the translation.

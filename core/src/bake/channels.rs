@@ -37,6 +37,13 @@ pub enum Channel<const N: usize> {
     Varying(u32),
 }
 
+impl<const N: usize> Channel<N> {
+    #[inline(always)]
+    pub(crate) fn varies(&self) -> bool {
+        matches!(self, Self::Varying(_))
+    }
+}
+
 /// Where a joint's local transform comes from.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
@@ -51,6 +58,9 @@ pub struct JointChannels {
 pub struct Varying {
     joints: Vec<[bool; 3]>,
     curves: Vec<bool>,
+    /// What each joint's other channels hold, and how far from that a translation may be.
+    constants: Vec<Transform>,
+    tolerances: Vec<f32>,
 }
 
 impl Varying {
@@ -82,6 +92,8 @@ impl Varying {
         Self {
             joints: (0..tolerances.len()).map(joint).collect(),
             curves: (0..asset.curves().len()).map(curve).collect(),
+            constants: (0..tolerances.len()).map(|joint| first_pose(asset, takes, joint)).collect(),
+            tolerances,
         }
     }
 
@@ -93,6 +105,24 @@ impl Varying {
     /// Gives this part of a joint a place, because something other than a clip writes it.
     pub fn insert(&mut self, joint: usize, part: Part) {
         self.joints[joint][part as usize] = true;
+    }
+
+    /// What a joint holds in the parts that have no place.
+    pub(crate) fn constant(&self, joint: usize) -> Transform {
+        self.constants[joint]
+    }
+
+    /// Gives a place to those parts of a joint that could not otherwise hold `value`.
+    pub(crate) fn admit(&mut self, joint: usize, value: Transform) {
+        let (constant, [moves, turns, scales]) = (self.constants[joint], &mut self.joints[joint]);
+        *moves |= strays(&None, value.translation, constant.translation, self.tolerances[joint]);
+        *turns |= strays(&None, value.rotation, constant.rotation, TOLERANCE);
+        *scales |= strays(&None, value.scale, constant.scale, TOLERANCE);
+    }
+
+    /// Whether a curve has a place.
+    pub(crate) fn curve_mut(&mut self, curve: usize) -> &mut bool {
+        &mut self.curves[curve]
     }
 
     fn joints(&self, part: Part) -> Vec<usize> {

@@ -3,6 +3,7 @@
 use super::frames::{Frame, Frames, Keys};
 use crate::Result;
 use crate::asset::{Asset, Clip, JointTracks, Skeleton, Track};
+use crate::control::descent::half_turn;
 use glam::DQuat;
 use std::array::from_fn;
 use std::collections::BTreeSet;
@@ -70,12 +71,15 @@ pub fn model(asset: &Asset, clip: &Clip, reference: Reference) -> Result<Clip> {
     Ok(delta)
 }
 
-/// The product of each joint's rotation with its ancestors', leaving scale aside.
+/// The product of each joint's rotation with its ancestors'. Of their scales, only the signs count.
 pub fn model_rotations(skeleton: &Skeleton, clip: &Clip, time: f64) -> Vec<DQuat> {
     let mut rotations = vec![DQuat::IDENTITY; skeleton.joints().len()];
+    let mut frames = rotations.clone();
     for &joint in skeleton.depth_first() {
-        let above = skeleton.joints()[joint].parent.map_or(DQuat::IDENTITY, |parent| rotations[parent]);
-        rotations[joint] = above * clip.sample(skeleton, joint, time).to_quat();
+        let above = skeleton.joints()[joint].parent.map_or(DQuat::IDENTITY, |parent| frames[parent]);
+        let local = clip.sample(skeleton, joint, time);
+        rotations[joint] = above * local.to_quat();
+        frames[joint] = rotations[joint] * DQuat::from_array(half_turn(local.scale.into()).to_array().map(f64::from));
     }
     rotations
 }

@@ -2,8 +2,15 @@
 //!
 //! To add one, give it a file with a type that implements [`Solver`], and a line in the list at the end of this file.
 
+mod aim_offset;
+pub(crate) mod descent;
+mod mirror;
+mod model_layer;
 mod two_bone_ik;
 
+pub use aim_offset::{AimOffset, JointOffsets, OffsetSpace};
+pub use mirror::{Mirror, Symmetry};
+pub use model_layer::ModelLayer;
 pub use two_bone_ik::{Goal, TwoBoneIk};
 
 use crate::bake::{Channel, Channels, Varying};
@@ -25,6 +32,11 @@ pub(crate) trait Solver {
 
     /// Every joint that it reads or writes.
     fn joints(&self) -> Vec<usize>;
+
+    /// Every curve that it reads or writes.
+    fn curves(&self) -> Vec<usize> {
+        Vec::new()
+    }
 
     /// Marks the channels that it writes.
     fn widen(&self, varying: &mut Varying);
@@ -60,6 +72,7 @@ impl Control {
         let joints = self.joints().into_iter().map(|joint| channels.joints[joint]);
         let all = joints
             .flat_map(|joint| columns(joint.rotation).chain(columns(joint.translation)).chain(columns(joint.scale)));
+        let all = all.chain(self.curves().into_iter().flat_map(|curve| columns(channels.curves[curve])));
         self.touched = all.map(|column| [column, channels.in_row(column as usize) as u32]).collect();
     }
 }
@@ -80,6 +93,10 @@ macro_rules! controls {
         impl Control {
             fn joints(&self) -> Vec<usize> {
                 match &self.kind { $(Kind::$kind(solver) => solver.joints()),+ }
+            }
+
+            fn curves(&self) -> Vec<usize> {
+                match &self.kind { $(Kind::$kind(solver) => solver.curves()),+ }
             }
 
             pub(crate) fn widen(&self, varying: &mut Varying) {
@@ -105,5 +122,8 @@ macro_rules! controls {
 }
 
 controls! {
+    AimOffset,
+    Mirror,
+    ModelLayer,
     TwoBoneIk,
 }

@@ -1,6 +1,6 @@
 //! A batch's poses with characters in the lanes, and the moves between that form and rows.
 
-use crate::bake::{Channel, Channels};
+use crate::bake::{Channel, Channels, JointChannels};
 use throng_simd::{LINE, Lanes, Line, Quat, Vec3};
 
 /// The local poses of a batch.
@@ -69,6 +69,30 @@ impl<'a, L: Lanes> Columns<'a, L> {
     #[inline(always)]
     pub(crate) fn set_rotation(&mut self, joint: usize, rotation: Quat<L>) {
         self.write(self.channels.joints[joint].rotation, rotation.to_array());
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_translation(&mut self, joint: usize, translation: Vec3<L>) {
+        self.write(self.channels.joints[joint].translation, translation.to_array());
+    }
+
+    #[inline(always)]
+    pub(crate) fn set_scale(&mut self, joint: usize, scale: Vec3<L>) {
+        self.write(self.channels.joints[joint].scale, scale.to_array());
+    }
+
+    #[inline(always)]
+    pub(crate) fn swap_curves(&mut self, [first, second]: [usize; 2]) {
+        let (first, second) = (self.channels.curves[first], self.channels.curves[second]);
+        let values = (self.read(&first), self.read(&second));
+        self.write(first, values.1);
+        self.write(second, values.0);
+    }
+
+    /// Where a joint's parts come from.
+    #[inline(always)]
+    pub(crate) fn channels(&self, joint: usize) -> &'a JointChannels {
+        &self.channels.joints[joint]
     }
 
     /// A vector in a joint's space, stretched by the joint's scale.

@@ -8,6 +8,7 @@
 //! | lower | `lower.rs`, `library.rs` | folds blends, lays out state, allocates registers, emits instructions |
 //! | link | core's `Builder` | drops constant channels, bakes clips, verifies |
 
+mod aim_profiles;
 mod annotate;
 pub(crate) mod clip_names;
 pub(crate) mod library;

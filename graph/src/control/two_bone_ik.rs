@@ -51,9 +51,14 @@ impl TwoBoneIk {
         };
         let hinge = self.hinge.as_ref().map(|hinge| cx.constant("hinge", hinge, Type::Vec3)).transpose()?;
         let (hinge, pole) = (hinge.map(|[x, y, z, _]| [x, y, z]), cx.optional("pole", &self.pole, Type::Vec3)?);
+        if hinge == Some([0.0; 3]) {
+            return cx.fail("hinge", "the hinge axis has no length");
+        }
+        let is_below = |top: usize, joint: usize| cx.asset.skeleton().ancestors(joint).any(|above| above == top);
+        let misplaced = if is_below(joints[0], joints[1]) { "end" } else { "middle" };
         let clips = cx.asset.clips().iter().map(|clip| &**clip);
         let solver = control::TwoBoneIk::new(cx.asset.skeleton(), joints, hinge, goal, pole.is_some(), clips);
         let inputs = [input].into_iter().chain(pole).map(|input| (3, input)).collect();
-        Ok(Resolved { solver: solver.map_err(|error| cx.locate("middle", error))?.into(), inputs })
+        Ok(Resolved { solver: solver.map_err(|error| cx.locate(misplaced, error))?.into(), inputs })
     }
 }

@@ -24,6 +24,7 @@ mod tree;
 
 pub use check::Names;
 pub use code::{Code, Operand};
+pub(crate) use math::euler;
 pub use parse::{RESERVED, is_identifier};
 pub use run::Env;
 pub use tree::{Expr, Type};

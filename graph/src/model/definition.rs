@@ -1,7 +1,10 @@
 //! A whole graph, and reading one.
 
 use super::prelude::*;
-use super::{AnimationSet, ClipNotes, Control, Mask, Node, Parameter, Recipe, RootMotion, SyncGroup};
+use super::{
+    AimProfile, AimProfileChoice, AnimationSet, ClipNotes, Control, Mask, Node, Parameter, Recipe, RootMotion,
+    SyncGroup,
+};
 use crate::document::{self, Document, KeyPath};
 use std::path::{Path, PathBuf};
 use throng_core::{Error, Result};
@@ -44,6 +47,9 @@ pub struct GraphDef {
     /// The masks that layers name.
     #[serde(default)]
     pub masks: IndexMap<String, Mask>,
+    /// The profiles that aim offsets name: each a table, or the path of a file that holds one.
+    #[serde(default)]
+    pub aim_profiles: IndexMap<String, AimProfileChoice>,
     /// Recipes, beside those that are included and those that come with throng.
     #[serde(default)]
     pub recipes: IndexMap<String, Recipe>,
@@ -126,6 +132,7 @@ impl GraphDef {
             sets: IndexMap::new(),
             groups: IndexMap::new(),
             masks: IndexMap::new(),
+            aim_profiles: IndexMap::new(),
             recipes: IndexMap::new(),
             nodes: IndexMap::new(),
             controls: Vec::new(),
@@ -215,6 +222,13 @@ impl GraphDef {
                 Document::read(&path).and_then(Recipe::from_document).map_err(|e| document.locate(&place, e))?;
             if graph.recipes.insert(name.clone(), recipe).is_some() {
                 return Err(document.locate(&place, Error::invalid(format!("there are two recipes named `{name}`"))));
+            }
+        }
+        for index in 0..graph.aim_profiles.len() {
+            if let Some((name, AimProfileChoice::Name(file))) = graph.aim_profiles.get_index(index) {
+                let place = KeyPath::default().key("aim_profiles").key(name);
+                let profile = AimProfile::read(graph.beside(file)).map_err(|error| document.locate(&place, error))?;
+                graph.aim_profiles[index] = profile.into();
             }
         }
         Ok(graph)

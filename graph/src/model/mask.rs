@@ -10,7 +10,7 @@ use super::prelude::*;
 pub struct Mask {
     /// Joints with all their descendants.
     #[serde(deserialize_with = "names_or_tables")]
-    #[schemars(with = "Vec<NameOr<Branch>>")]
+    #[schemars(with = "NamesOr<Branch>")]
     pub branches: Vec<Branch>,
     /// Single joints, by name.
     pub joints: IndexMap<String, f32>,

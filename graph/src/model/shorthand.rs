@@ -6,6 +6,7 @@ use crate::document::tagged;
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{Deserialize, Deserializer, Error, IntoDeserializer, MapAccess, SeqAccess, Visitor};
 use std::fmt;
+use std::marker::PhantomData;
 
 /// Makes a `T` from its brief form `B` or its table `F`.
 pub(crate) struct Either<B, F, T>(pub fn(B) -> T, pub fn(F) -> T);
@@ -62,7 +63,7 @@ impl<'de, T: Deserialize<'de>> Deserialize<'de> for NameOr<T> {
     }
 }
 
-/// Reads a list of [`NameOr`].
+/// Reads a list of [`NameOr`], of which a single one needs no brackets.
 pub(crate) fn names_or_tables<'de, D: Deserializer<'de>, T: Deserialize<'de> + From<String>>(
     reader: D,
 ) -> Result<Vec<T>, D::Error> {
@@ -70,5 +71,36 @@ pub(crate) fn names_or_tables<'de, D: Deserializer<'de>, T: Deserialize<'de> + F
         NameOr::Name(name) => T::from(name),
         NameOr::Table(table) => table,
     };
-    Ok(Vec::deserialize(reader)?.into_iter().map(table).collect())
+    Ok(reader.deserialize_any(OneOrList(PhantomData))?.into_iter().map(table).collect())
+}
+
+struct OneOrList<T>(PhantomData<T>);
+
+impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrList<T> {
+    type Value = Vec<NameOr<T>>;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str("a name, a table or a list")
+    }
+
+    fn visit_str<E: Error>(self, name: &str) -> Result<Self::Value, E> {
+        Ok(vec![NameOr::Name(name.into())])
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, table: A) -> Result<Self::Value, A::Error> {
+        Ok(vec![NameOr::Table(tagged(table)?)])
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, items: A) -> Result<Self::Value, A::Error> {
+        Vec::deserialize(SeqAccessDeserializer::new(items))
+    }
+}
+
+/// What [`names_or_tables`] reads, for the schema.
+#[derive(schemars::JsonSchema)]
+#[schemars(untagged, rename = "NamesOr{T}")]
+#[allow(dead_code, reason = "only its schema is used")]
+pub(crate) enum NamesOr<T> {
+    One(NameOr<T>),
+    List(Vec<NameOr<T>>),
 }

@@ -7,6 +7,7 @@ use crate::compile::masks::JointWeights;
 use crate::decide::fold::{Fold, Form};
 use crate::decide::probe::ProbeId;
 use crate::model::{MaskChoice, Reference};
+use throng_core::control::ModelLayer;
 use throng_core::program::{self, Instruction};
 
 /// Poses over a base, in order.
@@ -33,6 +34,9 @@ pub struct Layer {
     pub mode: LayerMode,
     /// Which joints it affects. Default: all.
     pub mask: Option<MaskChoice>,
+    /// Where its rotations are mixed.
+    #[serde(default)]
+    pub space: RotationSpace,
     /// What an additive layer's clips are a difference from. Default: each one's first frame.
     pub reference: Option<Reference>,
 }
@@ -49,10 +53,23 @@ pub enum LayerMode {
     Additive,
 }
 
+/// What a joint's rotation is measured against.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum RotationSpace {
+    /// Its parent, so that it goes along with whatever turns that.
+    #[default]
+    Local,
+    /// The model, so that it faces the same way however its parent is turned.
+    Model,
+}
+
 impl Layer {
     /// An override layer on every joint, at full weight.
     pub fn new(pose: impl Into<Pose>) -> Self {
-        Self { pose: pose.into(), weight: None, mode: LayerMode::Override, mask: None, reference: None }
+        let (mode, space) = (LayerMode::Override, RotationSpace::Local);
+        Self { pose: pose.into(), weight: None, mode, mask: None, space, reference: None }
     }
 }
 
@@ -73,6 +90,7 @@ impl Layers {
         let overlays = cx.each("layers", &self.layers, |cx, index, layer| {
             cx.listed_child(Some("pose"), index + 1, &layer.pose)?;
             let mut overlay = Overlay::new(cx.number("weight", &layer.weight, 1.0)?, layer.mode);
+            overlay.model_space = layer.space == RotationSpace::Model;
             overlay.mask = layer.mask.as_ref().map(|mask| cx.mask(mask)).transpose()?;
             match cx.baseline(&layer.reference)? {
                 Some(_) if layer.mode != LayerMode::Additive => {
@@ -93,12 +111,15 @@ pub(super) struct Overlay {
     mode: LayerMode,
     mask: Option<JointWeights>,
     baseline: Baseline,
+    model_space: bool,
     /// The share of its weight that it takes from the final weight of what is beneath, and from its root motion.
     hides: f32,
     hides_root: f32,
     fold: Fold,
     /// The instruction that applies it, unless the fold's does.
     apply: Option<u16>,
+    /// In model space, the control that applies its rotations.
+    turn: Option<u16>,
     /// For a layer that can hide everything beneath, the instruction that then stands for the one that applies it.
     replace: Option<u16>,
 }
@@ -106,18 +127,26 @@ pub(super) struct Overlay {
 impl Overlay {
     pub(super) fn new(weight: Operand, mode: LayerMode) -> Self {
         let (baseline, fold) = (Baseline::FirstFrame, Fold::default());
-        Self { weight, mode, mask: None, baseline, hides: 0.0, hides_root: 0.0, fold, apply: None, replace: None }
+        let (model_space, hides, hides_root, apply, turn, replace) = (false, 0.0, 0.0, None, None, None);
+        Self { weight, mode, mask: None, baseline, model_space, hides, hides_root, fold, apply, turn, replace }
     }
 
     fn lower(&mut self, cx: &mut Lowerer, child: NodeId, outer: &Context) -> Result<Needs> {
         let (base, from, overrides) = (outer.register, outer.free, self.mode == LayerMode::Override);
+        if self.model_space && outer.treatment.additive {
+            return Err(Error::invalid(
+                "a layer in model space needs a pose beneath it, but an additive layer holds only differences",
+            ));
+        }
+        // Differences that are added to differences must be of their kind.
+        let model_space = self.model_space || outer.treatment.model_space;
         let treatment = match overrides {
             true => outer.treatment.clone(),
-            false => Treatment { additive: true, baseline: Some(self.baseline.clone()), model_space: false },
+            false => Treatment { additive: true, baseline: Some(self.baseline.clone()), model_space },
         };
         // A layer keeps its own time, unless it names a group itself.
         let context = Context { register: from, free: from.plus(1), clock: None, treatment, home: outer.home };
-        let (first_curve, only_clips) = (cx.curves_seen.len(), cx.has_only_clips(child));
+        let (first_curve, only_clips) = (cx.curves_seen.len(), cx.has_only_clips(child) && !self.model_space);
         let (fold, needs) = if only_clips {
             (None, cx.node(child, &context)?)
         } else {
@@ -131,9 +160,16 @@ impl Overlay {
             self.mask.clone().unwrap_or_else(|| ("all".into(), vec![1.0; cx.asset.skeleton().joints().len()]));
         self.hides = f32::from(overrides && self.mask.is_none());
         self.hides_root = if overrides { joints[cx.tree.root_joint] } else { 0.0 };
-        let mask = cx.builder.add_mask(program::Mask { name, joints, curves, rotates: true });
 
         let mode = if overrides { program::LayerMode::Override } else { program::LayerMode::Additive };
+        let mut needs = needs.with_clips_written();
+        if self.model_space {
+            let control = ModelLayer::new(cx.asset.skeleton(), joints.clone(), mode).into();
+            let turn = Instruction::Control { pose: base, other: Some(from), control };
+            needs = needs + Needs::entry(turn.operands());
+            self.turn = Some(cx.push(turn)?);
+        }
+        let mask = cx.builder.add_mask(program::Mask { name, joints, curves, rotates: !self.model_space });
         let layer = Instruction::Layer { base, from: fold.map(|_| from), mask, mode };
         let entry = Needs::entry(layer.operands());
         let instruction = cx.push(layer)?;
@@ -141,7 +177,7 @@ impl Overlay {
         self.replace = (self.hides == 1.0).then(|| cx.push(replace)).transpose()?;
         (self.fold, self.apply) =
             fold.map_or((Fold { node: child, form: Form::Clips(instruction) }, None), |fold| (fold, Some(instruction)));
-        Ok(entry + needs.with_clips_written())
+        Ok(entry + needs)
     }
 
     #[inline(always)]
@@ -154,7 +190,7 @@ impl Overlay {
                 match replace {
                     _ if !visit.posed() => {}
                     Some(copy) => step.write(copy, &[], 0),
-                    None => step.write(apply, &[weight], 0),
+                    None => self.turn.into_iter().chain([apply]).for_each(|each| step.write(each, &[weight], 0)),
                 }
             }
         }

@@ -2,6 +2,7 @@
 //!
 //! To add one, write that file, and give it a line in each of the two lists at the end of this one.
 
+pub(crate) mod aim_offset;
 mod blend;
 mod blend_1d;
 mod blend_2d;
@@ -9,6 +10,7 @@ mod clip;
 pub(crate) mod controlled;
 mod host_pose;
 mod layers;
+mod mirror;
 pub(crate) mod modifier;
 mod random;
 mod select;
@@ -21,12 +23,14 @@ mod subgraph;
 /// The public parts of the files above.
 pub(crate) mod definitions {
     pub use super::NodeKind;
+    pub use super::aim_offset::{AimOffset, AimProfile, AimProfileChoice, JointOffset};
     pub use super::blend::{Blend, BlendInput};
     pub use super::blend_1d::{Blend1d, Point1d};
     pub use super::blend_2d::{Blend2d, Point2d};
     pub use super::clip::Clip;
     pub use super::host_pose::HostPose;
-    pub use super::layers::{Layer, LayerMode, Layers};
+    pub use super::layers::{Layer, LayerMode, Layers, RotationSpace};
+    pub use super::mirror::{Axis, Mirror};
     pub use super::random::{Choice, Random, Repick};
     pub use super::select::Select;
     pub use super::slot::{Action, EndEvent, Slot};
@@ -257,6 +261,10 @@ definitions! {
     Blend2d = "blend_2d",
     /// Puts poses over a base, in order.
     Layers = "layers",
+    /// Turns and moves joints toward an aim, by nine offsets.
+    AimOffset = "aim_offset",
+    /// Swaps left and right.
+    Mirror = "mirror",
     /// Cross-fades to the pose that an index names.
     Select = "select",
     /// Plays one state, and moves between states by transitions.
@@ -277,6 +285,8 @@ behaviors! {
     Blend1d(blend_1d::Blend1dNode),
     Blend2d(blend_2d::Blend2dNode),
     Layers(layers::LayersNode),
+    AimOffset(aim_offset::AimOffsetNode),
+    Mirror(mirror::MirrorNode),
     Select(select::SelectNode),
     StateMachine(state_machine::MachineNode),
     Random(random::RandomNode),

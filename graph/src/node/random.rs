@@ -16,7 +16,7 @@ use crate::model::Ease;
 pub struct Random {
     /// In a file, a name alone will do for each.
     #[serde(deserialize_with = "names_or_tables")]
-    #[schemars(with = "Vec<NameOr<Choice>>")]
+    #[schemars(with = "NamesOr<Choice>")]
     pub choices: Vec<Choice>,
     /// When else it picks.
     #[serde(default)]

@@ -1,6 +1,5 @@
 //! A skeleton seen as a body: its parts, the way it faces, how it stands and when its feet are down.
 
-mod bind;
 mod contact;
 mod leg;
 pub(crate) mod roles;
@@ -34,7 +33,7 @@ impl<'a> Body<'a> {
     pub fn new(asset: &'a Asset, roles: Roles, rest_clip: Option<&Clip>) -> Self {
         let skeleton = asset.skeleton();
         let first_frame = |clip: &Clip| skeleton.to_model(|joint| clip.sample(skeleton, joint, 0.0));
-        let rest = rest_clip.map_or_else(|| bind::neutral_pose(asset), first_frame);
+        let rest = rest_clip.map_or_else(|| throng_core::asset::neutral_pose(asset), first_frame);
         let mut body = Self { skeleton, roles, from_model: DAffine3::IDENTITY, rest, legs: Vec::new() };
         if let Some(left) = body.left() {
             let x = if left.x.abs() >= left.z.abs() { DVec3::X * left.x.signum() } else { DVec3::Z * left.z.signum() };

@@ -33,7 +33,7 @@ pub struct Slot {
     pub source: Option<Pose>,
     /// What it can play. In a file, a name alone will do for each. Default: every clip, once.
     #[serde(default, deserialize_with = "names_or_tables")]
-    #[schemars(with = "Vec<NameOr<Action>>")]
+    #[schemars(with = "NamesOr<Action>")]
     pub actions: Vec<Action>,
     /// The action that loops whenever no other plays.
     pub default: Option<String>,

@@ -1,8 +1,7 @@
 //! The pose that a body was modelled in. FBX files often rest in whatever frame was showing when they were saved.
 
-use crate::math::{rotation_and_scale, rotation_of};
+use super::{Asset, rotation_and_scale};
 use glam::{DAffine3, DMat3, DVec3};
-use throng_core::asset::Asset;
 
 /// Radians by which a joint must rest away from its bind pose for the two poses to differ.
 const POSED: f64 = 0.05;
@@ -25,7 +24,7 @@ fn bind_pose(asset: &Asset, rest: &[DAffine3]) -> Option<Vec<DAffine3>> {
     // Where the mesh lies according to each joint. They agree if the rest pose is the bind pose.
     let mut placings = skeleton.depth_first().iter().filter_map(|&joint| Some(rest[joint] * inverse_binds[joint]?));
     let (turn, scale) = rotation_and_scale(placings.next()?.matrix3);
-    placings.find(|&placing| rotation_of(placing).angle_between(turn) > POSED)?;
+    placings.find(|placing| rotation_and_scale(placing.matrix3).0.angle_between(turn) > POSED)?;
 
     // A mesh's axes lie along the model's, so the rest of that turn belongs to the pose.
     let nearest_axis = |direction: DVec3| {
