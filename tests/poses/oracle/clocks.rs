@@ -23,8 +23,6 @@ pub struct Member {
     pub seconds: f64,
     pub rate: f64,
     pub looping: bool,
-    /// The phase that it gives a clock which has not run yet.
-    pub start: f64,
 }
 
 struct Clock {
@@ -38,12 +36,18 @@ struct Clock {
 pub struct Clocks {
     running: BTreeMap<ClockId, Clock>,
     members: BTreeMap<ClockId, Vec<Member>>,
+    starts: BTreeMap<ClockId, f64>,
     /// The uses of shared nodes that have ever played, and the shared nodes of this step and the last.
     uses: BTreeSet<Site>,
     shared: [BTreeSet<Site>; 2],
 }
 
 impl Clocks {
+    /// Gives a clock its first phase, unless it has run or another has been first to do so.
+    pub fn start(&mut self, clock: ClockId, phase: f64) {
+        self.starts.entry(clock).or_insert(phase.clamp(0.0, 1.0));
+    }
+
     pub fn join(&mut self, clock: ClockId, member: Member) {
         self.members.entry(clock).or_default().push(member);
     }
@@ -58,10 +62,13 @@ impl Clocks {
 
     pub fn tick(&mut self, dt: f64) {
         self.shared[1] = std::mem::take(&mut self.shared[0]);
+        for (id, phase) in std::mem::take(&mut self.starts) {
+            self.running.entry(id).or_insert(Clock { phase, error: 0.0, looping: true });
+        }
         for (id, mut members) in std::mem::take(&mut self.members) {
-            let Member { start, looping, .. } = members[0];
+            let (clock, looping) = (self.running.get_mut(&id).unwrap(), members[0].looping);
             assert!(members.iter().all(|member| member.looping == looping), "clips in sync must all loop, or none");
-            let clock = self.running.entry(id).or_insert(Clock { phase: start, error: 0.0, looping });
+            clock.looping = looping;
             members.retain(|member| member.seconds > 0.0);
             if members.is_empty() {
                 continue;
@@ -86,16 +93,15 @@ impl Clocks {
     }
 
     /// The earliest phase that the engine may have, the true one, and the latest.
-    pub fn phases(&self, id: ClockId) -> [f64; 3] {
+    ///
+    /// `None` if a wrap lies between them, or if they are too far apart to stand for all between.
+    pub fn phases(&self, id: ClockId) -> Option<[f64; 3]> {
         let Clock { phase, error, looping } = self.running[&id];
-        // Jumps are baked a rounding early, but the ends of a clip are exact.
-        let margin = if error == 0.0 && phase.fract() == 0.0 { 0.0 } else { error + ROUNDING / 2.0 };
-        [-margin, 0.0, margin]
-            .map(|by| if looping { (phase + by).rem_euclid(1.0) } else { (phase + by).clamp(0.0, 1.0) })
-    }
-
-    /// Whether the phase is known well enough for the two ends of its range to stand for all between.
-    pub fn is_sure(&self, id: ClockId) -> bool {
-        self.running[&id].error < 1e-4
+        // Jumps are baked a rounding early, but the ends of a clip are exact. A loop's end is its start too.
+        let is_exact = error == 0.0 && (phase == 0.0 || phase == 1.0 && !looping);
+        let margin = if is_exact { 0.0 } else { error + ROUNDING / 2.0 };
+        let phases = [-margin, 0.0, margin].map(|by| phase + by);
+        let phases = phases.map(|phase| if looping { phase.rem_euclid(1.0) } else { phase.clamp(0.0, 1.0) });
+        (phases.is_sorted() && error < 1e-4).then_some(phases)
     }
 }

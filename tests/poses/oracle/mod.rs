@@ -63,9 +63,9 @@ impl<'a> Oracle<'a> {
         match plan {
             Plan::Rest(Meaning::Pose) => Pose::rest(self.asset),
             Plan::Rest(Meaning::Difference(_)) => Pose::identity(self.asset),
-            Plan::Clip { clock, .. } if !self.clocks.is_sure(*clock) => Pose::unknown(self.asset),
             Plan::Clip { clip, clock, meaning } => {
-                let pose = sample::clip(self.asset, clip, self.clocks.phases(*clock));
+                let Some(phases) = self.clocks.phases(*clock) else { return Pose::unknown(self.asset) };
+                let pose = sample::clip(self.asset, clip, phases);
                 match meaning {
                     Meaning::Pose => pose,
                     Meaning::Difference(reference) => pose.less(&sample::reference(self.asset, clip, *reference)),

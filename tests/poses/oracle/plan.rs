@@ -53,8 +53,8 @@ struct Visit<'a> {
     /// In the final pose, where no mask applies.
     weight: f64,
     rate: f64,
-    /// The clock that clips share, and where a blend space has it start.
-    sync: Option<(Site, Option<f64>)>,
+    /// The owner of the clock that clips share.
+    sync: Option<Site>,
     within: Option<Site>,
     meaning: Meaning<'a>,
 }
@@ -102,9 +102,9 @@ impl<'a, 'b> Planner<'a, 'b> {
     fn node(&mut self, node: &'a Node, mut visit: Visit<'a>) -> Plan<'a> {
         visit.rate *= self.inputs.optional(&node.rate).unwrap_or(1.0);
         visit.sync = match (&node.sync, &node.kind) {
-            (Some(Syncing::Own(shares)), _) => shares.then_some((site(node), None)),
+            (Some(Syncing::Own(shares)), _) => shares.then_some(site(node)),
             (Some(other), _) => unimplemented!("{other:?}"),
-            (None, NodeKind::Blend1d(_)) => visit.sync.or(Some((site(node), None))),
+            (None, NodeKind::Blend1d(_)) => visit.sync.or(Some(site(node))),
             (None, _) => visit.sync,
         };
         let plan = self.kind(node, visit);
@@ -132,10 +132,10 @@ impl<'a, 'b> Planner<'a, 'b> {
     fn clip(&mut self, settings: &model::Clip, site: Site, visit: Visit<'a>) -> Plan<'a> {
         let Visit { weight, rate, sync, within, meaning } = visit;
         let (clip, looping) = (self.find(&settings.clip), self.inputs.optional(&settings.looping) != Some(0.0));
-        let (owner, start) = sync.unwrap_or((site, None));
-        let start = start.or(self.inputs.optional(&settings.start)).unwrap_or(f64::from(!looping && rate < 0.0));
-        let (clock, seconds) = (ClockId { within, owner }, clip.duration.into());
-        self.clocks.join(clock, Member { weight, seconds, rate, looping, start: start.clamp(0.0, 1.0) });
+        let start = self.inputs.optional(&settings.start).unwrap_or(f64::from(!looping && rate < 0.0));
+        let (clock, seconds) = (ClockId { within, owner: sync.unwrap_or(site) }, clip.duration.into());
+        self.clocks.start(clock, start);
+        self.clocks.join(clock, Member { weight, seconds, rate, looping });
         Plan::Clip { clip, clock, meaning }
     }
 
@@ -148,8 +148,10 @@ impl<'a, 'b> Planner<'a, 'b> {
         if terms.is_empty() { Plan::Rest(visit.meaning) } else { Plan::Sum(terms.iter().map(term).collect()) }
     }
 
-    fn blend_1d(&mut self, space: &'a Blend1d, mut visit: Visit<'a>) -> Plan<'a> {
-        visit.sync = visit.sync.map(|(owner, start)| (owner, start.or(self.inputs.optional(&space.start))));
+    fn blend_1d(&mut self, space: &'a Blend1d, visit: Visit<'a>) -> Plan<'a> {
+        if let (Some(owner), Some(start)) = (visit.sync, self.inputs.optional(&space.start)) {
+            self.clocks.start(ClockId { within: visit.within, owner }, start);
+        }
         let mut points: Vec<_> =
             space.points.iter().map(|point| (self.inputs.number(&point.at), &point.pose)).collect();
         points.sort_by(|a, b| a.0.total_cmp(&b.0));
