@@ -15,6 +15,8 @@ pub use throng_core::asset::{Matrix3x4, Transform};
 pub use throng_core::run::Output;
 pub use throng_core::{Error, ErrorKind, Result};
 pub use throng_graph::decide::{EventKind, Play};
+#[doc(hidden)]
+pub use throng_graph::document;
 pub use throng_graph::model;
 pub use throng_simd::Backend;
 pub use value::{ParameterValue, Value};

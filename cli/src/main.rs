@@ -2,6 +2,7 @@
 //!
 //! - `commands` has a file for each subcommand.
 //! - `source` opens the assets and graphs that they name, and `print` writes what they say.
+//! - `script` is the timeline that `run` plays.
 //! - `humanoid` makes the built-in rig, and `picture` draws skeletons.
 
 #![forbid(unsafe_code)]
@@ -11,6 +12,7 @@ mod failure;
 mod humanoid;
 mod picture;
 mod print;
+mod script;
 mod source;
 
 use clap::Parser;

@@ -28,7 +28,7 @@ impl Printer {
         self.line(serde_json::to_string(value).map_err(|cause| Failure::about("JSON", cause))?)
     }
 
-    /// Columns under their headings, and nothing if there are no rows. A heading that starts with `>` aligns right.
+    /// Columns under their headings, less those that are empty. A heading that starts with `>` aligns right.
     pub fn table<const N: usize>(&mut self, headings: [&str; N], rows: impl Iterator<Item = [String; N]>) -> Result {
         let mut lines = vec![headings.map(|heading| heading.trim_start_matches('>').to_owned())];
         lines.extend(rows.map(|row| row.map(|cell| visible(&cell))));
@@ -38,12 +38,14 @@ impl Printer {
         // One very long name must not push every row off the screen.
         let widest = |column: usize| lines.iter().map(|line| line[column].chars().count()).fold(0, usize::max).min(72);
         let widths: [usize; N] = std::array::from_fn(widest);
+        let used: Vec<usize> =
+            (0..N).filter(|&column| lines[1..].iter().any(|line| !line[column].is_empty())).collect();
         for line in &lines {
             let cell = |column: usize| match headings[column].starts_with('>') {
                 true => format!("{:>1$}", line[column], widths[column]),
                 false => format!("{:<1$}", line[column], widths[column]),
             };
-            self.line((0..N).map(cell).collect::<Vec<_>>().join("  "))?;
+            self.line(used.iter().copied().map(cell).collect::<Vec<_>>().join("  "))?;
         }
         Ok(())
     }

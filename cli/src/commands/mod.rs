@@ -3,6 +3,7 @@
 mod check;
 mod demo;
 mod info;
+mod run;
 mod sample;
 
 use crate::failure::Result;
@@ -18,6 +19,8 @@ pub enum Command {
     Sample(sample::Sample),
     /// Check a graph against its asset
     Check(check::Check),
+    /// Play a graph under a script, and report every frame
+    Run(run::Run),
 }
 
 impl Command {
@@ -27,6 +30,7 @@ impl Command {
             Self::Info(command) => command.run(printer),
             Self::Sample(command) => command.run(printer),
             Self::Check(command) => command.run(printer),
+            Self::Run(command) => command.run(printer),
         }
     }
 }

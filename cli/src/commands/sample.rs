@@ -8,7 +8,7 @@ use serde::Serialize;
 use std::path::PathBuf;
 use throng::asset::{self, Asset};
 use throng::model::{Clip, GraphDef};
-use throng::{Crowd, CrowdOptions, Graph, Output};
+use throng::{Crowd, CrowdOptions, Graph, Matrix3x4, Output};
 
 #[derive(clap::Args)]
 pub struct Sample {
@@ -38,10 +38,20 @@ struct Report<'a> {
 }
 
 #[derive(Serialize)]
-struct Joint<'a> {
-    name: &'a str,
+pub struct Joint<'a> {
+    pub name: &'a str,
     node: Option<usize>,
     matrix: [f32; 12],
+}
+
+impl<'a> Joint<'a> {
+    pub fn new(joint: &'a asset::Joint, matrix: &Matrix3x4) -> Self {
+        Self { name: &joint.name, node: joint.node, matrix: matrix.0 }
+    }
+
+    pub fn position(&self) -> [f32; 3] {
+        Matrix3x4(self.matrix).translation()
+    }
 }
 
 #[derive(Serialize)]
@@ -70,14 +80,14 @@ impl Sample {
         }
         let joints = asset.skeleton().joints().iter().zip(crowd.model(id)?);
         let report = Report {
-            joints: joints.map(|(own, matrix)| Joint { name: &own.name, node: own.node, matrix: matrix.0 }).collect(),
+            joints: joints.map(|(own, matrix)| Joint::new(own, matrix)).collect(),
             morphs: morphs.into_iter().map(|(name, weights)| Morph { name, weights }).collect(),
         };
         if self.json {
             return printer.json(&report);
         }
         let row = |joint: &Joint| {
-            let [x, y, z] = [3, 7, 11].map(|index| fixed(joint.matrix[index], 4));
+            let [x, y, z] = joint.position().map(|x| fixed(x, 4));
             [joint.name.into(), x, y, z]
         };
         printer.table(["joint", ">x", ">y", ">z"], report.joints.iter().map(row))?;

@@ -53,7 +53,7 @@ pub const RUN: Gait = Gait {
     stance: 0.3,
     reach: 0.27,
     track: 0.05,
-    lift: 0.34,
+    lift: 0.3,
     strike: -8.0,
     push: 58.0,
     height: 0.91,

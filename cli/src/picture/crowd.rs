@@ -56,7 +56,8 @@ pub fn crowd(skeleton: &Skeleton, poses: &[Matrix3x4]) -> Canvas {
         .enumerate()
         .flat_map(|(index, (pose, spot))| mannequin(skeleton, pose, index, spot))
         .collect();
-    limbs.sort_by(|a, b| (a.ends[0].z + a.ends[1].z).total_cmp(&(b.ends[0].z + b.ends[1].z)));
+    let range = |limb: &Limb| (limb.ends[0] + limb.ends[1]).with_y(0.0).length();
+    limbs.sort_by(|a, b| range(b).total_cmp(&range(a)));
 
     let mut canvas = Canvas::new(SIZE, GROUND);
     for limb in &limbs {

@@ -2,8 +2,11 @@
 
 mod canvas;
 mod crowd;
+mod figure;
+mod strip;
 
 pub use crowd::{MAX_CROWD, crowd};
+pub use strip::Strip;
 
 use glam::{Affine3A, Quat, Vec3};
 use throng::asset::Skeleton;
@@ -33,6 +36,10 @@ impl Bounds {
         let corners = points.into_iter().filter(|point| point.is_finite()).map(|point| (point, point));
         let (low, high) = corners.reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
         Self { low, high }
+    }
+
+    fn centre(self) -> Vec3 {
+        self.low.midpoint(self.high)
     }
 
     pub fn size(self) -> Vec3 {

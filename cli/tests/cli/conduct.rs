@@ -15,6 +15,9 @@ fn wrong_usage_has_status_2() {
         "demo --backend sse9",
         "sample demo --clip walk --time nan",
         "info demo --unit 0",
+        "run demo --dt 0",
+        "run demo --dt 1/0",
+        "run demo --frames 0",
     ] {
         let outcome = throng(arguments);
         assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(2), ""), "{arguments}");
@@ -31,7 +34,13 @@ fn a_file_that_is_missing_or_no_asset_has_status_1() {
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
-    for arguments in ["info demo", "check demo --bytecode", "sample demo --clip 0 --json", "--help"] {
+    for arguments in [
+        "info demo",
+        "check demo --bytecode",
+        "sample demo --clip 0 --json",
+        "run demo --frames 999999999999",
+        "--help",
+    ] {
         let (reader, writer) = std::io::pipe().unwrap();
         drop(reader);
         let outcome = Outcome::of(Folder::new().command(arguments).stdout(writer));

@@ -5,5 +5,7 @@ mod conduct;
 mod demo;
 mod humanoid;
 mod info;
+mod run;
 mod sample;
+mod script;
 mod support;

@@ -78,6 +78,11 @@ impl Outcome {
         serde_json::from_str(self.text()).unwrap()
     }
 
+    #[track_caller]
+    pub fn json_lines(&self) -> Vec<Value> {
+        self.text().lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
     /// The last line on standard error, of a command that failed before it printed anything.
     #[track_caller]
     pub fn error(&self) -> &str {

@@ -1,0 +1,113 @@
+//! Frames of one character side by side, from the front and from its right. The left side is blue and the right red.
+
+use super::Bounds;
+use super::canvas::{Canvas, Colour, colour};
+use super::figure::{Bone, Side, figure};
+use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
+use throng::Matrix3x4;
+use throng::asset::Asset;
+
+const COLUMNS: u64 = 8;
+/// The pixels that a figure may fill, the least width of its cell, and the room around it.
+const ROOM: Vec2 = Vec2::new(260.0, 280.0);
+const NARROWEST: f32 = 130.0;
+const MARGIN: f32 = 22.0;
+/// Degrees that the figure is turned in each row, if it faces +Z.
+const VIEWS: [f32; 2] = [20.0, 90.0];
+
+const PAPER: Colour = colour(0xf6f3ec);
+const FAINT: Colour = colour(0xd5d0c4);
+const INK: Colour = colour(0x30343c);
+const LEFT: Colour = colour(0x2274d6);
+const RIGHT: Colour = colour(0xe0482f);
+
+pub struct Strip {
+    wanted: Vec<u64>,
+    shots: Vec<(u64, Vec<Bone>)>,
+}
+
+impl Strip {
+    /// For a run of so many frames, whose first and last it shows.
+    pub fn new(frames: u64) -> Self {
+        let frame = |column: u64| (u128::from(frames - 1) * u128::from(column) / u128::from(COLUMNS - 1)) as u64;
+        Self { wanted: (0..COLUMNS).map(frame).collect(), shots: Vec::new() }
+    }
+
+    /// Keeps a frame's model matrices if it is one of those to show.
+    pub fn offer(&mut self, frame: u64, asset: &Asset, pose: &[Matrix3x4]) {
+        if self.wanted.contains(&frame) {
+            self.shots.push((frame, figure(asset, pose)));
+        }
+    }
+
+    /// All figures have one scale and one floor. Each is centred in its cell, however far it has travelled.
+    pub fn draw(&self) -> Canvas {
+        let views = VIEWS.map(|degrees| Quat::from_rotation_y(degrees.to_radians()));
+        let bounds =
+            |bones: &[Bone], view: Quat| Bounds::of(bones.iter().flat_map(|bone| bone.ends).map(|end| view * end));
+        let all = || self.shots.iter().flat_map(|(_, bones)| views.map(|view| bounds(bones, view)));
+        let heights = Bounds::of(all().flat_map(|bounds| [bounds.low, bounds.high]));
+        let extent = Vec2::new(all().map(|bounds| bounds.size().x).fold(0.0, f32::max), heights.size().y);
+        let scale = Some((ROOM / extent).min_element()).filter(|scale| scale.is_finite()).unwrap_or(1.0);
+        let cell = ((extent * scale).min(ROOM) + 2.0 * MARGIN).max(Vec2::new(NARROWEST, 0.0)).ceil();
+
+        let size = cell * Vec2::new(self.shots.len() as f32, VIEWS.len() as f32) + Vec2::Y * MARGIN;
+        let mut canvas = Canvas::new(size, PAPER);
+        for (column, (frame, bones)) in self.shots.iter().enumerate() {
+            let middle = cell.x * (column as f32 + 0.5);
+            number(&mut canvas, *frame, Vec2::new(middle, MARGIN / 2.0));
+            for (row, view) in views.into_iter().enumerate() {
+                let anchor = Vec2::new(bounds(bones, view).centre().x, heights.low.y);
+                let base = Vec2::new(middle, cell.y * (row + 1) as f32);
+                let to_pixels = |point: Vec2| base + (point - anchor) * Vec2::new(scale, -scale);
+                let (floor, half) = (to_pixels(anchor.with_y(0.0)), Vec2::X * (cell.x - MARGIN) / 2.0);
+                if (floor.y - base.y).abs() < MARGIN {
+                    canvas.stroke(floor - half, floor + half, 1.5, FAINT);
+                }
+                draw_figure(&mut canvas, bones, |point| to_pixels((view * point).xy()).extend((view * point).z));
+            }
+        }
+        canvas
+    }
+}
+
+/// `project` gives pixels, and a depth that grows toward the viewer.
+fn draw_figure(canvas: &mut Canvas, bones: &[Bone], project: impl Fn(Vec3) -> Vec3) {
+    let mut lines: Vec<_> = bones.iter().map(|bone| (bone.ends.map(&project), bone.side)).collect();
+    lines.sort_by(|(a, _), (b, _)| (a[0].z + a[1].z).total_cmp(&(b[0].z + b[1].z)));
+    for ([from, to], side) in lines {
+        let colour = match side {
+            Side::Left => LEFT,
+            Side::Middle => INK,
+            Side::Right => RIGHT,
+        };
+        // Fingers would be a blot at the width of a limb.
+        let width = (from.xy().distance(to.xy()) / 5.0).clamp(1.5, 3.5);
+        canvas.stroke(from.xy(), to.xy(), width, colour);
+        canvas.stroke(to.xy(), to.xy(), 1.8 * width, colour);
+    }
+}
+
+/// Writes a number with its top at `top`. Each digit is one line through the points of a 2 by 3 grid.
+fn number(canvas: &mut Canvas, number: u64, top: Vec2) {
+    const DIGITS: [&[u8]; 10] = [
+        &[0, 1, 5, 4, 0],
+        &[1, 5],
+        &[0, 1, 3, 2, 4, 5],
+        &[0, 1, 3, 2, 3, 5, 4],
+        &[0, 2, 3, 1, 5],
+        &[1, 0, 2, 3, 5, 4],
+        &[1, 0, 4, 5, 3, 2],
+        &[0, 1, 5],
+        &[2, 0, 1, 5, 4, 2, 3],
+        &[3, 2, 0, 1, 5, 4],
+    ];
+    let (text, pitch) = (number.to_string(), 5.0);
+    for (index, digit) in text.bytes().enumerate() {
+        let corner = top + Vec2::X * pitch * (2.0 * index as f32 - text.len() as f32);
+        let point = |at: u8| corner + pitch * Vec2::new((at % 2).into(), (at / 2).into());
+        for pair in DIGITS[usize::from(digit - b'0')].windows(2) {
+            canvas.stroke(point(pair[0]), point(pair[1]), 1.5, INK.midpoint(FAINT));
+        }
+    }
+}

@@ -1,0 +1,125 @@
+//! Carrying out one action. Names are looked up as it happens, since a reload changes what they mean.
+
+use super::Cue;
+use super::format::{self, Action, Drive, Enter, Seek, SetClip, SetPose, SetRate, Stop, Target, UseSets};
+use super::parameters::{self, Ramp};
+use super::player::Player;
+use throng::document::KeyPath;
+use throng::model::Input;
+use throng::{Driven, Error, Play, Result, Transform, Value};
+
+impl Player<'_> {
+    /// An error about a name has that name's place. Any other has none yet.
+    pub(super) fn act(&mut self, Cue { action, place, over, .. }: &Cue) -> Result<()> {
+        let (graph, id, document) = (self.crowd.graph().clone(), self.id, &self.script.document);
+        let at = |place: KeyPath| move |error| document.locate(&place, error);
+        let find_node = |name: &str| graph.node(name).map_err(at(place.key("node")));
+        let find_clip = |name: &str| graph.name(name).map_err(at(place.key("clip")));
+        let crowd = &mut self.crowd;
+        match action {
+            Action::Set(values) => {
+                values.iter().try_for_each(|(name, input)| self.set(name, input, *over).map_err(at(place.key(name))))
+            }
+            Action::Play(play) => {
+                crowd.play(id, find_node(&play.node)?, find_clip(&play.clip)?, play.options()).map(drop)
+            }
+            Action::Queue(play) => {
+                crowd.queue(id, find_node(&play.node)?, find_clip(&play.clip)?, play.options()).map(drop)
+            }
+            Action::Drive(Drive { node, clips }) => {
+                let driven = |(index, own): (usize, &format::Driven)| {
+                    let clip = graph.name(&own.clip).map_err(at(place.key("clips").index(index).key("clip")))?;
+                    Ok(Driven { clip, time: own.time, weight: own.weight.unwrap_or(1.0) })
+                };
+                crowd.drive(id, find_node(node)?, &clips.iter().enumerate().map(driven).collect::<Result<Vec<_>>>()?)
+            }
+            Action::Stop(Stop { node, blend }) => crowd.stop(id, find_node(node)?, *blend),
+            Action::Resume(Target { node }) => crowd.resume(id, find_node(node)?),
+            Action::Replay(Target { node }) => crowd.replay(id, find_node(node)?),
+            Action::Seek(Seek { node, time }) => crowd.seek(id, find_node(node)?, *time),
+            Action::Scrub(Seek { node, time }) => crowd.scrub(id, find_node(node)?, *time),
+            Action::SetRate(SetRate { node, rate }) => crowd.set_rate(id, find_node(node)?, *rate),
+            Action::SetClip(SetClip { node, clip }) => crowd.set_clip(id, find_node(node)?, find_clip(clip)?),
+            Action::Enter(Enter { node, state, blend }) => {
+                crowd.enter(id, find_node(node)?, graph.name(state).map_err(at(place.key("state")))?, *blend)
+            }
+            Action::UseSets(UseSets { sets, blend }) => {
+                let find =
+                    |(index, name): (usize, &String)| graph.set(name).map_err(at(place.key("sets").index(index)));
+                crowd.use_sets(id, &sets.0.iter().enumerate().map(find).collect::<Result<Vec<_>>>()?, *blend)
+            }
+            Action::SetPose(pose) => {
+                let (node, locals) = (find_node(&pose.node)?, self.locals(pose, place)?);
+                self.crowd.set_pose(id, node, Some(&locals))
+            }
+            Action::ClearPose(Target { node }) => crowd.set_pose(id, find_node(node)?, None),
+            Action::Snapshot(name) => {
+                let mut bytes = Vec::new();
+                crowd.snapshot_character(id, &mut bytes)?;
+                self.snapshots.insert(name.clone(), (bytes, self.ramps.clone()));
+                Ok(())
+            }
+            Action::Restore(name) => {
+                let unknown = || Error::unknown("earlier snapshot", name, self.snapshots.keys().map(String::as_str));
+                let (bytes, ramps) = self.snapshots.get(name).ok_or_else(unknown)?;
+                self.ramps.clone_from(ramps);
+                crowd.restore_character(id, bytes)
+            }
+        }
+    }
+
+    fn set(&mut self, name: &str, input: &Input, over: f64) -> Result<()> {
+        let (graph, id) = (self.crowd.graph(), self.id);
+        let parameter = graph.parameter::<Value>(name)?;
+        let variable = graph.variables().find(|own| own.name == name).expect("the graph has just found it");
+        let (kind, from, value) = (variable.kind, self.crowd.get(id, parameter)?, parameters::value(input, &variable)?);
+        // This checks the end of a ramp too, and makes a rotation unit.
+        self.crowd.set(id, parameter, value)?;
+        self.ramps.shift_remove(name);
+        if over > 0.0 {
+            let ramp = Ramp { from, to: self.crowd.get(id, parameter)?, passed: 0.0, frames: over / self.script.dt };
+            if ramp.value().is_none() {
+                let kind = kind.name();
+                return Err(Error::invalid(format!(
+                    "parameter `{name}` is of type {kind}, which cannot change `over` a time"
+                )));
+            }
+            self.crowd.set(id, parameter, from)?;
+            self.ramps.insert(name.into(), ramp);
+        }
+        Ok(())
+    }
+
+    fn locals(&self, pose: &SetPose, place: &KeyPath) -> Result<Vec<Transform>> {
+        let (asset, document) = (self.crowd.graph().asset(), &self.script.document);
+        let skeleton = asset.skeleton();
+        let mut locals: Vec<Transform> = match &pose.clip {
+            None => skeleton.joints().iter().map(|joint| joint.rest).collect(),
+            Some(name) => {
+                let clip = asset.find_clip(name).map_err(|error| document.locate(&place.key("clip"), error))?;
+                (0..skeleton.joints().len())
+                    .map(|joint| asset.clips()[clip].sample(skeleton, joint, pose.time))
+                    .collect()
+            }
+        };
+        for (name, changed) in &pose.joints {
+            let joint = skeleton.find(name).map_err(|error| document.locate(&place.key("joints").key(name), error))?;
+            let local = &mut locals[joint];
+            local.translation = changed.translation.unwrap_or(local.translation);
+            local.rotation = changed.rotation.unwrap_or(local.rotation);
+            local.scale = changed.scale.unwrap_or(local.scale);
+        }
+        Ok(locals)
+    }
+}
+
+impl format::Play {
+    fn options(&self) -> Play {
+        let mut options = Play::default().restart(self.restart);
+        (options.rate, options.duration) = (self.rate, self.duration);
+        (options.blend_in, options.blend_out) = (self.blend_in, self.blend_out);
+        (options.looping, options.hold) = (self.looping, self.hold);
+        (options.from, options.to) = (self.from, self.to);
+        options
+    }
+}

@@ -1,0 +1,88 @@
+use crate::support::{ARM_BVH, Folder, Outcome, items, named, number, place, throng};
+use serde_json::json;
+use tiny_skia::Pixmap;
+
+const GRAPH: &str = "
+asset = 'reach.bvh'
+output = 'main'
+root_motion = { translation = 'extract' }
+clips.reach = { events = [{ name = 'touch', time = 0.4 }], curves = { glow = [[0, 0], [1, 1]] } }
+nodes.main = { type = 'state_machine', states = { go = 'reach' } }
+";
+
+fn folder() -> Folder {
+    Folder::new().with("reach.bvh", ARM_BVH).with("graph.toml", GRAPH)
+}
+
+#[test]
+fn a_line_has_states_weights_events_root_motion_curves_and_joints() {
+    let frames = folder().run("run graph.toml --frames 3 --dt 1/4 --joints tip --json").json_lines();
+    let frame = &frames[1];
+    assert_eq!((frames.len(), number(&frame["frame"]), number(&frame["time"])), (3, 1.0, 0.5));
+    assert_eq!(frame["states"], json!({"main": "go"}));
+    assert_eq!(frame["weights"], json!({"main": 1.0, "main/go": 1.0}));
+    assert_eq!(frame["clips"]["main/go"]["time"], 0.5);
+    assert_eq!(frame["root_motion"], json!({"translation": [0.5, 0.0, 0.0], "rotation": [0.0, 0.0, 0.0, 1.0]}));
+    assert_eq!(frame["curves"], json!({"glow": 0.5}));
+    assert_eq!((items(&frame["joints"]).len(), place(frame, "tip").to_array()), (1, [0.0, 1.0, 0.0]));
+    let event = named(&frame["events"], "touch");
+    assert_eq!([&event["kind"], &event["node"]], ["point", "main/go"]);
+    assert!((number(&event["time"]) - 0.15).abs() < 1e-6);
+}
+
+#[test]
+fn without_json_it_is_a_table() {
+    assert_eq!(
+        folder().run("run graph.toml --frames 2 --dt 0.25").text(),
+        "frame   time  states    clips             root motion  curves     events
+    0  0.250  main: go  reach 1.00  0.500 0.000 0.000  glow 0.25  entered go
+    1  0.500  main: go  reach 1.00  0.500 0.000 0.000  glow 0.50  touch
+"
+    );
+}
+
+#[test]
+fn joints_are_listed_with_commas_or_all() {
+    let count = |flags: &str| items(&throng(&format!("run demo --frames 1 --json {flags}")).json()["joints"]).len();
+    assert_eq!(["", "--joints head,hips --joints neck", "--joints all"].map(count), [0, 3, 27]);
+    assert_eq!(
+        throng("run demo --joints haed").error(),
+        "error: --joints: there is no joint `haed`; did you mean `head`?"
+    );
+}
+
+#[test]
+fn the_strip_shows_the_left_side_blue_and_the_right_red() {
+    let folder = Folder::new();
+    folder.run("run demo --frames 1 --png strip.png").text();
+    let picture = Pixmap::load_png(folder.path("strip.png")).unwrap();
+    // The upper half is the view from the front, where the character's left is on the right.
+    let mean_x = |sign: i32| {
+        let front = picture.pixels().iter().take(picture.pixels().len() / 2).zip((0..picture.width()).cycle());
+        let tinted = front.filter(|(pixel, _)| sign * (i32::from(pixel.blue()) - i32::from(pixel.red())) > 100);
+        let xs: Vec<u32> = tinted.map(|(_, x)| x).collect();
+        xs.iter().sum::<u32>() / xs.len() as u32
+    };
+    assert!(mean_x(1) > mean_x(-1) + 20);
+}
+
+#[test]
+fn the_strip_fits_a_rig_of_any_size() {
+    let folder = folder();
+    for unit in ["0.000001", "1", "1000000"] {
+        folder.run(&format!("run graph.toml --unit {unit} --png strip.png")).text();
+        let picture = Pixmap::load_png(folder.path("strip.png")).unwrap();
+        let rows = picture.pixels().chunks(picture.width() as usize);
+        let inked = rows.filter(|row| row.iter().any(|pixel| pixel.red() < 100)).count();
+        assert!(inked > picture.height() as usize * 3 / 4, "{unit}: {inked}");
+    }
+}
+
+#[test]
+fn the_strip_is_drawn_though_the_pipe_closes() {
+    let (folder, (reader, writer)) = (folder(), std::io::pipe().unwrap());
+    drop(reader);
+    Outcome::of(folder.command("run graph.toml --json --png piped.png").stdout(writer)).text();
+    folder.run("run graph.toml --png whole.png").text();
+    assert!(std::fs::read(folder.path("piped.png")).unwrap() == std::fs::read(folder.path("whole.png")).unwrap());
+}
