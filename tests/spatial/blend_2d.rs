@@ -126,6 +126,10 @@ fn a_diagonal_plays_forward_and_strafe_in_phase() {
 fn faulty_planes_are_refused() {
     let fault = |points: &str, more: &str| refusal(&point([held("a", 0.0)]), &text(points, more));
     let pair = |second: &str| format!("{{ at = [0, 1], pose = 'a' }}, {{ at = {second}, pose = 'a' }}");
+    assert_eq!(
+        fault(&vec![pair("[0, 0]"); 513].join(","), ""),
+        "line 7, column 10: the blend space has over 1024 points"
+    );
     assert_eq!(fault("", ""), "line 7, column 10: a blend space needs a point");
     assert_eq!(fault(&pair("[-0.0, 1]"), ""), "line 7, column 47: there are two points at [0, 1]");
     assert_eq!(fault(&pair("['x', 1]"), ""), "line 7, column 47: `at` must be a constant");

@@ -133,6 +133,18 @@ fn toggling_leaves_the_clips_time_unbroken() {
 }
 
 #[test]
+fn a_select_fades_between_a_node_and_its_mirror() {
+    let text = format!(
+        "parameters.on = false\nnodes.both.clip = 'ramp'\n\
+         output = {{ type = 'select', index = 'on', blend = 1, poses = ['both', {}] }}",
+        mirror("'both'")
+    );
+    let mut actor = Actor::new(&hands(["l", "r"]), &text);
+    assert_near(actor.step(1.0).set("on", true).step(0.25).x(), 1.25 * (0.75 - 0.25));
+    assert_near(actor.step(1.75).x(), -3.0);
+}
+
+#[test]
 fn a_disabled_mirror_changes_no_bit() {
     let asset = body(&[]);
     // Two clips, so that every channel varies with the mirror and without it.

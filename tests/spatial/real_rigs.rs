@@ -39,3 +39,13 @@ fn baked_pistol_aims_reproduce_their_clips() {
         assert_same(&model(&asset, &node), &model(&asset, clip));
     }
 }
+
+#[test]
+fn the_manuals_examples_compile() {
+    let Some(asset) = load("assets/ual/ual.gltf") else { return };
+    let examples: Vec<&str> = include_str!("../../docs/spatial.md").split("```toml").skip(1).collect();
+    assert_eq!(examples.len(), 4);
+    for example in examples {
+        Actor::new(&asset, example.split("```").next().unwrap()).step(0.1);
+    }
+}

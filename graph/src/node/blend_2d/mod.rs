@@ -10,6 +10,11 @@ use glam::DVec2;
 use grid::Grid;
 use mesh::Mesh;
 
+/// Each step searches all the triangles.
+const MAX_POINTS: usize = 1024;
+/// Two points that are a `wrap` apart, to within this share of it, are at the same place on the circle.
+const SEAM: f64 = 1e-6;
+
 /// Poses placed on a plane. Their clips keep in step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
 #[setters(into, strip_option)]
@@ -63,6 +68,9 @@ impl Blend2d {
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Kind> {
         let (x, y) = (cx.number("x", &self.x, 0.0)?, cx.number("y", &self.y, 0.0)?);
+        if self.points.len() > MAX_POINTS {
+            return Err(cx.locate("points", Error::limit(format!("the blend space has over {MAX_POINTS} points"))));
+        }
         let mut samples: Vec<Sample> = Vec::new();
         cx.each("points", &self.points, |cx, child, point| {
             let [x, y] = point.at.each_ref().map(|at| cx.constant("at", at, Type::Float));
@@ -94,9 +102,6 @@ impl Blend2d {
         Ok(Kind::Blend2d(Blend2dNode { x, y, left, wrap, shape, space }))
     }
 }
-
-/// Two points that are a `wrap` apart, to within this share of it, are at the same place on the circle.
-const SEAM: f64 = 1e-6;
 
 #[derive(Clone, Debug, PartialEq)]
 enum Shape {
