@@ -1,5 +1,6 @@
 //! A graph that is ready to run.
 
+use crate::compile::joints::JointRead;
 use crate::compile::library::Playable;
 use crate::decide::Workspace;
 use crate::decide::clock::Group;
@@ -67,6 +68,7 @@ pub struct Compiled {
     pub(crate) assignments: Vec<(usize, usize, Operand)>,
     pub(crate) emitters: Vec<Emitter>,
     pub(crate) watches: Vec<Watch>,
+    pub(crate) joint_reads: Vec<JointRead>,
     pub(crate) slots: Vec<NodeId>,
     /// Each before the shared nodes that it uses.
     pub(crate) shared: Vec<Shared>,

@@ -4,7 +4,7 @@ use super::workers::{Job, Worker};
 use super::{CharacterId, Crowd};
 use crate::{Backend, Error, Graph, Matrix3x4, Output, Result, Transform};
 use bytemuck::Pod;
-use throng_core::run::{Evaluation, Placement, Sink};
+use throng_core::run::{Evaluation, MAX_OUTPUTS, Placement, Sink};
 use throng_simd::Line;
 
 /// One output of every character, each starting on a cache line.
@@ -17,9 +17,28 @@ pub(super) struct Buffer {
 }
 
 impl Buffer {
-    pub(super) fn new(graph: &Graph, output: Output) -> Result<Self> {
-        let bytes = graph.output_bytes(output)?;
-        Ok(Self { output, bytes, lines_each: bytes.div_ceil(size_of::<Line>()), lines: Vec::new() })
+    /// One for each of the host's outputs, then one for the joints that the graph reads, if it reads any.
+    pub(super) fn all(graph: &Graph, outputs: &[Output]) -> Result<Vec<Self>> {
+        if outputs.len() >= MAX_OUTPUTS {
+            return Err(Error::limit(format!(
+                "a crowd keeps {} outputs at most, not {}",
+                MAX_OUTPUTS - 1,
+                outputs.len()
+            )));
+        }
+        let wanted = outputs.iter().map(|&output| Ok((output, graph.output_bytes(output)?)));
+        let empty = |(output, bytes): (Output, usize)| Self {
+            output,
+            bytes,
+            lines_each: bytes.div_ceil(size_of::<Line>()),
+            lines: Vec::new(),
+        };
+        wanted.chain(graph.compiled.program().readback().map(Ok)).map(|sized| sized.map(empty)).collect()
+    }
+
+    fn part<T: Pod>(&self, index: usize) -> &[T] {
+        let bytes: &[u8] = bytemuck::cast_slice(&self.lines[index * self.lines_each..]);
+        bytemuck::cast_slice(&bytes[..self.bytes])
     }
 
     pub(super) fn grow(&mut self, places: usize) {
@@ -106,11 +125,17 @@ impl Crowd {
 
     /// Writes the host's output if there is one, and otherwise the crowd's own.
     fn evaluate_chosen(&mut self, host: Option<Sink>) {
-        let (compiled, own) = (&self.graph.compiled, if host.is_some() { &mut [][..] } else { &mut self.buffers });
+        let hosts = self.options.outputs.len();
+        let (compiled, own) = (&self.graph.compiled, &mut self.buffers[if host.is_some() { hosts } else { 0 }..]);
         let tapes = (self.states.get(compiled.tape_address()..).unwrap_or_default(), compiled.state_words());
         let sinks = host.into_iter().chain(own.iter_mut().map(Buffer::sink));
         let work = Evaluation::new(compiled.program(), &self.chosen, tapes, &mut self.memory, sinks);
         self.workers.run(Evaluate(work, self.options.backend));
+        if let Some(readback) = self.buffers.get(hosts) {
+            for index in self.chosen.as_slice().iter().map(|&index| index as usize) {
+                compiled.remember_joints(&mut self.states[index * compiled.state_words()..], readback.part(index));
+            }
+        }
     }
 
     /// A character's matrices for the first skin, in the skin's order.
@@ -148,13 +173,11 @@ impl Crowd {
     fn buffer(&self, output: Output) -> Result<&Buffer> {
         let missing =
             || Error::argument(format!("the crowd does not keep {output:?}; add it to `CrowdOptions::outputs`"));
-        self.buffers.iter().find(|buffer| buffer.output == output).ok_or_else(missing)
+        self.buffers[..self.options.outputs.len()].iter().find(|buffer| buffer.output == output).ok_or_else(missing)
     }
 
     fn read<T: Pod>(&self, id: CharacterId, output: Output) -> Result<&[T]> {
-        let buffer = self.buffer(output)?;
-        let bytes: &[u8] = bytemuck::cast_slice(&buffer.lines[self.roster.index(id)? * buffer.lines_each..]);
-        Ok(bytemuck::cast_slice(&bytes[..buffer.bytes]))
+        Ok(self.buffer(output)?.part(self.roster.index(id)?))
     }
 }
 

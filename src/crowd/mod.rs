@@ -15,11 +15,11 @@ pub use commands::Driven;
 pub use queries::{NodeStatus, RootMotion};
 pub use roster::CharacterId;
 
-use crate::{Backend, Error, Event, Graph, Output, Result};
+use crate::{Backend, Event, Graph, Output, Result};
 use evaluate::Buffer;
 use roster::Roster;
 use std::fmt;
-use throng_core::run::{Distinct, MAX_OUTPUTS};
+use throng_core::run::Distinct;
 use throng_graph::decide::Workspace;
 use throng_simd::Line;
 use workers::Workers;
@@ -98,18 +98,12 @@ impl Crowd {
 
     /// An empty crowd.
     pub fn with_options(graph: &Graph, options: CrowdOptions) -> Result<Self> {
-        if options.outputs.len() > MAX_OUTPUTS {
-            return Err(Error::limit(format!(
-                "a crowd keeps {MAX_OUTPUTS} outputs at most, not {}",
-                options.outputs.len()
-            )));
-        }
         Ok(Self {
             graph: graph.clone(),
             roster: Roster::default(),
             states: Vec::new(),
             memory: Vec::new(),
-            buffers: options.outputs.iter().map(|&output| Buffer::new(graph, output)).collect::<Result<_>>()?,
+            buffers: Buffer::all(graph, &options.outputs)?,
             workers: Workers::new(graph, options.threads)?,
             workspace: Workspace::new(&graph.compiled),
             pending: Vec::new(),

@@ -1,7 +1,7 @@
 //! Collects instructions, clips and masks, then lays out the registers and bakes everything to fit them.
 
 use super::{BakedMask, Instruction, Mask, Program};
-use crate::asset::Asset;
+use crate::asset::{Asset, Matrix3x4, Skin};
 use crate::bake::{BakedClip, Channels, Part, Take, Varying};
 use crate::kernel::hierarchy::Walk;
 use crate::{Error, Result};
@@ -15,12 +15,21 @@ pub struct Builder<'a> {
     /// The channels that the host's poses write.
     host_writes: Vec<(usize, Part)>,
     host_poses: usize,
+    readback: Vec<usize>,
 }
 
 impl<'a> Builder<'a> {
     /// An empty program for this asset's rig.
     pub fn new(asset: &'a Asset) -> Self {
-        Self { asset, instructions: vec![], takes: vec![], masks: vec![], host_writes: vec![], host_poses: 0 }
+        Self {
+            asset,
+            instructions: vec![],
+            takes: vec![],
+            masks: vec![],
+            host_writes: vec![],
+            host_poses: 0,
+            readback: vec![],
+        }
     }
 
     /// Appends an instruction and returns its index.
@@ -51,6 +60,11 @@ impl<'a> Builder<'a> {
         self.host_poses - 1
     }
 
+    /// Asks for these joints' model matrices as an output of their own: see [`Program::readback`].
+    pub fn read_back(&mut self, joints: impl IntoIterator<Item = usize>) {
+        self.readback.extend(joints);
+    }
+
     /// Drops the channels that never change, bakes the clips and verifies the result.
     pub fn finish(mut self) -> Result<Program> {
         let channels = Channels::new(self.asset, &self.takes, &self.varying());
@@ -66,6 +80,8 @@ impl<'a> Builder<'a> {
         };
         let skeleton = asset.skeleton();
         let rest_skin = asset.skins().is_empty().then(|| skeleton.rest_skin());
+        let readback = Skin::new("", self.readback.clone(), vec![Matrix3x4::IDENTITY; self.readback.len()]);
+        let skins = asset.skins().iter().chain(&rest_skin).chain([&readback]);
         let registers = instructions.iter().map(Instruction::registers).flat_map(|(read, written)| [read, written]);
         let program = Program {
             transposition: instructions.iter().position(|i| *i == Instruction::Transpose).unwrap_or(instructions.len()),
@@ -73,7 +89,7 @@ impl<'a> Builder<'a> {
             registers: registers.flatten().max().map_or(1, |last| usize::from(last.0) + 1),
             clips: self.takes.iter().map(bake).collect::<Result<_>>()?,
             masks: self.masks.iter().map(|mask| BakedMask::new(mask, &channels)).collect(),
-            skins: asset.skins().iter().chain(&rest_skin).map(|skin| Walk::skin(skeleton, &channels, skin)).collect(),
+            skins: skins.map(|skin| Walk::skin(skeleton, &channels, skin)).collect(),
             model: Walk::model(skeleton, &channels),
             host_poses: self.host_poses,
             inertializes: instructions.iter().any(|i| matches!(i, Instruction::Inertialize { .. })),

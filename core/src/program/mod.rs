@@ -33,6 +33,7 @@ pub struct Program {
     pub(crate) channels: Channels,
     pub(crate) clips: Vec<BakedClip>,
     pub(crate) masks: Vec<BakedMask>,
+    /// The asset's, and last the [readback](Program::readback).
     pub(crate) skins: Vec<Walk>,
     pub(crate) model: Walk,
     /// The poses that the host can give a character.

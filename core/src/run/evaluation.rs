@@ -14,7 +14,7 @@ use std::marker::PhantomData;
 use throng_simd::{Backend, Kernel, LINE, Lanes, Line};
 
 /// The most outputs that one evaluation can write.
-pub const MAX_OUTPUTS: usize = 8;
+pub const MAX_OUTPUTS: usize = 9;
 
 /// A list of indices in which none repeats.
 #[derive(Clone, Debug, Default)]

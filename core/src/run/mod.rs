@@ -31,10 +31,17 @@ pub enum Output {
 }
 
 impl Program {
+    /// The output with the joints that the graph itself reads, and its bytes, if it reads any.
+    pub fn readback(&self) -> Option<(Output, usize)> {
+        let last = self.skins.len() - 1;
+        Some((Output::Skinning(last), self.skins[last].outputs * size_of::<Matrix3x4>()))
+            .filter(|&(_, bytes)| bytes > 0)
+    }
+
     /// The bytes that one character's `output` takes, or `None` if there is no such skin.
     pub fn output_bytes(&self, output: Output) -> Option<usize> {
         Some(match output {
-            Output::Skinning(skin) => self.skins.get(skin)?.outputs * size_of::<Matrix3x4>(),
+            Output::Skinning(skin) => self.skins[..self.skins.len() - 1].get(skin)?.outputs * size_of::<Matrix3x4>(),
             Output::Model => self.model.outputs * size_of::<Matrix3x4>(),
             Output::Local => self.channels.joints.len() * size_of::<Transform>(),
             Output::Curves => self.channels.curves.len() * size_of::<f32>(),

@@ -289,13 +289,17 @@ impl Lowerer<'_> {
         self.check_size(needs)?;
         (layout.tape, layout.words) = (self.allocate(1 + needs.tape), self.next_word);
 
-        let Tree { drafts, code, variables, assignments, emitters, watches, groups, names, sets, .. } = self.tree;
+        let Tree { drafts, code, variables, assignments, emitters, watches, joint_reads, groups, names, sets, .. } =
+            self.tree;
+        self.builder.read_back(joint_reads.iter().map(|read| read.joint));
         let nodes: Vec<_> = drafts.into_iter().map(|draft| draft.node).collect();
         let slots: Vec<NodeId> =
             nodes.iter().filter(|node| node.is_used && node.slot().is_some()).map(|node| node.id).collect();
         let lists = [assignments.len(), emitters.len(), watches.len(), shared.len(), layout.triggers.len(), open];
         Ok(Compiled {
-            has_services: self.has_deadlines || layout.sets.is_some() || lists.iter().any(|&length| length > 0),
+            has_services: self.has_deadlines
+                || layout.sets.or(layout.inertia).is_some()
+                || lists.iter().any(|&length| length > 0),
             has_deadlines: self.has_deadlines,
             has_clip_events: self.notifying > 0 || self.library.iter().any(|clip| !clip.marks.is_empty()),
             // Slots keep time even while nothing visits them.
@@ -312,6 +316,7 @@ impl Lowerer<'_> {
             assignments,
             emitters,
             watches,
+            joint_reads,
             slots,
             shared,
             groups,

@@ -11,6 +11,7 @@
 mod aim_profiles;
 mod annotate;
 pub(crate) mod clip_names;
+pub(crate) mod joints;
 pub(crate) mod library;
 pub(crate) mod lower;
 pub(crate) mod masks;

@@ -1,5 +1,6 @@
 //! The resolved graph, and the stage that makes it a forest.
 
+use super::joints::JointRead;
 use super::scope::Place;
 use crate::Variable;
 use crate::compiled::Emitter;
@@ -52,6 +53,7 @@ pub(crate) struct Tree {
     pub watches: Vec<Watch>,
     /// The curves of the asset that expressions read.
     pub watched_curves: Vec<usize>,
+    pub joint_reads: Vec<JointRead>,
     pub groups: Vec<Group>,
     pub names: IndexSet<String>,
     pub sets: Vec<String>,

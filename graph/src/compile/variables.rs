@@ -156,7 +156,13 @@ impl<'m> Resolver<'m> {
         }
     }
 
-    fn declare(&mut self, name: String, kind: ParameterType, is_parameter: bool, default: [f32; 4]) -> usize {
+    pub(super) fn declare(
+        &mut self,
+        name: String,
+        kind: ParameterType,
+        is_parameter: bool,
+        default: [f32; 4],
+    ) -> usize {
         let address = self.global(kind.words());
         self.tree.layout.triggers.extend((kind == ParameterType::Trigger).then_some(address));
         self.variables.parameters.extend(is_parameter.then(|| (name.clone(), self.tree.variables.len())));
@@ -415,6 +421,9 @@ impl Names for Resolver<'_> {
             let arguments = &self.scopes[self.place.scope].arguments;
             let is_given = arguments[find("argument", names[0], arguments.keys().copied())?].is_given;
             return Ok(Expr::constant(Type::Bool, [f32::from(is_given); 4]));
+        }
+        if matches!(function, "pos" | "rot") {
+            return self.read_joint(function, &self.follow_text(names[0], &self.place).0);
         }
         let (address, place) = (self.global(1), self.place.clone());
         match function {

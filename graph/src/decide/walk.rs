@@ -115,6 +115,8 @@ pub(crate) struct Step<'a> {
     pub takes_terms: bool,
     /// The clips in that list.
     pub terms: usize,
+    /// Where on the tape the operands of the instruction that inertializes are.
+    inertia_operands: usize,
     /// The open events that this step has found to be still open, a bit each.
     pub confirmed: u32,
 }
@@ -146,6 +148,7 @@ impl<'a> Step<'a> {
             pen,
             takes_terms: false,
             terms: 0,
+            inertia_operands: 0,
             confirmed,
         }
     }
@@ -190,6 +193,7 @@ impl<'a> Step<'a> {
     fn after_walk(&mut self) {
         let graph = self.graph;
         self.run_shared();
+        graph.layout.inertia.iter().for_each(|&address| self.advance_inertia(address));
         graph.slots.iter().filter_map(|&id| graph.node(id).slot()).for_each(|slot| slot.keep_time(self));
     }
 
@@ -317,14 +321,21 @@ impl<'a> Step<'a> {
         0.0
     }
 
-    /// Advances the inertialization, and gives the operands of its instruction.
-    pub(crate) fn inertia_operands(&mut self, address: usize) -> [f32; 4] {
+    /// Writes the instruction that inertializes. Its operands wait for the shared nodes, which may yet ask for it.
+    pub(crate) fn write_inertialize(&mut self, instruction: u16) {
+        self.inertia_operands = self.pen + 1;
+        self.write(instruction, &[0.0; 4], 0);
+    }
+
+    fn advance_inertia(&mut self, address: usize) {
         let inertia = view::<Inertia>(self.state, address);
         inertia.elapsed = (inertia.elapsed + self.dt as f32).min(inertia.duration);
         let progress =
             if inertia.elapsed + INSTANT < inertia.duration { inertia.elapsed / inertia.duration } else { 1.0 };
         let microseconds = (self.time * 1e6) as u64 as u32;
-        [f32::from(inertia.jumps as u16), progress, inertia.duration, f32::from_bits(microseconds)]
+        let [jump, progress, duration] =
+            [f32::from(inertia.jumps as u16), progress, inertia.duration].map(f32::to_bits);
+        *view(self.state, self.inertia_operands) = [jump, progress, duration, microseconds];
     }
 
     fn run_emitters(&mut self) {

@@ -75,9 +75,8 @@ impl Behavior for Controlled {
 
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
         step.fold(&self.source, visit, &[]);
-        if let (Some(instruction), Some(address)) = (self.inertialize, step.graph.layout.inertia) {
-            let operands = step.inertia_operands(address);
-            step.write(instruction, &operands, 0);
+        if let Some(instruction) = self.inertialize {
+            step.write_inertialize(instruction);
         }
         let site = node.site(visit);
         for stage in &self.stages {

@@ -1,0 +1,57 @@
+//! Each kernel, as the time to evaluate a graph that adds it to `hierarchy`, which only holds a pose and skins it.
+
+#![allow(missing_docs, reason = "criterion's macros make public functions")]
+
+mod common;
+
+use criterion::{Criterion, criterion_group, criterion_main};
+use throng::model::GraphDef;
+use throng::{Crowd, Graph};
+
+/// Few enough that the output stays in the cache, and the kernels are what is timed.
+const CHARACTERS: usize = 256;
+
+const GRAPHS: &[(&str, &str)] = &[
+    ("hierarchy", "output = { type = 'blend', inputs = [] }"),
+    ("hierarchy_affine", "output = 'breathe'"),
+    ("sample", "output = { clip = 'c0', start = 'u' }"),
+    ("blend_2", "output = { type = 'blend', inputs = [{ pose = 'c0' }, { pose = 'c1', weight = 'u' }] }"),
+    (
+        "blend_4",
+        "output = { type = 'blend', inputs = [{ pose = 'c0' }, { pose = 'c1', weight = 'u' }, { pose = 'c2' }, { pose = 'c3' }] }",
+    ),
+    (
+        "masked_layer",
+        "output = { type = 'layers', base = 'c0', layers = [{ pose = 'c1', weight = 'u', mask = 'j1' }] }",
+    ),
+    (
+        "additive",
+        "output = { type = 'layers', base = 'c0', layers = [{ pose = 'c1', weight = 'u', mode = 'additive' }] }",
+    ),
+    (
+        "two_bone_ik",
+        "output = 'c0'\ncontrols = [{ type = 'two_bone_ik', start = 'j2', middle = 'j3', end = 'j4', target = [0.1, 'u', 0.1] }]",
+    ),
+];
+
+fn kernels(criterion: &mut Criterion) {
+    let asset = common::rig(4);
+    for backend in common::backends() {
+        let mut group = criterion.benchmark_group(format!("kernels/{backend}"));
+        for (name, text) in GRAPHS {
+            let graph = Graph::compile(&GraphDef::parse(text).unwrap().parameter("u", 0.0), &asset).unwrap();
+            let make = |options| {
+                let mut crowd = Crowd::with_options(&graph, options).unwrap();
+                for character in 0..CHARACTERS {
+                    let id = crowd.spawn();
+                    crowd.set(id, graph.parameter("u").unwrap(), common::scatter(character)).unwrap();
+                }
+                crowd
+            };
+            common::time(&mut group, name, backend, make, Crowd::evaluate_all);
+        }
+    }
+}
+
+criterion_group!(benches, kernels);
+criterion_main!(benches);

@@ -1,0 +1,69 @@
+//! What belongs to no one kind of node.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+use common::*;
+use throng::model::{GraphDef, Layer, Layers, StateMachine};
+use throng::{Graph, Output};
+
+#[test]
+fn expressions_read_the_joints_of_the_last_evaluation() {
+    let asset =
+        rig(&[("root", None, [0.0; 3]), ("tip", Some(0), [0.0, 0.0, 2.0])], [turned("turn", &[(0, y_turn(90.0))])]);
+    let mut actor =
+        Actor::new(&asset, "output = 'turn'\n[expressions]\nat = 'pos(tip)'\nfacing = 'rot(tip) * [0, 0, 1]'");
+    let read =
+        |actor: &Actor, name| actor.crowd.get::<[f32; 3]>(actor.id, actor.graph.parameter(name).unwrap()).unwrap();
+    actor.crowd.advance(0.1).unwrap();
+    actor.crowd.advance(0.1).unwrap();
+    assert_at(read(&actor, "at"), [0.0, 0.0, 2.0]);
+
+    actor.crowd.evaluate_into(&[actor.id], Output::Local, &mut [0.0_f32; 20], 80).unwrap();
+    actor.crowd.advance(0.1).unwrap();
+    assert_at(read(&actor, "at"), [2.0, 0.0, 0.0]);
+    assert_at(read(&actor, "facing"), [1.0, 0.0, 0.0]);
+    assert!(actor.crowd.skin(actor.id, 1).is_err() && actor.graph.output_bytes(Output::Skinning(1)).is_err());
+}
+
+#[test]
+fn a_shared_node_inertializes_without_a_jump() {
+    let text = "
+        output = { type = 'blend', inputs = [{ pose = 'pick' }, { pose = 'pick' }] }
+        parameters.high = false
+        nodes.pick = { type = 'select', index = 'high', poses = ['low', 'top'], inertial = true, blend = 1 }";
+    let mut actor = Actor::new(&point([held("low", 0.0), held("top", 10.0)]), text);
+    actor.steps(3, 0.01);
+    assert_near(actor.set("high", true).step(0.01).x(), 0.0);
+    actor.steps(100, 0.01);
+    assert_near(actor.x(), 10.0);
+}
+
+#[test]
+fn loops_keep_the_same_time_whether_or_not_anything_listens() {
+    let asset = point([ramp("walk", 1.0), ramp("run", 0.5)]);
+    let graph = |listener: &str| {
+        let space =
+            "type = 'blend_1d', x = 0.5, rate = -1.5, points = [{ at = 0, pose = 'walk' }, { at = 1, pose = 'run' }]";
+        Actor::new(&asset, &format!("output = 'move'\nnodes.move = {{ {space} }}\n{listener}"))
+    };
+    let (mut quiet, mut heard) = (graph(""), graph("expressions.now = 'phase(move)'"));
+    for step in 1..=100 {
+        // A cycle lasts 0.75 s, and x is the mean of the two clips' times.
+        let expected = (-1.5 * 0.033 * step as f32 / 0.75).rem_euclid(1.0) * 0.75;
+        assert_near(quiet.step(0.033).x(), expected);
+        assert_near(heard.step(0.033).x(), expected);
+    }
+}
+
+#[test]
+fn state_does_not_grow_with_the_number_of_states() {
+    let asset = point([ramp("a", 1.0), ramp("b", 2.0)]);
+    let bytes = |states: usize| {
+        let state = |machine: StateMachine, index| {
+            machine.state(format!("s{index}"), Layers::new("a").layer(Layer::new("b").mask("root")))
+        };
+        Graph::compile(&GraphDef::new((0..states).fold(StateMachine::default(), state)), &asset).unwrap().state_bytes()
+    };
+    assert_eq!(bytes(200), bytes(5));
+}
