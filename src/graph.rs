@@ -137,8 +137,9 @@ impl Graph {
 
     /// The bytes that one character's `output` takes.
     pub fn output_bytes(&self, output: Output) -> Result<usize> {
-        let skins = self.asset().skins().len().max(1);
-        let missing = || Error::argument(format!("there is no {output:?}; the asset's skins are 0 to {}", skins - 1));
+        let (skin, skins) =
+            (if let Output::Skinning(skin) = output { skin } else { 0 }, self.asset().skins().len().max(1));
+        let missing = || Error::argument(format!("there is no skin {skin}; the asset has {skins}"));
         self.compiled.program().output_bytes(output).ok_or_else(missing)
     }
 

@@ -18,7 +18,7 @@ pub enum ErrorKind {
     UnknownName,
     /// An argument is of the wrong type or size, not finite, or belongs to another graph.
     Argument,
-    /// The character was despawned, or never was in this crowd.
+    /// The character was despawned.
     StaleCharacter,
     /// A documented limit was passed.
     Limit,

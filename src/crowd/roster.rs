@@ -3,6 +3,8 @@
 use crate::{Error, ErrorKind, Result};
 
 /// A character of one crowd. It is never valid again once the character is despawned.
+///
+/// Crowds that spawn and despawn alike give equal ids, so a replica knows its characters by the server's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct CharacterId {
     index: u32,
@@ -79,5 +81,5 @@ impl Roster {
 
 #[cold]
 fn stale(id: CharacterId) -> Error {
-    Error::new(ErrorKind::StaleCharacter, format!("character {} has been despawned, or is not of this crowd", id.index))
+    Error::new(ErrorKind::StaleCharacter, format!("character {} has been despawned", id.index))
 }

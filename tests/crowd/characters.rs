@@ -51,7 +51,7 @@ fn a_stale_id_is_refused_even_once_its_place_is_taken() {
             crowd.seek(gone, node, 0.5),
             crowd.use_sets(gone, &[], 0.0),
         ] {
-            assert_refused(result, StaleCharacter, "character 1 has been despawned, or is not of this crowd");
+            assert_refused(result, StaleCharacter, "character 1 has been despawned");
         }
         crowd.spawn();
     }
@@ -137,5 +137,5 @@ fn bad_options_are_refused() {
     assert_refused(crowd(options().threads(0)), Argument, &format!("the number of threads must be from 1 to {most}"));
     assert_refused(crowd(options().outputs([Output::Model; 9])), Limit, "a crowd keeps 8 outputs at most, not 9");
     let second_skin = options().outputs([Output::Skinning(1)]);
-    assert_refused(crowd(second_skin), Argument, "there is no Skinning(1); the asset's skins are 0 to 0");
+    assert_refused(crowd(second_skin), Argument, "there is no skin 1; the asset has 1");
 }

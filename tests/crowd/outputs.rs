@@ -121,11 +121,7 @@ fn a_short_buffer_a_short_stride_and_a_repeated_character_are_refused_before_any
         "the stride is 300 bytes, but one character's output takes 14400",
     );
     assert_refused(write(&twice, model, 600, 14400), Argument, "character 1 is listed twice");
-    assert_refused(
-        write(&ids, Output::Skinning(2), 600, 48),
-        Argument,
-        "there is no Skinning(2); the asset's skins are 0 to 1",
-    );
+    assert_refused(write(&ids, Output::Skinning(2), 600, 48), Argument, "there is no skin 2; the asset has 2");
     assert!(buffer.iter().all(|matrix| matrix.0 == [7.0; 12]));
 
     assert_refused(crowd.evaluate(&twice), Argument, "character 1 is listed twice");

@@ -9,7 +9,7 @@ use serde::de::{
 };
 use std::fmt;
 use std::marker::PhantomData;
-use throng_core::Error;
+use throng_core::{Error, nearest};
 
 pub const TYPE: &str = "type";
 
@@ -188,6 +188,14 @@ impl<'de> Deserializer<'de> for Typed<'_> {
             return visitor.visit_enum(Variant { name, content });
         }
         let name = variants.first().ok_or_else(|| Fault::missing_field(TYPE))?;
+        // The first variant is meant only if some key is, or is a slip for, its name or one of the outer struct's.
+        let known = || self.0.taken.iter().chain([name]).copied();
+        if self.0.entries().next().is_some() && self.0.entries().all(|entry| nearest(&entry.key, known()).is_none()) {
+            return Err(Fault::invalid(format!(
+                "the key `{TYPE}` is missing; expected one of `{}`",
+                variants.join("`, `")
+            )));
+        }
         visitor.visit_enum(Variant { name, content }).map_err(|mut fault| {
             // An unknown key may well mean that the type was forgotten.
             if self.0.entries().any(|entry| Some(entry.key_offset) == fault.offset) {

@@ -136,10 +136,11 @@ fn unknown_words_offer_the_nearest() {
         ("nodes.a = { type = 'clip', rte = 1 }", (1, 28), "there is no key `rte`; did you mean `rate`?"),
         ("nodes.a = { type = 'clip', clp = 1 }", (1, 28), "there is no key `clp`; did you mean `clip`?"),
         ("nodes.a = { type = 'rest', x = 1 }", (1, 28), "there is no key `x`; expected one of `rate`, `type`"),
+        ("[nodes.a]\nlayers = []", (1, 1), "the key `type` is missing; expected one of `clip`, `layers`, `rest`"),
         (
-            "[nodes.a]\nlayers = []",
+            "[nodes.a]\nclp = 1",
             (2, 1),
-            "with no `type`, this is read as `clip`: there is no key `layers`; expected one of `clip`, `rate`, `type`",
+            "with no `type`, this is read as `clip`: there is no key `clp`; did you mean `clip`?",
         ),
     ]);
 }

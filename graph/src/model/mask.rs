@@ -60,7 +60,7 @@ pub enum MaskChoice {
     Table(Mask),
 }
 
-shorthand!(MaskChoice, MaskChoice::Name, MaskChoice::Table);
+shorthand!(MaskChoice, |BriefName(name)| MaskChoice::Name(name), MaskChoice::Table);
 
 impl From<&str> for MaskChoice {
     fn from(name: &str) -> Self {

@@ -28,7 +28,7 @@ pub(crate) use shorthand::Either;
 
 /// What every file that defines a part of the model needs.
 pub(crate) mod prelude {
-    pub(crate) use super::shorthand::{NameOr, NamesOr, names_or_tables, shorthand};
+    pub(crate) use super::shorthand::{BriefName, NameOr, NamesOr, names_or_tables, shorthand};
     pub(crate) use super::{Input, Pose};
     pub(crate) use derive_setters::Setters;
     pub(crate) use indexmap::IndexMap;

@@ -14,7 +14,7 @@ pub enum Pose {
     Node(Box<Node>),
 }
 
-shorthand!(Pose, Pose::Name, Pose::Node);
+shorthand!(Pose, |BriefName(name)| Pose::Name(name), Pose::Node);
 
 impl Pose {
     pub(crate) fn as_name(&self) -> Option<&str> {

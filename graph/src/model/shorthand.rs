@@ -37,6 +37,27 @@ impl<'de, B: Deserialize<'de>, F: Deserialize<'de>, T> Visitor<'de> for Either<B
     }
 }
 
+/// A name, where a table would do too.
+pub(crate) struct BriefName(pub String);
+
+impl<'de> Deserialize<'de> for BriefName {
+    fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
+        struct Text;
+        impl Visitor<'_> for Text {
+            type Value = BriefName;
+
+            fn expecting(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+                formatter.write_str("a name or a table")
+            }
+
+            fn visit_str<E: Error>(self, name: &str) -> Result<BriefName, E> {
+                Ok(BriefName(name.into()))
+            }
+        }
+        reader.deserialize_any(Text)
+    }
+}
+
 /// Implements `Deserialize` for a type, given how to make it from its brief form and from its table.
 macro_rules! shorthand {
     ($type:ty, $brief:expr, $table:expr) => {
@@ -59,7 +80,7 @@ pub(crate) enum NameOr<T> {
 
 impl<'de, T: Deserialize<'de>> Deserialize<'de> for NameOr<T> {
     fn deserialize<D: Deserializer<'de>>(reader: D) -> Result<Self, D::Error> {
-        reader.deserialize_any(Either(Self::Name, Self::Table))
+        reader.deserialize_any(Either(|BriefName(name)| Self::Name(name), Self::Table))
     }
 }
 
