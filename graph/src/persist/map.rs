@@ -168,6 +168,9 @@ impl<'a> Mapper<'a> {
             } else if let Some(&(_, words, input)) = graph.assignments.iter().find(|own| own.0 == address) {
                 self.add(&["expressions", name, "value"], address, Shape::Floats(words));
                 self.filters(&["expressions", name], input);
+            } else if variable.name.ends_with(')') {
+                // What a call such as `pos(joint)` reads. Any other variable is a constant.
+                self.add(&["watched", name], address, Shape::Floats(variable.kind.words()));
             }
         }
         for watch in &graph.watches {

@@ -112,6 +112,10 @@ fn ranks(document: &Document, parents: &[Option<usize>], downwards: &[usize]) ->
             ranks[node].get_or_insert(UNSKINNED);
         }
     }
+    // Without a skin to say which nodes are bones, one that an animated node carries, such as a hand, may be.
+    for &node in downwards.iter().filter(|_| document.skins.is_empty()) {
+        ranks[node] = ranks[node].or(parents[node].and_then(|parent| ranks[parent]));
+    }
     let keep_all = ranks.iter().all(Option::is_none);
     for &node in downwards.iter().rev() {
         if keep_all || target_count(document, &document.nodes[node]) > 0 {
