@@ -10,6 +10,11 @@ pub fn uniform(seed: u32, stream: u32, counter: u32) -> f32 {
     (bits >> 40) as f32 / (1 << 24) as f32
 }
 
+/// The stream of a user that has a name.
+pub fn stream(name: &str) -> u32 {
+    name.bytes().fold(0, |hash, byte| mix(hash ^ u64::from(byte))) as u32
+}
+
 #[inline]
 fn mix(bits: u64) -> u64 {
     let bits = (bits ^ bits >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);

@@ -76,3 +76,28 @@ fn mistakes_in_names_are_reported_in_the_expression_that_has_them() {
     let found = cases.map(|(lines, _)| refusal(&asset(), &format!("{lines}\n{WEAPONS}\noutput = 'a'")));
     assert_eq!(found, cases.map(|(_, expected)| expected));
 }
+
+#[test]
+fn random_numbers_differ_by_place_and_outlast_edits_elsewhere() {
+    let draws = |edit: &str| {
+        let mut actor = Actor::new(
+            &asset(),
+            &format!(
+                "{edit}
+                 output = {{ type = 'blend', inputs = [{{ pose = 'first' }}, {{ pose = 'second' }}] }}
+                 nodes.first = {{ type = 'subgraph', recipe = 'r' }}
+                 nodes.second = {{ type = 'subgraph', recipe = 'r' }}
+                 recipes.r = {{ output = {{ clip = 'one', phase = 'rand()' }}, expressions.luck = 'rand()' }}"
+            ),
+        );
+        actor.step(0.1);
+        ["first", "second"].map(|name| {
+            let luck = actor.crowd.get::<f32>(actor.id, actor.graph.parameter(&format!("{name}/luck")).unwrap());
+            [luck.unwrap(), actor.status(name).phase]
+        })
+    };
+    let mut plain = draws("");
+    assert_eq!(draws("parameters.new = 'vec3'\nexpressions.other = 'noise(1)'"), plain);
+    plain.as_flattened_mut().sort_by(f32::total_cmp);
+    assert!(plain.as_flattened().is_sorted_by(|a, b| a < b), "{plain:?}");
+}

@@ -87,6 +87,8 @@ impl<'m> Resolver<'m> {
         let operand = self.tree.code.compile(&expr, &mut draft.words);
         let path = self.place.key(key).path.to_string();
         let key = path.strip_prefix(&draft.place.path.to_string()).unwrap_or(key).trim_start_matches('.');
+        let earlier = draft.node.inputs.iter().filter(|(other, ..)| other == key).count();
+        self.tree.code.name_streams(operand, &format!("{} {key} {earlier}", draft.node.name));
         draft.node.inputs.push((key.into(), ty, operand));
         Ok(operand)
     }
@@ -104,7 +106,13 @@ impl<'m> Resolver<'m> {
     /// Compiles an input that belongs to no frame.
     pub(crate) fn global_input(&mut self, key: &str, input: &Input, ty: Type) -> Result<Operand> {
         let expr = self.typed(key, input, ty)?;
-        Ok(self.tree.code.compile(&expr, &mut self.tree.layout.words))
+        Ok(self.compile_global(&expr, &self.place.key(key)))
+    }
+
+    fn compile_global(&mut self, expr: &Expr, place: &Place) -> Operand {
+        let operand = self.tree.code.compile(expr, &mut self.tree.layout.words);
+        self.tree.code.name_streams(operand, &format!("{}{}", self.scopes[place.scope].prefix, place.path));
+        operand
     }
 
     /// The value of an input that must be the same for every character.
@@ -239,10 +247,10 @@ impl<'m> Resolver<'m> {
     fn emitter(&mut self, emit: &'m Emit) -> Result<()> {
         let when = self.typed("when", &emit.when, Type::Bool)?;
         let is_trigger = self.tree.layout.triggers.iter().any(|&address| when == Expr::global(Type::Bool, address));
-        let when = self.tree.code.compile(&when, &mut self.tree.layout.words);
+        let when = self.compile_global(&when, &self.place.key("when"));
         let values = self.each("values", &emit.values, |cx, _, value| {
             let expr = cx.expr(value).map_err(|error| cx.place.locate(error))?;
-            Ok((expr.ty().words(), cx.tree.code.compile(&expr, &mut cx.tree.layout.words)))
+            Ok((expr.ty().words(), cx.compile_global(&expr, &cx.place.clone())))
         })?;
         if values.iter().map(|(words, _)| words).sum::<usize>() > 4 {
             return self.fail("values", "an event carries four numbers at most");
@@ -283,7 +291,7 @@ impl<'m> Resolver<'m> {
             let full_name = format!("{}{name}", self.scopes[scope].prefix);
             let address = self.declare(full_name, ParameterType::of(ty), false, constant.unwrap_or_default());
             if constant.is_none() {
-                let operand = self.tree.code.compile(&expr, &mut self.tree.layout.words);
+                let operand = self.compile_global(&expr, &place);
                 self.tree.assignments.push((address, ty.words(), operand));
                 expr = Expr::global(ty, address);
             }

@@ -5,6 +5,7 @@
 use super::math::finite;
 use super::signature::{Body, Function};
 use super::tree::{Expr, Term};
+use std::collections::BTreeMap;
 use std::fmt;
 use std::ops::Range;
 
@@ -82,6 +83,8 @@ pub(super) enum Instruction {
         count: u32,
         width: u32,
         state: u32,
+        /// Tells a filter's random numbers from those of all others.
+        stream: u32,
     },
 }
 
@@ -131,6 +134,21 @@ impl Code {
                 Entry::Program { start: start as u32, length, width: expr.ty().words() as u8 }
             }
         })
+    }
+
+    /// Makes an operand's random numbers follow from a `name` that no other has, so that they outlast edits elsewhere.
+    pub fn name_streams(&mut self, operand: Operand, name: &str) {
+        let Entry::Program { start, length, .. } = operand.0 else { return };
+        let mut seen = BTreeMap::new();
+        for instruction in &mut self.instructions[span(start, length)] {
+            if let Instruction::Call {
+                function: Function { name: filter, body: Body::Filter(_), .. }, stream, ..
+            } = instruction
+            {
+                let ordinal = seen.entry(*filter).and_modify(|ordinal| *ordinal += 1).or_insert(0);
+                *stream = crate::random::stream(&format!("{name} {filter} {ordinal}"));
+            }
+        }
     }
 
     /// The number of registers that running any of the expressions needs.
@@ -185,7 +203,8 @@ impl Code {
             }
             Body::Binary(_) | Body::Pure(_) => {}
         }
-        self.instructions.push(Instruction::Call { function, to, count, width: width as u32, state });
+        let stream = self.instructions.len() as u32;
+        self.instructions.push(Instruction::Call { function, to, count, width: width as u32, state, stream });
     }
 
     /// Where a scalar can be read: where it is already, or else in register `spare`.

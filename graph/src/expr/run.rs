@@ -103,10 +103,12 @@ impl Env<'_> {
                 Instruction::Binary { function, to, left, right } => {
                     self.registers[to as usize] = function.binary(self.read(left), self.read(right));
                 }
-                Instruction::Call { function, to, count, width, state } => {
+                Instruction::Call { function, to, count, width, state, stream } => {
                     match &function.body {
                         Body::Pure(body) => body(&mut self.registers[span(to, count)], width as usize),
-                        Body::Filter(filter) => self.filter(filter, to as usize, count as usize, width as usize, state),
+                        Body::Filter(filter) => {
+                            self.filter(filter, to as usize, count as usize, width as usize, state, stream)
+                        }
                         Body::Gather | Body::Binary(_) => unreachable!("these compile to no call"),
                     }
                     self.registers[span(to, width)].iter_mut().for_each(|result| *result = finite(*result));
@@ -117,7 +119,7 @@ impl Env<'_> {
 
     /// Runs a filter on a copy of its memory, and keeps the copy if time has passed.
     #[inline(never)] // Keeps `run` light for the many programs without one.
-    fn filter(&mut self, filter: &Filter, first: usize, count: usize, width: usize, state: u32) {
+    fn filter(&mut self, filter: &Filter, first: usize, count: usize, width: usize, state: u32, stream: u32) {
         let (address, remembered) = (self.base + state as usize, filter.memory(width));
         let (last_step, words) = self.state[address..][..state_words(remembered)].split_at_mut(1);
         let (pairs, _) = words.as_chunks_mut();
@@ -128,7 +130,7 @@ impl Env<'_> {
         let is_live = last_step[0] == self.step || last_step[0] == previous;
         let fresh = !is_live || (self.snap && filter.role == Role::Smooths);
         let (dt, time) = (finite(self.dt).max(0.0), finite(self.time));
-        (filter.step)(Step { registers, memory, width, fresh, dt, time, seed: self.seed, stream: address as u32 });
+        (filter.step)(Step { registers, memory, width, fresh, dt, time, seed: self.seed, stream });
 
         if dt > 0.0 || filter.role == Role::Latches {
             pairs.iter_mut().zip(&*memory).for_each(|(pair, number)| *pair = split(*number));
