@@ -3,12 +3,15 @@
 #[path = "../common/mod.rs"]
 mod common;
 
+mod character_tree;
+mod docs;
 mod errors;
 mod shipped;
 mod subgraphs;
 mod variables;
+mod weapons;
 
-use common::{held, ramp, rig};
+use common::{Actor, held, ramp, rig, shared};
 use throng::asset::{Asset, Clip, Track};
 
 /// A chain of `root`, `spine` and `hand`. The clips `a` to `e` hold the root's x at 1 to 5, and in `half`, `one` and
@@ -26,4 +29,14 @@ fn asset() -> Asset {
         [ramp("half", 0.5), ramp("one", 1.0), ramp("two", 2.0), everywhere("wave", 1.0), everywhere("shot", 0.3)];
     let up = [0.0, 1.0, 0.0];
     rig(&[("root", None, [0.0; 3]), ("spine", Some(0), up), ("hand", Some(1), up)], still.chain(others))
+}
+
+/// One character of an example's graph on a rig from `shared`, if that is there.
+fn example(rig: &str, graph: &str) -> Option<Actor> {
+    let path = shared(&format!("assets/{rig}"))?;
+    Some(Actor::new(&throng::import::load(path, &Default::default()).unwrap().asset, graph))
+}
+
+fn joint(actor: &Actor, name: &str) -> usize {
+    actor.graph.asset().skeleton().find(name).unwrap()
 }

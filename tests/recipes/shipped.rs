@@ -1,7 +1,7 @@
 //! The recipes that come with throng.
 
 use crate::asset;
-use crate::common::{Actor, assert_near, y_turn};
+use crate::common::{Actor, assert_near, assert_turned, turned, y_turn, z_turn};
 use throng::Play;
 
 /// A graph of one subgraph, `it`, that has taken a step at rest.
@@ -190,5 +190,56 @@ fn an_aim_between_four_poses_of_the_grid_gives_each_a_quarter() {
     );
     for pose in ["center", "up", "right", "up_right"] {
         assert_near(actor.weight(&format!("it/{pose}")), 0.25);
+    }
+}
+
+/// Turns the spine by 30 degrees either way for a jump, and by 60 for a dodge.
+fn leaning(with: &str) -> Actor {
+    let profile = |degrees| {
+        format!("offsets.spine = {{ right.rotation = [0, 0, {degrees}], left.rotation = [0, 0, -{degrees}] }}")
+    };
+    let text = format!(
+        "output = {{ type = 'subgraph', recipe = 'jump_lean', with = {{ source = 'a', jump = 'small', {with} }} }}
+         parameters = {{ up = 1.0, flag = false }}
+         aim_profiles = {{ small = {{ {} }}, large = {{ {} }} }}",
+        profile(30),
+        profile(60)
+    );
+    let mut actor = Actor::new(&asset(), &text);
+    actor.step(0.125);
+    actor
+}
+
+#[test]
+fn a_jumps_lean_reverses_on_the_way_down_and_has_a_profile_for_each_kind() {
+    let mut actor = leaning("lean_x = 1, strength = 0.5, vertical_speed = 'up', dodge = 'large', dodging = 'flag'");
+    assert_turned(actor.rotation(1), z_turn(15.0));
+    assert_turned(actor.set("up", -1.0).step(0.125).rotation(1), z_turn(0.0));
+    assert_turned(actor.step(0.5).rotation(1), z_turn(-15.0));
+    assert_turned(actor.set("flag", true).step(0.1).rotation(1), z_turn(-30.0));
+}
+
+#[test]
+fn a_jumps_lean_fades_in_and_out() {
+    let mut actor = leaning("lean_x = 1, active = 'flag', blend = 0.2");
+    for (active, dt, degrees) in [(true, 0.1, 15.0), (true, 0.1, 30.0), (true, 0.8, 30.0), (false, 0.2, 0.0)] {
+        assert_turned(actor.set("flag", active).step(dt).rotation(1), z_turn(degrees));
+    }
+}
+
+#[test]
+fn a_joints_direction_picks_the_nearest_pose() {
+    for (yaw, expected) in [(30.0, 1.0), (60.0, 2.0), (170.0, 3.0)] {
+        let mut asset = asset();
+        asset.add_clip(turned("fallen", &[(1, y_turn(yaw))])).unwrap();
+        let mut actor = Actor::new(
+            &asset,
+            "output = { type = 'layers', base = 'get_up', layers = [{ pose = 'fallen', mask = 'spine' }] }
+             [nodes.get_up]
+             type = 'subgraph'
+             recipe = 'by_joint_direction'
+             with = { joint = 'spine', directions = [[0, 0, 1], [1, 0, 0], [0, 0, -1]], poses = ['a', 'b', 'c'] }",
+        );
+        assert_near(actor.step(0.1).step(0.25).x(), expected);
     }
 }

@@ -21,11 +21,13 @@ macro_rules! shipped {
 
 const SHIPPED_FILES: &[(&str, &str)] = shipped![
     "aim_grid",
+    "by_joint_direction",
     "by_movement_mode",
     "by_speed_band",
     "directional",
     "flight",
     "jump",
+    "jump_lean",
     "lean_by_tilt",
     "lean_by_turn",
     "masked_slot",
