@@ -123,6 +123,17 @@ fn a_diagonal_plays_forward_and_strafe_in_phase() {
 }
 
 #[test]
+fn a_replaced_clip_shows_in_the_next_step() {
+    let asset = point([held("a", 0.0), held("b", 4.0), held("c", 8.0)]);
+    let points = "{ at = [0, 0], pose = 'a' }, { at = [0, 1], pose = 'a' }, { at = [1, 0], pose = 'a' }, \
+                  { at = [1, 1], pose = 'corner' }";
+    let mut actor = Actor::new(&asset, &text(points, "[nodes.corner]\nclip = 'b'\nalternatives = ['c']"));
+    assert_near(actor.set("x", 0.5).set("y", 0.5).step(0.1).x(), 1.0);
+    actor.crowd.set_clip(actor.id, actor.node("corner"), actor.graph.name("c").unwrap()).unwrap();
+    assert_near(actor.step(0.1).x(), 2.0);
+}
+
+#[test]
 fn faulty_planes_are_refused() {
     let fault = |points: &str, more: &str| refusal(&point([held("a", 0.0)]), &text(points, more));
     let pair = |second: &str| format!("{{ at = [0, 1], pose = 'a' }}, {{ at = {second}, pose = 'a' }}");
