@@ -12,6 +12,7 @@ pub use event::Event;
 pub use graph::{Graph, Variable};
 pub use handle::{AnimationSet, Name, Node, Parameter};
 pub use throng_core::asset::{Matrix3x4, Transform};
+pub use throng_core::control::{DebugLine, LineKind};
 pub use throng_core::run::Output;
 pub use throng_core::{Error, ErrorKind, Result};
 pub use throng_graph::decide::{EventKind, Play};

@@ -17,6 +17,7 @@ use std::fmt;
 use throng_core::Result;
 use throng_core::asset::{Asset, find};
 use throng_core::program::Program;
+use throng_core::run::States;
 
 /// The name of a clip, event or state, as an index into a graph's list of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
@@ -114,9 +115,9 @@ impl Compiled {
         self.layout.words
     }
 
-    /// Where in that state the tape begins.
-    pub fn tape_address(&self) -> usize {
-        self.layout.tape
+    /// A crowd's blocks of state, as evaluating reads them.
+    pub fn states<'a>(&self, words: &'a [u32]) -> States<'a> {
+        States { words, stride: self.layout.words, tape: self.layout.tape, world: self.layout.world }
     }
 
     /// Whether any character can ever have an event.

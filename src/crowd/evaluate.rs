@@ -2,9 +2,9 @@
 
 use super::workers::{Job, Worker};
 use super::{CharacterId, Crowd};
-use crate::{Backend, Error, Graph, Matrix3x4, Output, Result, Transform};
+use crate::{Backend, DebugLine, Error, Graph, Matrix3x4, Output, Result, Transform};
 use bytemuck::Pod;
-use throng_core::run::{Evaluation, MAX_OUTPUTS, Placement, Sink};
+use throng_core::run::{Distinct, Evaluation, MAX_OUTPUTS, Placement, Scratch, Sink};
 use throng_simd::Line;
 
 /// One output of every character, each starting on a cache line.
@@ -127,15 +127,28 @@ impl Crowd {
     fn evaluate_chosen(&mut self, host: Option<Sink>) {
         let hosts = self.options.outputs.len();
         let (compiled, own) = (&self.graph.compiled, &mut self.buffers[if host.is_some() { hosts } else { 0 }..]);
-        let tapes = (self.states.get(compiled.tape_address()..).unwrap_or_default(), compiled.state_words());
         let sinks = host.into_iter().chain(own.iter_mut().map(Buffer::sink));
-        let work = Evaluation::new(compiled.program(), &self.chosen, tapes, &mut self.memory, sinks);
+        let work =
+            Evaluation::new(compiled.program(), &self.chosen, compiled.states(&self.states), &mut self.memory, sinks);
         self.workers.run(Evaluate(work, self.options.backend));
         if let Some(readback) = self.buffers.get(hosts) {
             for index in self.chosen.as_slice().iter().map(|&index| index as usize) {
                 compiled.remember_joints(&mut self.states[index * compiled.state_words()..], readback.part(index));
             }
         }
+    }
+
+    /// The lines that show what a character's controls do in the pose of its last advance. It changes nothing.
+    pub fn debug_lines(&self, id: CharacterId) -> Result<Vec<DebugLine>> {
+        let (compiled, (words, lines)) = (&self.graph.compiled, self.ranges(self.roster.index(id)?));
+        let (mut only, mut memory, mut scratch) =
+            (Distinct::default(), self.memory[lines].to_vec(), Scratch::new(compiled.program()));
+        only.grow(1);
+        only.push(0);
+        scratch.lines = Some(Vec::new());
+        Evaluation::new(compiled.program(), &only, compiled.states(&self.states[words]), &mut memory, [])
+            .run(self.options.backend, &mut scratch);
+        Ok(scratch.lines.unwrap_or_default())
     }
 
     /// A character's matrices for the first skin, in the skin's order.

@@ -2,6 +2,7 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod controls;
 
 use common::*;
 use throng::model::{GraphDef, Layer, Layers, StateMachine};

@@ -1,7 +1,7 @@
 //! Offsets for some joints in nine directions, mixed bilinearly and added to a pose.
 
 use super::descent::{self, SLOTS, Step, frame};
-use super::{MAX_OPERANDS, Solver};
+use super::{Call, Solver};
 use crate::asset::{Skeleton, Transform};
 use crate::bake::{Part, Varying};
 use crate::run::Columns;
@@ -98,7 +98,8 @@ impl Solver for AimOffset {
     }
 
     #[inline(always)]
-    fn solve<L: Lanes>(&self, pose: &mut Columns<L>, _: &Columns<L>, operands: &[L; MAX_OPERANDS]) {
+    fn solve<L: Lanes>(&self, pose: &mut Columns<L>, call: &mut Call<L>) {
+        let operands = call.operands;
         let (across, upward, mut weights) = (sides(operands[1]), sides(operands[2]), [operands[0]; 9]);
         for direction in 0..9 {
             weights[direction] = weights[direction] * (across[direction % 3] * upward[direction / 3]);

@@ -3,7 +3,7 @@
 //! A joint departs from a symmetric reference pose as its partner does, reflected. All that depends on the two
 //! joints' axes is worked out beforehand, so this needs no walk of the hierarchy, and bones keep their own lengths.
 
-use super::{MAX_OPERANDS, Solver};
+use super::{Call, Solver};
 use crate::asset::{Matrix3x4, Skeleton, Transform, rotation_and_scale};
 use crate::bake::{Part, Role, Varying};
 use crate::run::Columns;
@@ -172,7 +172,7 @@ impl Solver for Mirror {
     }
 
     #[inline(always)]
-    fn solve<L: Lanes>(&self, pose: &mut Columns<L>, _: &Columns<L>, _: &[L; MAX_OPERANDS]) {
+    fn solve<L: Lanes>(&self, pose: &mut Columns<L>, _: &mut Call<L>) {
         for [a, b] in &self.pairs {
             // A part varies in both joints of a pair, or in neither.
             let (a_channels, b_channels) = (pose.channels(a.joint), pose.channels(b.joint));

@@ -3,22 +3,27 @@
 //! To add one, give it a file with a type that implements [`Solver`], and a line in the list at the end of this file.
 
 mod aim_offset;
+mod call;
 pub(crate) mod descent;
 mod mirror;
 mod model_layer;
+mod space;
 mod two_bone_ik;
 
 pub use aim_offset::{AimOffset, JointOffsets, OffsetSpace};
+pub(crate) use call::Call;
+pub use call::{DebugLine, LineKind};
 pub use mirror::{Mirror, Symmetry};
 pub use model_layer::ModelLayer;
+pub use space::Space;
 pub use two_bone_ik::{Goal, TwoBoneIk};
 
 use crate::bake::{Channel, Channels, Varying};
-use crate::run::Columns;
+use crate::run::{Columns, recollection};
 use throng_simd::Lanes;
 
 /// The most operands that a control may have.
-pub const MAX_OPERANDS: usize = 16;
+pub const MAX_OPERANDS: usize = 24;
 
 /// What a control must provide.
 pub(crate) trait Solver {
@@ -38,6 +43,16 @@ pub(crate) trait Solver {
         Vec::new()
     }
 
+    /// Whether it reads where the character is in the world.
+    fn needs_world(&self) -> bool {
+        false
+    }
+
+    /// How many floats it keeps for each character from one run to the next.
+    fn memory(&self) -> usize {
+        0
+    }
+
     /// Marks the channels that it writes.
     fn widen(&self, varying: &mut Varying);
 
@@ -46,7 +61,7 @@ pub(crate) trait Solver {
 
     /// Changes `pose`. Lanes whose characters do not run the control hold anything, and what it writes there is
     /// dropped. Mark it `#[inline(always)]`.
-    fn solve<L: Lanes>(&self, pose: &mut Columns<L>, other: &Columns<L>, operands: &[L; MAX_OPERANDS]);
+    fn solve<L: Lanes>(&self, pose: &mut Columns<L>, call: &mut Call<L>);
 }
 
 /// A control as an instruction holds it.
@@ -56,6 +71,9 @@ pub struct Control {
     operands: usize,
     /// The columns of its joints, each with its index in a row: all that must be fetched to run it inside a graph.
     pub(crate) touched: Vec<[u32; 2]>,
+    pub(crate) needs_world: bool,
+    /// The floats of a character's pose memory that are its, if any.
+    pub(crate) memory: std::ops::Range<usize>,
 }
 
 impl Control {
@@ -65,7 +83,11 @@ impl Control {
         self.operands
     }
 
-    pub(crate) fn link(&mut self, channels: &Channels) {
+    /// Fits it to a program's registers, and gives it the floats of pose memory that it needs from `next_float` on.
+    pub(crate) fn link(&mut self, channels: &Channels, next_float: &mut usize) {
+        let floats = if self.floats_kept() > 0 { recollection::HEADER + self.floats_kept() } else { 0 };
+        self.memory = *next_float..*next_float + floats;
+        *next_float += floats;
         fn columns<const N: usize>(channel: Channel<N>) -> std::ops::Range<u32> {
             if let Channel::Varying(first) = channel { first..first + N as u32 } else { 0..0 }
         }
@@ -86,7 +108,8 @@ macro_rules! controls {
 
         $(impl From<$kind> for Box<Control> {
             fn from(solver: $kind) -> Self {
-                Box::new(Control { operands: solver.operands(), kind: Kind::$kind(solver), touched: Vec::new() })
+                let (operands, needs_world) = (solver.operands(), solver.needs_world());
+                Box::new(Control { operands, needs_world, kind: Kind::$kind(solver), touched: Vec::new(), memory: 0..0 })
             }
         })+
 
@@ -97,6 +120,10 @@ macro_rules! controls {
 
             fn curves(&self) -> Vec<usize> {
                 match &self.kind { $(Kind::$kind(solver) => solver.curves()),+ }
+            }
+
+            fn floats_kept(&self) -> usize {
+                match &self.kind { $(Kind::$kind(solver) => solver.memory()),+ }
             }
 
             pub(crate) fn widen(&self, varying: &mut Varying) {
@@ -112,9 +139,9 @@ macro_rules! controls {
             }
 
             #[inline(always)]
-            pub(crate) fn solve<L: Lanes>(&self, pose: &mut Columns<L>, other: &Columns<L>, operands: &[L; MAX_OPERANDS]) {
+            pub(crate) fn solve<L: Lanes>(&self, pose: &mut Columns<L>, call: &mut Call<L>) {
                 match &self.kind {
-                    $(Kind::$kind(solver) => L::outlined(#[inline(always)] || solver.solve(pose, other, operands))),+
+                    $(Kind::$kind(solver) => L::outlined(#[inline(always)] || solver.solve(pose, call))),+
                 }
             }
         }

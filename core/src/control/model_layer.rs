@@ -3,7 +3,7 @@
 //! A joint that the mask leaves out keeps its local rotation, and so follows its parent.
 
 use super::descent::{self, SLOTS, Step, frame};
-use super::{MAX_OPERANDS, Solver};
+use super::{Call, Solver};
 use crate::asset::Skeleton;
 use crate::bake::{Part, Varying};
 use crate::program::LayerMode;
@@ -58,7 +58,8 @@ impl Solver for ModelLayer {
     }
 
     #[inline(always)]
-    fn solve<L: Lanes>(&self, pose: &mut Columns<L>, layer: &Columns<L>, operands: &[L; MAX_OPERANDS]) {
+    fn solve<L: Lanes>(&self, pose: &mut Columns<L>, call: &mut Call<L>) {
+        let (layer, operands) = (call.other, call.operands);
         let mut slots = [[Quat::<L>::identity(); 3]; SLOTS];
         for &Step { joint, above, own } in &self.steps {
             let ([above_base, above_layer, above_result], local) = (slots[above], pose.rotation(joint));

@@ -6,7 +6,7 @@
 //!
 //! It works in the space of the start's parent, so any scale above the limb, and uniform scale within it, is exact.
 
-use super::{MAX_OPERANDS, Solver};
+use super::{Call, LineKind, Solver, Space};
 use crate::asset::{Clip, Skeleton};
 use crate::bake::{Part, Varying};
 use crate::run::Columns;
@@ -14,7 +14,7 @@ use crate::{Error, Result};
 use glam::DVec3;
 use throng_simd::{Lanes, Quat, Vec3};
 
-/// How the goal is given. Both are in model space.
+/// How the goal is given.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Goal {
     /// As a point.
@@ -29,7 +29,10 @@ pub struct TwoBoneIk {
     limb: Limb,
     hinge: [f32; 3],
     goal: Goal,
+    space: Space,
     has_pole: bool,
+    /// The middle joint's space and the end's, for drawing.
+    drawn: [Space; 2],
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -52,7 +55,7 @@ impl TwoBoneIk {
         skeleton: &Skeleton,
         [start, middle, end]: [usize; 3],
         hinge: Option<[f32; 3]>,
-        goal: Goal,
+        (goal, space): (Goal, Space),
         has_pole: bool,
         clips: impl Iterator<Item = &'a Clip>,
     ) -> Result<Self> {
@@ -69,7 +72,8 @@ impl TwoBoneIk {
         let limb = Limb { start, middle, end, above, upper, lower };
         let hinge = hinge.map_or_else(|| limb.natural_hinge(skeleton, clips), |hinge| hinge.map(f64::from).into());
         let hinge = hinge.try_normalize().ok_or_else(|| Error::invalid("the hinge axis has no length"))?;
-        Ok(Self { limb, hinge: hinge.as_vec3().to_array(), goal, has_pole })
+        let drawn = [middle, end].map(|joint| Space::joint(skeleton, Some(joint)));
+        Ok(Self { limb, hinge: hinge.as_vec3().to_array(), goal, space, has_pole, drawn })
     }
 }
 
@@ -149,7 +153,11 @@ impl Solver for TwoBoneIk {
 
     fn joints(&self) -> Vec<usize> {
         let Limb { start, middle, end, above, upper, lower } = &self.limb;
-        [above, upper, lower, &[*start, *middle, *end][..]].concat()
+        [above, upper, lower, &[*start, *middle, *end][..], self.space.joints()].concat()
+    }
+
+    fn needs_world(&self) -> bool {
+        self.space.is_world()
     }
 
     fn widen(&self, varying: &mut Varying) {
@@ -160,11 +168,17 @@ impl Solver for TwoBoneIk {
     fn describe(&self, names: &[String]) -> String {
         let joints = [self.limb.start, self.limb.middle, self.limb.end].map(|joint| &names[joint]);
         let goal = if self.goal == Goal::Target { "target" } else { "offset" };
-        format!("{joints:?}, hinge {:.3?}, {goal}{}", self.hinge, if self.has_pole { ", pole" } else { "" })
+        format!(
+            "{joints:?}, hinge {:.3?}, {goal} in {}{}",
+            self.hinge,
+            self.space.describe(names),
+            if self.has_pole { ", pole" } else { "" }
+        )
     }
 
     #[inline(always)]
-    fn solve<L: Lanes>(&self, pose: &mut Columns<L>, _: &Columns<L>, operands: &[L; MAX_OPERANDS]) {
+    fn solve<L: Lanes>(&self, pose: &mut Columns<L>, call: &mut Call<L>) {
+        let operands = call.operands;
         let (limb, weight, hinge) = (&self.limb, operands[0], Vec3::splat(self.hinge));
         let (start, middle) = (pose.rotation(limb.start), pose.rotation(limb.middle));
         let [upper, lower] = limb.bones(pose);
@@ -172,6 +186,20 @@ impl Solver for TwoBoneIk {
         let reach = limb.lift(pose, span);
 
         let given = Vec3::new(operands[1], operands[2], operands[3]);
+        let given = if self.goal == Goal::Target {
+            self.space.point(pose, call, given)
+        } else {
+            self.space.vector(pose, call, given)
+        };
+        if call.is_drawing() {
+            let origin = Vec3::splat([0.0; 3]);
+            let (middle, end) = (self.drawn[0].point(pose, call, origin), self.drawn[1].point(pose, call, origin));
+            call.draw(LineKind::Target, end, if self.goal == Goal::Target { given } else { end + given });
+            if self.has_pole {
+                let pole = Vec3::new(operands[4], operands[5], operands[6]).normalize_or(origin);
+                call.draw(LineKind::Pole, middle, middle + pole * (end - middle).length());
+            }
+        }
         let goal = match self.goal {
             Goal::Target => {
                 start.conjugate().rotate(pose.point_down(&limb.above, given) - pose.translation(limb.start))

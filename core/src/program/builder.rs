@@ -4,7 +4,9 @@ use super::{BakedMask, Instruction, Mask, Program};
 use crate::asset::{Asset, Matrix3x4, Skin};
 use crate::bake::{BakedClip, Channels, Part, Take, Varying};
 use crate::kernel::hierarchy::Walk;
+use crate::kernel::inertialize;
 use crate::{Error, Result};
+use throng_simd::LINE;
 
 /// A program in the making.
 pub struct Builder<'a> {
@@ -68,9 +70,12 @@ impl<'a> Builder<'a> {
     /// Drops the channels that never change, bakes the clips and verifies the result.
     pub fn finish(mut self) -> Result<Program> {
         let channels = Channels::new(self.asset, &self.takes, &self.varying());
+        let inertializes = self.instructions.iter().any(|i| matches!(i, Instruction::Inertialize { .. }));
+        let history = if inertializes { inertialize::memory_lines(channels.lines()) } else { 0 };
+        let mut next_float = (self.host_poses * channels.lines() + history) * LINE;
         for instruction in &mut self.instructions {
             if let Instruction::Control { control, .. } = instruction {
-                control.link(&channels);
+                control.link(&channels, &mut next_float);
             }
         }
         let Self { asset, instructions, .. } = self;
@@ -92,7 +97,8 @@ impl<'a> Builder<'a> {
             skins: skins.map(|skin| Walk::skin(skeleton, &channels, skin)).collect(),
             model: Walk::model(skeleton, &channels),
             host_poses: self.host_poses,
-            inertializes: instructions.iter().any(|i| matches!(i, Instruction::Inertialize { .. })),
+            inertializes,
+            memory_lines: next_float.div_ceil(LINE),
             joint_names: skeleton.joints().iter().map(|joint| joint.name.clone()).collect(),
             instructions,
             channels,

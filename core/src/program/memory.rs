@@ -17,7 +17,11 @@ impl Program {
     pub fn verify_memory(&self, memory: &[u32]) -> Result<()> {
         // The history's first line has counters, which may hold any bits.
         let (poses, history) = memory.split_at(self.history().start * LINE);
-        match poses.iter().chain(history.iter().skip(LINE)).all(|&word| f32::from_bits(word).is_finite()) {
+        match poses
+            .iter()
+            .chain(history.iter().skip(if self.inertializes { LINE } else { 0 }))
+            .all(|&word| f32::from_bits(word).is_finite())
+        {
             true => Ok(()),
             false => Err(Error::invalid("a remembered pose is not finite")),
         }
@@ -31,14 +35,21 @@ impl Program {
         format!("{entries:?} {:?} {}", self.history(), self.row_layout())
     }
 
-    /// Text that is the same for two programs if their rows hold the same joints in the same places.
+    /// Text that is the same for two programs if their rows hold the same joints in the same places, and their
+    /// controls remember the same.
     pub fn row_layout(&self) -> String {
         fn column<const N: usize>(channel: Channel<N>) -> Option<u32> {
             if let Channel::Varying(column) = channel { Some(column) } else { None }
         }
         let joints = self.channels.joints.iter().map(|j| [column(j.translation), column(j.rotation), column(j.scale)]);
         let curves: Vec<_> = self.channels.curves.iter().map(|&curve| column(curve)).collect();
-        format!("{:?} {curves:?}", self.joint_names.iter().zip(joints).collect::<Vec<_>>())
+        let kept = self.controls().filter(|control| !control.memory.is_empty());
+        let kept: Vec<_> = kept.map(|control| (control.describe(&self.joint_names), &control.memory)).collect();
+        format!(
+            "{:?} {curves:?} {} {kept:?}",
+            self.joint_names.iter().zip(joints).collect::<Vec<_>>(),
+            self.inertializes
+        )
     }
 }
 

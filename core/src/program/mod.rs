@@ -18,8 +18,8 @@ pub(crate) use mask::BakedMask;
 pub use mask::Mask;
 
 use crate::bake::{BakedClip, Channels};
+use crate::control::Control;
 use crate::kernel::hierarchy::Walk;
-use crate::kernel::inertialize;
 
 /// Verified bytecode for one rig. Only a [`Builder`] makes one.
 #[derive(Clone, Debug, PartialEq)]
@@ -39,6 +39,7 @@ pub struct Program {
     /// The poses that the host can give a character.
     pub(crate) host_poses: usize,
     pub(crate) inertializes: bool,
+    memory_lines: usize,
     joint_names: Vec<String>,
 }
 
@@ -53,10 +54,17 @@ impl Program {
         &self.clips
     }
 
-    /// The lines of pose memory that each character needs: the host's poses, then what inertialization remembers.
+    /// The lines of pose memory that each character needs: the host's poses, what inertialization remembers, and
+    /// what controls do.
     pub fn memory_lines(&self) -> usize {
-        let lines = self.channels.lines();
-        self.host_poses * lines + if self.inertializes { inertialize::memory_lines(lines) } else { 0 }
+        self.memory_lines
+    }
+
+    pub(crate) fn controls(&self) -> impl Iterator<Item = &Control> {
+        self.instructions.iter().filter_map(|instruction| match instruction {
+            Instruction::Control { control, .. } => Some(&**control),
+            _ => None,
+        })
     }
 
     /// Where in a character's pose memory one of the host's poses lies.

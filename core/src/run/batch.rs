@@ -5,16 +5,19 @@
 
 use super::columns::Rows;
 use super::interpreter::Interpreter;
-use super::{Columns, Output, Scratch, Writer};
-use crate::control::{Control, MAX_OPERANDS};
+use super::{Columns, Output, Scratch, Writer, recollection};
+use crate::control::{Call, Control, MAX_OPERANDS};
 use crate::kernel::row::Shape;
 use crate::program::tape::{Entry, Reader};
 use crate::program::{Instruction, Program, Register};
-use throng_simd::{LINE, Lanes, Line, Vec3};
+use throng_simd::{LINE, Lanes, Line, Quat, Vec3};
 
 /// One character of a batch.
 #[derive(Default)]
 pub(super) struct Member<'a> {
+    /// Its block of [`States`](super::States), and where in that its place in the world is.
+    pub state: &'a [u32],
+    pub world: Option<[usize; 2]>,
     pub tape: Reader<'a>,
     pub memory: &'a mut [Line],
     /// The index of the control that it waits at, or [`FINISHED`], and its operands for that.
@@ -25,6 +28,12 @@ pub(super) struct Member<'a> {
 const FINISHED: usize = usize::MAX;
 
 impl<'a> Member<'a> {
+    /// Its age in seconds.
+    #[inline(always)]
+    pub(super) fn time(&self) -> f64 {
+        bytemuck::cast([self.state[0], self.state[1]])
+    }
+
     #[inline(always)]
     fn wait_at(&mut self, entry: Option<Entry<'a>>) {
         (self.waiting, self.operands) = entry.map_or((FINISHED, &[][..]), |entry| (entry.index, entry.operands));
@@ -100,7 +109,7 @@ fn transpose<L: Lanes, const BACK: bool>(columns: &mut Columns<L>, rows: &mut Ro
 
 /// Runs a control for the members that wait at it: on their registers or, after the transposition, on the columns.
 #[inline(always)]
-fn run_control<L: Lanes>(program: &Program, members: &[Member], index: usize, scratch: &mut Scratch) {
+fn run_control<L: Lanes>(program: &Program, members: &mut [Member], index: usize, scratch: &mut Scratch) {
     let Instruction::Control { pose, other, control } = &program.instructions[index] else { return };
     let registers = (index < program.transposition).then_some((*pose, *other));
     let (mut operands, mut taking_part) = ([L::splat(0.0); MAX_OPERANDS], L::splat(0.0));
@@ -126,10 +135,37 @@ fn run_control<L: Lanes>(program: &Program, members: &[Member], index: usize, sc
             convert::<L, false>(&mut other, rows(program, &mut scratch.registers, register), lanes, control);
         }
     }
-    control.solve(&mut pose, &other, &operands);
+    let (position, rotation) =
+        if control.needs_world { places(members) } else { (Vec3::splat([0.0; 3]), Quat::identity()) };
+    let memory = bytemuck::cast_slice_mut(&mut scratch.memory);
+    let (remembering, mut dt) = (if control.memory.is_empty() { &[][..] } else { lanes }, L::splat(-1.0));
+    for &lane in remembering {
+        dt.lanes_mut()[lane] = recollection::recall(&mut members[lane], control, lane, memory).unwrap_or(-1.0);
+    }
+    let (is_new, dt) = (dt.less(L::splat(0.0)), dt.at_least(L::splat(0.0)));
+    let lines = scratch.lines.as_mut().filter(|_| lanes.first() == Some(&0));
+    control.solve(
+        &mut pose,
+        &mut Call { operands: &operands, other: &other, position, rotation, memory, is_new, dt, lines },
+    );
+    for &lane in remembering {
+        recollection::keep(&mut members[lane], control, lane, memory);
+    }
     if let Some((register, _)) = registers {
         convert::<L, true>(&mut pose, rows(program, &mut scratch.registers, register), lanes, control);
     }
+}
+
+/// Where the members are in the world. It is read as late as this, since a host moves them after it has advanced.
+#[inline(always)]
+pub(super) fn places<L: Lanes>(members: &[Member]) -> (Vec3<L>, Quat<L>) {
+    let (mut position, mut rotation) = ([L::splat(0.0); 3], Quat::<L>::identity().to_array());
+    for (lane, member) in members.iter().enumerate() {
+        let Some([at, turn]) = member.world else { continue };
+        (0..3).for_each(|k| position[k].lanes_mut()[lane] = f32::from_bits(member.state[at + k]));
+        (0..4).for_each(|k| rotation[k].lanes_mut()[lane] = f32::from_bits(member.state[turn + k]));
+    }
+    (position.into(), rotation.into())
 }
 
 /// Moves what a control touches in some `lanes` from rows to columns or `BACK`, by whichever way is less work.

@@ -109,32 +109,44 @@ pub struct Sink<'a> {
     pub placement: Placement,
 }
 
+/// The characters' blocks of state, and where in each are the words that evaluating reads.
+#[derive(Clone, Copy)]
+pub struct States<'a> {
+    /// Every character's block, by index.
+    pub words: &'a [u32],
+    /// The size of one. It begins with the character's age in seconds, as an `f64`.
+    pub stride: usize,
+    /// Its tape.
+    pub tape: usize,
+    /// Its position and its rotation in the world, if the program needs them.
+    pub world: Option<[usize; 2]>,
+}
+
 /// Characters to evaluate, with all that they read and write.
 pub struct Evaluation<'a> {
     program: &'a Program,
     characters: &'a [u32],
     /// The position of the first of `characters` in the whole list.
     first: usize,
-    tapes: &'a [u32],
-    tape_stride: usize,
+    states: States<'a>,
     memory: Parts<'a, Line>,
     sinks: [Option<(Output, Placement, Parts<'a, u8>)>; MAX_OUTPUTS],
 }
 
 impl<'a> Evaluation<'a> {
-    /// Character `i` has its tape at word `i * tape_stride` of `tapes`, and the `i`th run of the program's
+    /// Character `i` has the `i`th run of the program's
     /// [`memory_lines`](Program::memory_lines) in `memory`. Sinks past [`MAX_OUTPUTS`] are ignored.
     pub fn new(
         program: &'a Program,
         characters: &'a Distinct,
-        (tapes, tape_stride): (&'a [u32], usize),
+        states: States<'a>,
         memory: &'a mut [Line],
         sinks: impl IntoIterator<Item = Sink<'a>>,
     ) -> Self {
         let mut sinks = sinks.into_iter().map(|s| (s.output, s.placement, Parts::new(s.bytes, s.stride, s.length)));
         let sinks = std::array::from_fn(|_| sinks.next());
         let memory = Parts::new(memory, program.memory_lines(), program.memory_lines());
-        Self { program, characters: characters.as_slice(), first: 0, tapes, tape_stride, memory, sinks }
+        Self { program, characters: characters.as_slice(), first: 0, states, memory, sinks }
     }
 
     /// How many characters it has.
@@ -178,7 +190,9 @@ impl Kernel for Run<'_, '_> {
         let mut pending = [L::splat(0.0); PENDING];
         for (batch, characters) in work.characters.chunks(L::WIDTH).enumerate() {
             for (member, &character) in members.iter_mut().zip(characters) {
-                member.tape = Reader::new(&work.tapes[character as usize * work.tape_stride..]).unwrap_or_default();
+                let States { words, stride, tape, world } = work.states;
+                (member.state, member.world) = (&words[character as usize * stride..][..stride], world);
+                member.tape = Reader::new(&member.state[tape..]).unwrap_or_default();
                 // SAFETY: the list is distinct, and its halves went to different evaluations.
                 member.memory = unsafe { work.memory.get(character as usize) };
             }

@@ -4,11 +4,12 @@ mod batch;
 mod columns;
 mod evaluation;
 mod interpreter;
+pub(crate) mod recollection;
 mod scratch;
 mod writer;
 
 pub(crate) use columns::Columns;
-pub use evaluation::{Distinct, Evaluation, MAX_OUTPUTS, Placement, Sink};
+pub use evaluation::{Distinct, Evaluation, MAX_OUTPUTS, Placement, Sink, States};
 pub use scratch::Scratch;
 pub(crate) use writer::Writer;
 

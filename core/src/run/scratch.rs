@@ -1,5 +1,6 @@
 //! The memory that a batch is worked on in.
 
+use crate::control::DebugLine;
 use crate::program::Program;
 use throng_simd::{LINE, Line};
 
@@ -14,6 +15,10 @@ pub struct Scratch {
     pub(super) columns: [Vec<Line>; 2],
     /// The joints that a walk of the hierarchy keeps.
     pub(super) kept: Vec<Line>,
+    /// What the control that keeps most does, with characters in the lanes.
+    pub(super) memory: Vec<Line>,
+    /// While this is some list, controls add the debug lines of each batch's first character to it.
+    pub lines: Option<Vec<DebugLine>>,
 }
 
 impl Scratch {
@@ -27,6 +32,8 @@ impl Scratch {
             sum: lines(2 * row),
             columns: [lines(LINE * row), lines(LINE * row)],
             kept: lines(16 * places),
+            memory: lines(program.controls().map(|control| control.memory.len()).max().unwrap_or(0)),
+            lines: None,
         }
     }
 }

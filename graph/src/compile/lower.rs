@@ -295,7 +295,15 @@ impl Lowerer<'_> {
         let nodes: Vec<_> = drafts.into_iter().map(|draft| draft.node).collect();
         let slots: Vec<NodeId> =
             nodes.iter().filter(|node| node.is_used && node.slot().is_some()).map(|node| node.id).collect();
-        let lists = [assignments.len(), emitters.len(), watches.len(), shared.len(), layout.triggers.len(), open];
+        let lists = [
+            assignments.len(),
+            emitters.len(),
+            watches.len(),
+            shared.len(),
+            layout.triggers.len(),
+            layout.strengths.len(),
+            open,
+        ];
         Ok(Compiled {
             has_services: self.has_deadlines
                 || layout.sets.or(layout.inertia).is_some()

@@ -11,6 +11,7 @@
 mod aim_profiles;
 mod annotate;
 pub(crate) mod clip_names;
+mod controls;
 pub(crate) mod joints;
 pub(crate) mod library;
 pub(crate) mod lower;

@@ -3,6 +3,7 @@
 //! A method that takes a `key` reports any fault at that key of the table that is being resolved.
 
 use super::clip_names::SetTable;
+use super::controls::ControlName;
 use super::scope::{Binding, Place, Scope};
 use super::tree::{Clocking, Draft, Tree};
 use super::variables::Variables;
@@ -51,6 +52,7 @@ pub(crate) struct Resolver<'m> {
     parts: usize,
     pub(super) variables: Variables,
     pub(super) sets: SetTable,
+    pub(super) control_names: Vec<ControlName>,
 }
 
 pub(super) fn resolve(graph: &GraphDef, asset: &Asset) -> Result<Tree> {
@@ -68,6 +70,7 @@ pub(super) fn resolve(graph: &GraphDef, asset: &Asset) -> Result<Tree> {
         parts: 0,
         variables: Variables::default(),
         sets: SetTable::default(),
+        control_names: Vec::new(),
     };
     cx.intern("");
     cx.global(words::<Header>());
@@ -85,6 +88,7 @@ pub(super) fn resolve(graph: &GraphDef, asset: &Asset) -> Result<Tree> {
     })?;
     cx.finish_scope(0)?;
     cx.link_watches()?;
+    cx.check_control_names()?;
     Ok(cx.tree)
 }
 

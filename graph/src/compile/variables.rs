@@ -356,7 +356,7 @@ impl<'m> Resolver<'m> {
     }
 
     /// As [`Resolver::follow`], for a name from within an expression.
-    fn follow_text(&self, name: &str, place: &Place) -> (String, Place) {
+    pub(super) fn follow_text(&self, name: &str, place: &Place) -> (String, Place) {
         let (name, place) = self.follow(name, place.clone());
         (name.into(), place)
     }
@@ -429,6 +429,9 @@ impl Names for Resolver<'_> {
             let arguments = &self.scopes[self.place.scope].arguments;
             let is_given = arguments[find("argument", names[0], arguments.keys().copied())?].is_given;
             return Ok(Expr::constant(Type::Bool, [f32::from(is_given); 4]));
+        }
+        if function == "strength" {
+            return Ok(self.read_strength(names[0]));
         }
         if matches!(function, "pos" | "rot") {
             return self.read_joint(function, &self.follow_text(names[0], &self.place).0);

@@ -1,5 +1,6 @@
 //! The kinds of control. Each has a file with its model, and how that becomes a solver of core's and its inputs.
 
+mod stage;
 mod two_bone_ik;
 
 /// The public parts of the files above.
@@ -8,15 +9,19 @@ pub(crate) mod definitions {
     pub use super::two_bone_ik::TwoBoneIk;
 }
 
+pub(crate) use stage::ControlStage;
+
 use crate::model;
 use crate::node::prelude::*;
 use throng_core::control::Control;
 
 /// A control with its names looked up.
 #[derive(Clone, Debug, PartialEq)]
+#[allow(clippy::vec_box, reason = "instructions hold them boxed")]
 pub(crate) struct Resolved {
-    pub solver: Box<Control>,
-    /// The solver's operands after the weight, each with its number of floats.
+    /// Run in order, all with the same operands: one for each joint of a control that serves several.
+    pub solvers: Vec<Box<Control>>,
+    /// Their operands after the strength, each with its number of floats.
     pub inputs: Vec<(usize, Operand)>,
 }
 

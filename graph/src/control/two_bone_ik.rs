@@ -15,10 +15,12 @@ pub struct TwoBoneIk {
     pub middle: String,
     /// The ankle or wrist, somewhere below `middle`.
     pub end: String,
-    /// The point to reach, in model space. Give this or `offset`.
+    /// The point to reach. Give this or `offset`.
     pub target: Option<Input>,
-    /// How far to move the end from where the animation has it, in model space.
+    /// How far to move the end from where the animation has it.
     pub offset: Option<Input>,
+    /// Where either is given: `world`, `actor`, `model`, the end's `parent` or `self`, or a joint. Default: `model`.
+    pub space: Option<String>,
     /// The axis in the middle joint's space that bending is a right-handed turn about. Default: as the rig bends.
     pub hinge: Option<Input>,
     /// The direction in model space for the bend to face. Default: as it is animated.
@@ -34,6 +36,7 @@ impl TwoBoneIk {
             end: end.into(),
             target: None,
             offset: None,
+            space: None,
             hinge: None,
             pole: None,
         }
@@ -56,9 +59,10 @@ impl TwoBoneIk {
         }
         let is_below = |top: usize, joint: usize| cx.asset.skeleton().ancestors(joint).any(|above| above == top);
         let misplaced = if is_below(joints[0], joints[1]) { "end" } else { "middle" };
+        let space = cx.space("space", &self.space, "model", joints[2])?;
         let clips = cx.asset.clips().iter().map(|clip| &**clip);
-        let solver = control::TwoBoneIk::new(cx.asset.skeleton(), joints, hinge, goal, pole.is_some(), clips);
+        let solver = control::TwoBoneIk::new(cx.asset.skeleton(), joints, hinge, (goal, space), pole.is_some(), clips);
         let inputs = [input].into_iter().chain(pole).map(|input| (3, input)).collect();
-        Ok(Resolved { solver: solver.map_err(|error| cx.locate(misplaced, error))?.into(), inputs })
+        Ok(Resolved { solvers: vec![solver.map_err(|error| cx.locate(misplaced, error))?.into()], inputs })
     }
 }

@@ -171,7 +171,7 @@ impl Fade<'_> {
 
 /// The weight that a fade has handed over after the share `t` of its time.
 #[inline]
-fn ease(curve: u32, t: f32) -> f32 {
+pub(crate) fn ease(curve: u32, t: f32) -> f32 {
     const LINEAR: u32 = Ease::Linear as u32;
     const CUBIC: u32 = Ease::Cubic as u32;
     const SINE: u32 = Ease::Sine as u32;

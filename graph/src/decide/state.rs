@@ -83,6 +83,10 @@ pub(crate) struct Layout {
     /// The last request for inertialization.
     pub inertia: Option<usize>,
     pub triggers: Vec<usize>,
+    /// The strengths of the controls that have names.
+    pub strengths: Vec<usize>,
+    /// The parameters `position` and `rotation`, if evaluating needs them.
+    pub world: Option<[usize; 2]>,
     pub tape: usize,
     /// The size of the whole.
     pub words: usize,

@@ -199,6 +199,9 @@ impl<'a> Step<'a> {
 
     fn after_tick(&mut self, first_event: usize) {
         self.order_shared();
+        let unreached = self.graph.layout.strengths.iter().filter(|address| !self.work.strengths.contains(address));
+        unreached.for_each(|&address| self.state[address] = 0);
+        self.work.strengths.clear();
         self.close_stale_events(first_event);
         self.report_to_probes();
         self.graph.layout.triggers.iter().for_each(|&trigger| self.state[trigger] = 0);

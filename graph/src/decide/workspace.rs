@@ -23,6 +23,8 @@ pub struct Workspace {
     pub(crate) segments: Vec<usize>,
     /// A stack for nodes that need all their weights before they visit a child.
     pub(crate) numbers: Vec<f32>,
+    /// The addresses of the named controls' strengths that this step has set.
+    pub(crate) strengths: Vec<usize>,
     /// For the expression interpreter.
     pub(crate) registers: Vec<f64>,
     pub(crate) events: Vec<EventRecord>,
@@ -43,6 +45,7 @@ impl Workspace {
             requests: Vec::with_capacity(visits),
             segments: Vec::with_capacity(visits),
             numbers: Vec::with_capacity(3 * graph.nodes.len() + visits),
+            strengths: Vec::with_capacity(graph.layout.strengths.len()),
             registers: vec![0.0; graph.code.registers()],
             events: Vec::with_capacity(MAX_EVENTS + graph.layout.open_events.1 + 1),
             lost_events: 0,

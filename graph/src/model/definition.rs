@@ -29,6 +29,9 @@ pub struct GraphDef {
     /// What becomes of the root joint's movement, unless a clip says otherwise.
     #[serde(default)]
     pub root_motion: RootMotion,
+    /// Where the model sits on the host's object, which `actor` and `world` spaces are about.
+    #[serde(default)]
+    pub model_offset: ModelOffset,
     /// What the host sets on each character.
     #[serde(default)]
     pub parameters: IndexMap<String, Parameter>,
@@ -69,6 +72,23 @@ pub struct GraphDef {
 
 fn current_version() -> u32 {
     GraphDef::VERSION
+}
+
+/// Where a model sits on the host's object.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[serde(default)]
+#[non_exhaustive]
+pub struct ModelOffset {
+    /// Metres.
+    pub translation: [f32; 3],
+    /// As x, y, z, w.
+    pub rotation: [f32; 4],
+}
+
+impl Default for ModelOffset {
+    fn default() -> Self {
+        Self { translation: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0] }
+    }
 }
 
 /// An event that fires when a condition becomes true.
@@ -126,6 +146,7 @@ impl GraphDef {
             output: output.into(),
             root_joint: None,
             root_motion: RootMotion::default(),
+            model_offset: ModelOffset::default(),
             parameters: IndexMap::new(),
             expressions: IndexMap::new(),
             clips: IndexMap::new(),

@@ -18,7 +18,7 @@ pub use clips::{
     RootMotion, SyncGroup,
 };
 pub(crate) use definition::Origin;
-pub use definition::{Emit, GraphDef};
+pub use definition::{Emit, GraphDef, ModelOffset};
 pub use input::{Ease, Input, OneOrMany};
 pub use mask::{Branch, Mask, MaskChoice};
 pub use parameter::{Parameter, ParameterType, TypedParameter};

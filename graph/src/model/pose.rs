@@ -1,7 +1,7 @@
 //! What all nodes, and all controls, have in common.
 
 use super::prelude::*;
-use super::{ControlKind, NodeKind};
+use super::{ControlKind, Ease, NodeKind};
 
 /// Where a node gets a pose from.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]
@@ -112,11 +112,37 @@ pub struct Control {
     pub kind: ControlKind,
     /// How much of its effect shows, from 0 to 1. At 0 it costs nothing. Default: 1.
     pub weight: Option<Input>,
+    /// Expressions and the host can then read its strength, as `strength(name)`.
+    pub name: Option<String>,
+    /// It fades in when this becomes true, and out when it becomes false.
+    pub active: Option<Input>,
+    /// Seconds that it takes to fade in. Default: 0.2.
+    pub blend_in: Option<Input>,
+    /// Seconds that it takes to fade out. Default: 0.2.
+    pub blend_out: Option<Input>,
+    /// How its strength rises and falls.
+    #[serde(default)]
+    pub ease: Ease,
+    /// It does nothing while the parameter `lod` is this or more.
+    pub off_at_lod: Option<u16>,
+    /// It does nothing while the parameter `visible` is false.
+    #[serde(default)]
+    pub skip_when_hidden: bool,
 }
 
 impl Control {
     /// A control of some kind, such as a [`TwoBoneIk`](super::TwoBoneIk).
     pub fn new(kind: impl Into<ControlKind>) -> Self {
-        Self { kind: kind.into(), weight: None }
+        Self {
+            kind: kind.into(),
+            weight: None,
+            name: None,
+            active: None,
+            blend_in: None,
+            blend_out: None,
+            ease: Ease::Linear,
+            off_at_lod: None,
+            skip_when_hidden: false,
+        }
     }
 }

@@ -1,26 +1,15 @@
 //! Wraps a node that has controls. The graph's output is always wrapped, for the controls that come last.
 
 use super::prelude::*;
-use crate::control::Resolved;
+use crate::control::ControlStage;
 use crate::decide::fold::Fold;
 use crate::model::Control;
 use throng_core::program::{Builder, Instruction, Register};
-use throng_simd::Lanes;
-
-/// Targets are clamped to this many metres, so that their squares stay finite.
-const FAR: f32 = 1e8;
-
-#[derive(Clone, Debug, PartialEq)]
-struct Stage {
-    control: Resolved,
-    weight: Operand,
-    instruction: u16,
-}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Controlled {
     source: Fold,
-    stages: Vec<Stage>,
+    stages: Vec<ControlStage>,
     is_last: bool,
     inertialize: Option<u16>,
 }
@@ -28,22 +17,12 @@ pub(crate) struct Controlled {
 impl Controlled {
     /// The current node's only child is the source.
     pub(crate) fn resolve<'m>(cx: &mut Resolver<'m>, controls: &'m [Control], is_last: bool) -> Result<Self> {
-        let stages = cx.each("controls", controls, |cx, _, control| {
-            Ok(Stage {
-                control: control.kind.resolve(cx)?,
-                weight: cx.number("weight", &control.weight, 1.0)?,
-                instruction: 0,
-            })
-        })?;
+        let stages = cx.each("controls", controls, ControlStage::resolve)?;
         Ok(Self { source: Fold::default(), stages, is_last, inertialize: None })
     }
 
     fn emit(&mut self, builder: &mut Builder, pose: Register) -> Result<()> {
-        for stage in &mut self.stages {
-            stage.instruction =
-                builder.push(Instruction::Control { pose, other: None, control: stage.control.solver.clone() })?;
-        }
-        Ok(())
+        self.stages.iter_mut().try_for_each(|stage| stage.emit(builder, pose))
     }
 
     /// Ends the program.
@@ -70,7 +49,7 @@ impl Behavior for Controlled {
         } else if cx.tree.layout.inertia.is_some() {
             needs = needs + Needs::entry(Instruction::Inertialize { pose: Register(0) }.operands());
         }
-        Ok(self.stages.iter().fold(needs, |needs, stage| needs + Needs::entry(stage.control.solver.operands())))
+        Ok(self.stages.iter().fold(needs, |needs, stage| needs + stage.needs()))
     }
 
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
@@ -80,16 +59,11 @@ impl Behavior for Controlled {
         }
         let site = node.site(visit);
         for stage in &self.stages {
-            let weight = step.weight(stage.weight, site);
-            if weight == 0.0 || !visit.posed() {
-                continue;
-            }
-            step.write(stage.instruction, &[weight], 0);
-            for &(words, input) in &stage.control.inputs {
-                let [x, y, z, w] = step.vector(input, site);
-                let near = |value: f32| value.at_most(FAR).at_least(-FAR);
-                step.write_operands([near(x), near(y), near(z), near(w)], words);
-            }
+            stage.step(step, site, visit.posed());
         }
+    }
+
+    fn describe(&self, out: &mut Description) {
+        self.stages.iter().for_each(|stage| stage.describe(out));
     }
 }

@@ -20,7 +20,7 @@ impl StateMap {
     /// Checks a character's words and those of its pose memory. It allocates only to refuse them.
     pub fn check(&self, graph: &Compiled, state: &[u32], memory: &[u32]) -> Result<()> {
         self.root.check(graph, state, 0)?;
-        graph.program().verify_tape(&state[graph.tape_address()..])?;
+        graph.program().verify_tape(&state[graph.layout.tape..])?;
         graph.program().verify_memory(memory)
     }
 }

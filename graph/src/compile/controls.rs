@@ -1,0 +1,111 @@
+//! What controls look up: spaces, and one another's names.
+
+use super::resolve::Resolver;
+use super::scope::Place;
+use crate::expr::{Expr, Names, Type};
+use crate::model::{ModelOffset, ParameterType};
+use throng_core::bake::Motion;
+use throng_core::control::Space;
+use throng_core::{Error, Result};
+use throng_simd::Quat;
+
+/// The spaces that are no joint's.
+const SPACES: [&str; 5] = ["world", "actor", "model", "parent", "self"];
+
+/// A control's name that was given or read.
+pub(super) struct ControlName {
+    name: String,
+    /// Of its strength.
+    address: usize,
+    /// Where it was first read, until a control takes it.
+    unclaimed: Option<Place>,
+}
+
+impl<'m> Resolver<'m> {
+    /// Looks up the space named at `key`, or else the `default` one, for a control on `joint`.
+    pub(crate) fn space(
+        &mut self,
+        key: &str,
+        name: &'m Option<String>,
+        default: &'m str,
+        joint: usize,
+    ) -> Result<Space> {
+        let ((name, place), skeleton) =
+            (self.follow_text(name.as_deref().unwrap_or(default), &self.place.key(key)), self.asset.skeleton());
+        let known = SPACES.into_iter().chain(skeleton.joints().iter().map(|joint| joint.name.as_str()));
+        Ok(match name.as_str() {
+            "world" => self.world()?,
+            "actor" => Space::actor(self.model_offset()?),
+            "model" => Space::MODEL,
+            "parent" => Space::joint(skeleton, skeleton.joints()[joint].parent),
+            "self" => Space::joint(skeleton, Some(joint)),
+            _ => Space::joint(
+                skeleton,
+                Some(skeleton.find(&name).map_err(|_| place.locate(Error::unknown("space or joint", &name, known)))?),
+            ),
+        })
+    }
+
+    /// The world's space. Asking for it gives the graph the parameters `position` and `rotation`.
+    pub(crate) fn world(&mut self) -> Result<Space> {
+        let mut address = |name: &str, kind: ParameterType| {
+            self.at(self.scopes[0].place.clone(), |cx| cx.variable(name))?;
+            let variable = self.tree.variables.iter().find(|variable| variable.name == name && variable.kind == kind);
+            let clash = || {
+                Error::invalid(format!("`{name}` places the character in the world, so it must be a {}", kind.name()))
+            };
+            variable.map(|variable| variable.address).ok_or_else(|| self.place.locate(clash()))
+        };
+        let addresses = [address("position", ParameterType::Vec3)?, address("rotation", ParameterType::Quat)?];
+        self.tree.layout.world = Some(addresses);
+        Ok(Space::world(self.model_offset()?))
+    }
+
+    /// Where the model sits on the actor.
+    pub(crate) fn model_offset(&self) -> Result<Motion> {
+        let ModelOffset { translation, rotation } = self.graph.model_offset;
+        let rotation = Quat::from(rotation).normalize_or(Quat::splat([f32::NAN; 4]));
+        if !translation.iter().chain(&rotation.to_array()).all(|value| value.is_finite()) {
+            return Err(self.graph.locate(
+                "model_offset",
+                Error::invalid("it needs a finite translation and a rotation of some length"),
+            ));
+        }
+        Ok(Motion { translation: translation.into(), rotation })
+    }
+
+    /// Gives the present control a name, and returns the address of its strength.
+    pub(crate) fn name_control(&mut self, name: &str) -> Result<usize> {
+        let index = self.control_name(format!("{}{name}", self.scopes[self.place.scope].prefix));
+        match self.control_names[index].unclaimed.take() {
+            Some(_) => Ok(self.control_names[index].address),
+            None => self.fail("name", format!("there are two controls named `{name}`")),
+        }
+    }
+
+    /// The expression for `strength` of the control with this name in the present scope.
+    pub(super) fn read_strength(&mut self, name: &str) -> Expr {
+        let (name, place) = self.follow_text(name, &self.place);
+        let index = self.control_name(format!("{}{name}", self.scopes[place.scope].prefix));
+        Expr::global(Type::Float, self.control_names[index].address)
+    }
+
+    fn control_name(&mut self, name: String) -> usize {
+        self.control_names.iter().position(|known| known.name == name).unwrap_or_else(|| {
+            let address = self.declare(format!("strength({name})"), ParameterType::Float, false, [0.0; 4]);
+            self.tree.layout.strengths.push(address);
+            self.control_names.push(ControlName { name, address, unclaimed: Some(self.place.clone()) });
+            self.control_names.len() - 1
+        })
+    }
+
+    /// Checks that every control whose strength is read exists.
+    pub(super) fn check_control_names(&self) -> Result<()> {
+        let claimed =
+            || self.control_names.iter().filter(|known| known.unclaimed.is_none()).map(|known| known.name.as_str());
+        let fault = |known: &ControlName| {
+            Some(known.unclaimed.as_ref()?.locate(Error::unknown("control", &known.name, claimed())))
+        };
+        self.control_names.iter().find_map(fault).map_or(Ok(()), Err)
+    }
+}
