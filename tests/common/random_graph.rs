@@ -9,12 +9,28 @@ use throng::{CharacterId, Crowd, Driven, Graph, Play, Result, Transform, Value};
 
 /// The asset's clips and their seconds. The last is a still pose.
 pub const CLIPS: [(&str, f32); 5] = [("a", 1.0), ("b", 1.3), ("c", 2.0), ("d", 0.25), ("still", 0.0)];
-/// The first of the joints whose x is a weight: one for each clip, then one for the rest pose.
+/// The first of the joints whose y is a weight: one for each clip, then one for the rest pose.
 pub const GAUGES: usize = 4;
 /// The seconds of the shortest fade in a [`Style::Smooth`] graph and its timeline.
 pub const SHORTEST_FADE: f32 = 0.25;
 /// How deeply nodes nest, not counting clips.
 pub const DEPTH: usize = 3;
+
+/// The first five need no jump of any weight. The last two cannot be part of an additive layer.
+const KINDS: [&str; 12] = [
+    "select",
+    "state_machine",
+    "slot",
+    "random",
+    "layers",
+    "blend",
+    "blend_1d",
+    "blend_2d",
+    "mirror",
+    "subgraph",
+    "aim_offset",
+    "input",
+];
 
 const PREAMBLE: &str = r#"
 [parameters]
@@ -29,6 +45,14 @@ hit = "trigger"
 eased = "smooth(x, 0.1)"
 
 [groups.feet]
+
+[aim_profiles.look]
+clips = { center = "a", left = "b", up = "c" }
+joints = ["hip"]
+
+[recipes.hurried]
+arguments = ["pose"]
+output = { type = "blend", inputs = [{ pose = "pose" }], rate = 2 }
 
 [sets.other.clips]
 a = "b"
@@ -70,10 +94,10 @@ pub fn asset() -> Asset {
     let mut joints = vec![("root", None, [0.0; 3]), ("hip", Some(0), [0.0, 1.0, 0.0])];
     joints.extend([("knee", Some(1), [0.0, -0.5, 0.1]), ("foot", Some(2), [0.0, -0.5, -0.1])]);
     joints.extend(CLIPS.map(|(name, _)| (name, Some(0), [0.0; 3])));
-    joints.push(("rest", Some(0), [1.0, 0.0, 0.0]));
+    joints.push(("rest", Some(0), [0.0, 1.0, 0.0]));
     let clip = |(index, &(name, seconds)): (usize, &(&str, f32))| {
         let (mut clip, size) = (Clip::new(name, seconds), index as f32 + 1.0);
-        clip.joint_mut(GAUGES + index).translation = Some(Track::linear([(0.0, [1.0, 0.0, 0.0])]).unwrap());
+        clip.joint_mut(GAUGES + index).translation = Some(Track::linear([(0.0, [0.0, 1.0, 0.0])]).unwrap());
         clip.joint_mut(GAUGES + CLIPS.len()).translation = Some(Track::linear([(0.0, [0.0; 3])]).unwrap());
         if seconds > 0.0 {
             let turn =
@@ -212,8 +236,12 @@ impl Writer {
         if !additive && !fitting.is_empty() && self.dice.one_in(7) {
             return format!("{:?}", self.dice.pick(&fitting).0);
         }
-        let kinds = ["select", "state_machine", "slot", "random", "layers", "blend", "blend_1d", "input"];
-        let kinds = &kinds[..if self.graph.style == Style::Smooth { 5 } else { 8 - usize::from(additive) }];
+        let kinds = match (self.graph.style, additive) {
+            (Style::Smooth, _) => &KINDS[..5],
+            _ if self.dice.one_in(2) => &KINDS[..5],
+            (_, true) => &KINDS[..KINDS.len() - 2],
+            (_, false) => &KINDS,
+        };
         let kind = if depth == 0 || depth < DEPTH && self.dice.one_in(3) { "clip" } else { self.dice.pick(kinds) };
         let mut keys = self.keys(kind, depth.saturating_sub(1), additive);
         if self.wild(3) {
@@ -315,6 +343,15 @@ impl Writer {
                 });
                 format!(", x = {:?}, points = [{points}]", self.dice.pick(&["x", "eased", "tween(y, 0.3)"]))
             }
+            "blend_2d" => {
+                let point = |at| format!("{{ pose = {}, at = {at:?} }}", self.node(below, additive));
+                format!(", x = 'x', y = 'y', points = [{}]", [[0, 0], [1, 0], [0, 1]].map(point).join(", "))
+            }
+            "mirror" => {
+                format!(", pose = {}, enabled = 'on', plane = 'x', auto_pairs = false", self.node(below, additive))
+            }
+            "subgraph" => format!(", recipe = 'hurried', with = {{ pose = {} }}", self.node(below, additive)),
+            "aim_offset" => format!(", pose = {}, profiles = ['look'], aim = ['x', 'y']", self.node(below, additive)),
             _ => String::new(),
         }
     }

@@ -2,6 +2,7 @@
 
 use crate::common::Actor;
 use crate::random_graph::{CLIPS, DEPTH, GAUGES, RandomGraph, SHORTEST_FADE, Style};
+use std::collections::HashMap;
 use throng::{Backend, Crowd, CrowdOptions, EventKind, Output};
 
 const GRAPHS: u64 = 200;
@@ -9,7 +10,7 @@ const FRAMES: usize = 120;
 
 /// The weight of each clip and of the rest pose, as the pose shows them.
 fn gauges(actor: &Actor) -> Vec<f32> {
-    (0..=CLIPS.len()).map(|gauge| actor.local(GAUGES + gauge).translation[0]).collect()
+    (0..=CLIPS.len()).map(|gauge| actor.local(GAUGES + gauge).translation[1]).collect()
 }
 
 /// Plays random graphs. `check` sees each after every advance, with what it has kept for that graph.
@@ -62,15 +63,16 @@ fn events_are_in_order_within_their_advance() {
 }
 
 #[test]
-fn no_state_is_left_more_often_than_it_was_entered() {
-    play_all(Style::Smooth, |actor, _, _, open: &mut Vec<_>| {
+fn a_machine_tells_of_leaving_each_state_before_it_tells_of_the_next() {
+    play_all(Style::Wild, |actor, _, _, (current, has_lost_some): &mut (HashMap<_, _>, bool)| {
+        *has_lost_some |= actor.crowd.events().iter().any(|event| event.kind() == EventKind::Overflow);
         for event in actor.crowd.events() {
-            let state = (event.node(), event.name());
-            if event.kind() == EventKind::Entered {
-                open.push(state);
-            } else if event.kind() == EventKind::Left {
-                open.swap_remove(open.iter().position(|open| *open == state).ok_or(format!("{event:?}"))?);
-            }
+            let is_in_turn = match event.kind() {
+                EventKind::Entered => current.insert(event.node(), event.name()).is_none(),
+                EventKind::Left => current.remove(&event.node()) == Some(event.name()),
+                _ => true,
+            };
+            require(is_in_turn || *has_lost_some, || format!("{event:?} among {:?}", actor.events()))?;
         }
         Ok(())
     });

@@ -101,7 +101,7 @@ proptest! {
         rates in vec(select(&[1.0123_f32, -1.377, 1.719]), 1..4),
         steps in 1..300_usize,
     ) {
-        let text = "output = 'n'\nnodes.n = { type = 'slot', blend_in = 0, blend_out = 0, end_event = 'off' }";
+        let text = "output = 'n'\nnodes.n = { type = 'slot', blend_in = 0, blend_out = 0 }";
         check_long_against_short(&asset, text, steps, |actor| {
             for (&rate, clip) in rates.iter().zip(["a", "b", "a"]) {
                 let clip = actor.graph.name(clip).unwrap();

@@ -1,7 +1,8 @@
 //! Inertialization: a transition that samples only the new pose.
 //!
-//! At a jump, the offset from the new pose to where the old one was heading is recorded, with the old one's velocity.
-//! A cubic then brings both to zero, so neither position nor speed breaks at either end.
+//! At a jump, the offset from the new pose to where the old one was heading is recorded. The next evaluation shows how
+//! the new pose moves, and so how fast that offset was changing. A cubic then brings both to zero, so neither position
+//! nor speed breaks at either end.
 
 use super::row::Shape;
 use bytemuck::{Pod, Zeroable};
@@ -16,13 +17,18 @@ const LOOK_AHEAD: f32 = 0.1;
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Header {
-    has_pose: u32,
+    /// 0 until there is a pose, then one of the two below.
+    stage: u32,
     /// Microseconds, when the last pose was made.
     clock: u32,
     jump: f32,
     /// The share of the decay that was left when the offset was recorded, or 0 for no offset.
     span: f32,
 }
+
+const POSED: u32 = 1;
+/// The last pose was the first after a jump, so the offset has no slope yet.
+const JUMPED: u32 = 2;
 
 pub(crate) fn memory_lines(row_lines: usize) -> usize {
     1 + 4 * row_lines
@@ -41,25 +47,35 @@ pub(crate) fn apply<L: Lanes>(shape: Shape, pose: &mut [Line], memory: &mut [Lin
     let (mut offset, mut slope) = (shape.write::<L>(offset), shape.write::<L>(slope));
 
     let dt = clock.to_bits().wrapping_sub(header.clock) as f32 * 1e-6;
-    let (recent, left) = (header.has_pose != 0 && dt <= STALE, 1.0 - progress);
-    if jump != header.jump {
+    let (recent, left) = (header.stage != 0 && dt <= STALE, 1.0 - progress);
+    let (jumps, lacks_slope) = (jump != header.jump, header.stage == JUMPED);
+    if jumps {
         header.span = if recent { left } else { 0.0 };
-        let (ahead, seconds) = (L::splat(dt.min(LOOK_AHEAD)), L::splat(duration * left));
+    }
+    if jumps || lacks_slope && recent && dt > 0.0 {
+        let ahead = L::splat(dt.min(LOOK_AHEAD));
+        // Turns a change since the last pose into a slope over the whole decay.
+        let per_decay = L::splat(if jumps { 0.0 } else { duration * header.span / dt });
         // A slope of over three times the offset would overshoot. The limit also leaves alone what did not jump.
-        let three = L::splat(3.0);
+        let (one, three) = (L::splat(1.0), L::splat(3.0));
         for group in 0..shape.rotations {
-            let (undo, spin) = (pose.rotation(group).conjugate(), velocity.rotation(group));
-            let gap = ((last.rotation(group) + spin * ahead) * undo).normalize_or(Quat::identity());
-            let nearer = L::splat(1.0).flip_by(gap.w);
-            let (gap, rate) = (gap * nearer - Quat::identity(), spin * undo * (seconds * nearer));
-            let allowed = three * gap.length() / rate.length().at_least(L::splat(1e-12));
-            offset.set_rotation(group, gap);
-            slope.set_rotation(group, rate * allowed.at_most(L::splat(1.0)));
+            let heading = last.rotation(group) + velocity.rotation(group) * ahead;
+            let gap = (heading * pose.rotation(group).conjugate()).normalize_or(Quat::identity());
+            if jumps {
+                offset.set_rotation(group, gap * one.flip_by(gap.w) - Quat::identity());
+            }
+            let before = Quat::identity() + offset.rotation(group);
+            let rate = (gap * one.flip_by(gap.dot(before)) - before) * per_decay;
+            let allowed = three * offset.rotation(group).length() / rate.length().at_least(L::splat(1e-12));
+            slope.set_rotation(group, rate * allowed.at_most(one));
         }
         for group in 0..shape.values {
             let gap = last.values[group] + velocity.values[group] * ahead - pose.values[group];
-            let rate = velocity.values[group] * seconds;
-            (offset.values[group], slope.values[group]) = (gap, rate.abs().at_most(three * gap.abs()).flip_by(rate));
+            if jumps {
+                offset.values[group] = gap;
+            }
+            let rate = (gap - offset.values[group]) * per_decay;
+            slope.values[group] = rate.abs().at_most(three * offset.values[group].abs()).flip_by(rate);
         }
     }
 
@@ -91,5 +107,6 @@ pub(crate) fn apply<L: Lanes>(shape: Shape, pose: &mut [Line], memory: &mut [Lin
             last.values[group] = pose.values[group];
         }
     }
-    *header = Header { has_pose: 1, clock: clock.to_bits(), jump, span: header.span };
+    let stage = if jumps || lacks_slope && dt == 0.0 { JUMPED } else { POSED };
+    *header = Header { stage, clock: clock.to_bits(), jump, span: header.span };
 }

@@ -5,7 +5,7 @@
 //! interrupting one makes no weight jump, and the weights always sum to 1.
 
 use super::state::words;
-use super::walk::{INSTANT, NEGLIGIBLE};
+use super::walk::{INSTANT, NEGLIGIBLE, Step};
 use crate::model::Ease;
 use bytemuck::{Pod, Zeroable};
 use std::f32::consts::PI;
@@ -88,6 +88,15 @@ impl Fade<'_> {
         Some((key, weight * (1.0 - progress) + if index + 1 == entries.len() { progress } else { 0.0 }))
     }
 
+    /// The seconds until an input has no weight. They are huge for the target, and while weights are held.
+    pub(crate) fn seconds_left_to(&self, key: u32) -> f32 {
+        match self.entries().iter().position(|entry| entry.key == key) {
+            None => 0.0,
+            Some(index) if index + 1 == self.entries().len() => f32::MAX,
+            Some(_) => self.header.duration - self.header.elapsed,
+        }
+    }
+
     /// Gives one input all the weight.
     pub(crate) fn snap_to(&mut self, key: u32) {
         self.hold(&[FadeEntry { key, weight: 1.0 }]);
@@ -165,6 +174,20 @@ impl Fade<'_> {
             {
                 self.snap_to(target);
             }
+        }
+    }
+}
+
+impl Step<'_> {
+    /// Lets this step pass for a fade between poses, or with `snap` finishes it.
+    #[inline(always)]
+    pub(crate) fn advance_fade(&mut self, place: FadePlace, base: usize, snap: bool) {
+        let mut fade = place.open(self.state, base);
+        fade.advance(self.dt, snap);
+        if fade.header.count > 1 && self.graph.has_clip_events {
+            // A step ends just before the fade does, so that even in a long advance what fades out fires its events.
+            let left = fade.header.duration - fade.header.elapsed;
+            self.due_in(left - 2.0 * INSTANT);
         }
     }
 }

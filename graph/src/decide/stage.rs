@@ -3,6 +3,7 @@
 use super::fade::FadePlace;
 use super::probe::ProbeId;
 use super::walk::{Site, Step, Visit};
+use super::{EventKind, EventRecord};
 use crate::model::Ease;
 use crate::node::Node;
 
@@ -54,12 +55,14 @@ impl Stage {
     }
 
     /// Starts a child from its beginning in a free channel, and fades to it. Returns its frame.
+    ///
+    /// With no channel free, a child that is in two gives up one, or else this child restarts in the one that it has.
+    /// Both keep every child's weight. Only among more children than channels is the lightest dropped.
     pub(crate) fn enter(&self, state: &mut [u32], base: usize, child: usize, seconds: f32, curve: Ease) -> usize {
         let mut fade = self.fade.open(state, base);
         fade.freeze();
         let mut reused = None;
         if fade.is_full() {
-            // Best to make room within one child, which keeps every child's weight.
             let entries = fade.entries();
             let same = |a: u32, b: u32| a != b && Actor::of(a).child == Actor::of(b).child;
             let twins =
@@ -91,14 +94,47 @@ impl Stage {
         probe: ProbeId,
         adjust: impl Fn(&[u32], Visit) -> Visit,
     ) {
-        let mut fade = self.fade.open(step.state, site.base);
-        fade.advance(step.dt, site.snap);
-        let (current, mut index) = (fade.target(), 0);
+        step.advance_fade(self.fade, site.base, site.snap);
+        let (current, mut index) = (self.fade.open(step.state, site.base).target(), 0);
         while let Some((key, weight)) = self.fade.open(step.state, site.base).input(index) {
             let (actor, probe) = (Actor::of(key), if Some(key) == current { probe } else { ProbeId::NONE });
             let visit = Visit { frame: self.frame(site.base, actor) as u32, probe, ..visit.times(weight) };
             step.visit(node.children[actor.child], &adjust(step.state, visit));
             index += 1;
+        }
+    }
+}
+
+impl Step<'_> {
+    /// Whether a node in this frame is in the current state of every stage above it, rather than one that fades away.
+    pub(crate) fn is_current(&mut self, node: &Node, frame: usize) -> bool {
+        self.current_frame(node) == Some(frame)
+    }
+
+    fn current_frame(&mut self, node: &Node) -> Option<usize> {
+        let Some((owner, child)) = node.home else { return Some(0) };
+        let owner = self.graph.node(owner);
+        let (stage, base) = (owner.kind.stage()?, self.current_frame(owner)? + owner.address as usize);
+        stage.current(self.state, base).filter(|actor| actor.child == child).map(|actor| stage.frame(base, actor))
+    }
+
+    /// Tells the host that every state at or below a node is left, innermost first, unless it has heard so already.
+    pub(crate) fn leave_states(&mut self, node: &Node, frame: usize, weight: f32) {
+        if self.is_current(node, frame) {
+            self.report_left(node, frame, weight);
+        }
+    }
+
+    fn report_left(&mut self, node: &Node, frame: usize, weight: f32) {
+        let (graph, base) = (self.graph, frame + node.address as usize);
+        let Some(stage) = node.kind.stage() else {
+            return node.children.iter().for_each(|&child| self.report_left(graph.node(child), frame, weight));
+        };
+        if let Some(actor) = stage.current(self.state, base) {
+            self.report_left(graph.node(node.children[actor.child]), stage.frame(base, actor), weight);
+        }
+        if let Some(name) = node.kind.state_name(self.state, base) {
+            self.emit(EventRecord::new(EventKind::Left, name, Some(node.id), weight));
         }
     }
 }

@@ -203,6 +203,8 @@ impl<'a> Step<'a> {
         unreached.for_each(|&address| self.state[address] = 0);
         self.work.strengths.clear();
         self.close_stale_events(first_event);
+        let graph = self.graph;
+        graph.slots.iter().filter_map(|&id| graph.node(id).slot()).for_each(|slot| slot.report_ends(self, true));
         self.report_to_probes();
         self.graph.layout.triggers.iter().for_each(|&trigger| self.state[trigger] = 0);
     }

@@ -142,7 +142,8 @@ pub(crate) struct RandomNode {
 }
 
 impl RandomNode {
-    fn pick(&self, step: &mut Step, site: Site, fades: bool) {
+    /// A choice drawn by the chances.
+    fn draw(&self, step: &mut Step, site: Site) -> usize {
         let first = step.work.numbers.len();
         for option in &self.options {
             let chance = step.scalar(option.chance, site).clamp(0.0, 1e9);
@@ -157,7 +158,13 @@ impl RandomNode {
         };
         let index = index.min(sums.len() - 1);
         step.work.numbers.truncate(first);
+        index
+    }
 
+    fn pick(&self, step: &mut Step, node: &Node, visit: &Visit, fades: bool) {
+        step.leave_states(node, visit.frame as usize, visit.weight);
+        let site = node.site(visit);
+        let index = self.draw(step, site);
         let Pick { repeats: [fewest, most], blend, rate: [slowest, fastest], still, .. } = self.options[index];
         let seconds = if fades && !site.snap { step.scalar(blend, site) } else { 0.0 };
         let frame = self.stage.enter(step.state, site.base, index, seconds, Ease::Linear);
@@ -180,10 +187,11 @@ impl Behavior for RandomNode {
         let (was_active, turn) =
             (step.was_active(site.base + self.own), *view::<Turn>(step.state, site.base + self.own));
         match self.stage.current(step.state, site.base) {
-            None => self.pick(step, site, false),
+            None => self.pick(step, node, visit, false),
             Some(_) if step.frozen => {}
-            Some(_) if !was_active || turn.plays <= 0.0 => self.pick(step, site, was_active),
+            Some(_) if !was_active || turn.plays <= 0.0 => self.pick(step, node, visit, was_active),
             Some(actor) if turn.is_over != 0 => {
+                step.leave_states(node, visit.frame as usize, visit.weight);
                 step.state[self.stage.frame(site.base, actor)..][words::<Drawn>()..self.stage.frame_words].fill(0);
                 view::<Turn>(step.state, site.base + self.own).is_over = 0;
             }

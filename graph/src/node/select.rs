@@ -100,6 +100,7 @@ impl Behavior for SelectNode {
         let blends = if self.each.is_empty() { &[self.up, self.down][..] } else { &self.each };
         let capacity = if self.inertial || blends.iter().all(is_instant) { 1 } else { children.len().min(MAX_FADING) };
         self.fade = FadePlace { offset: cx.extend(id, FadePlace::words(capacity)), capacity };
+        cx.has_deadlines |= capacity > 1;
         let mut all = Vec::new();
         for child in children {
             let first = cx.next_word;
@@ -120,12 +121,13 @@ impl Behavior for SelectNode {
                 self.each.get(wanted as usize).unwrap_or(if current > Some(wanted) { &self.down } else { &self.up });
             let seconds = if was_active && !site.snap { step.scalar(*blend, site) } else { 0.0 };
             if self.restart && !self.fade.open(step.state, site.base).contains(wanted) {
+                step.leave_states(step.graph.node(node.children[wanted as usize]), visit.frame as usize, visit.weight);
                 step.state[visit.frame as usize..][self.states[wanted as usize].clone()].fill(0);
             }
             let seconds = step.cross_fade(seconds, self.inertial);
             self.fade.open(step.state, site.base).start(wanted, seconds, self.ease);
         }
-        self.fade.open(step.state, site.base).advance(step.dt, site.snap || !was_active);
+        step.advance_fade(self.fade, site.base, site.snap || !was_active);
         for index in 0.. {
             let Some((child, weight)) = self.fade.open(step.state, site.base).input(index) else { break };
             step.visit(node.children[child as usize], &visit.times(weight));

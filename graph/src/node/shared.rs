@@ -103,6 +103,7 @@ impl Step<'_> {
 
             let shared = &self.graph.shared[rank];
             if !self.was_active(shared.stamp) && is_new {
+                self.leave_states(self.graph.node(shared.fold.node), 0, weight);
                 self.state[shared.stamp + 1..shared.end].fill(0);
             }
             let visit = Visit { share, weight, root, mirrored, frame: 0, probe: ProbeId::NONE, ..heaviest };

@@ -5,6 +5,7 @@ use super::prelude::*;
 use crate::NameId;
 use crate::decide::probe::{Progress, Purpose};
 use crate::decide::stage::Stage;
+use crate::decide::state::Wide;
 use crate::decide::walk::INSTANT;
 use crate::decide::{Command, EventKind, EventRecord};
 use crate::model::{Ease, OneOrMany};
@@ -24,7 +25,7 @@ pub struct StateMachine {
     pub transitions: Vec<Transition>,
     /// Seconds that a transition takes unless it says otherwise. Default: 0.2.
     pub blend: Option<Input>,
-    /// How many states can be fading at once. When one more is entered, the lightest is dropped. Default: 4.
+    /// How many states can be fading at once. Default: 4.
     pub channels: Option<usize>,
 }
 
@@ -117,6 +118,7 @@ impl StateMachine {
             edges,
             ways_out,
             own: cx.reserve(words::<InState>()),
+            stamp: cx.reserve(1),
             stage: cx.stage(self.channels)?,
         }))
     }
@@ -138,7 +140,7 @@ struct Edge {
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 pub(crate) struct InState {
-    pub seconds: f32,
+    pub seconds: Wide,
     /// Until so many seconds, no transition may start.
     pub locked_for: f32,
     /// The laps that its clip has finished, and those with the part of the present one.
@@ -154,16 +156,18 @@ pub(crate) struct MachineNode {
     /// For each state, the edges to try, in order.
     ways_out: Vec<Vec<u32>>,
     own: usize,
+    stamp: usize,
     stage: Stage,
 }
 
 impl MachineNode {
-    fn enter(&self, step: &mut Step, node: &Node, (base, weight): (usize, f32), to: usize, seconds: f32, ease: Ease) {
-        let event = |kind, state: usize| EventRecord::new(kind, self.names[state], Some(node.id), weight);
-        if let Some(current) = self.stage.current(step.state, base) {
-            step.emit(event(EventKind::Left, current.child));
+    /// A machine within a state that is fading away goes on, but the host has heard the last of it.
+    fn enter(&self, step: &mut Step, node: &Node, visit: &Visit, to: usize, seconds: f32, ease: Ease) {
+        let (frame, base) = (visit.frame as usize, node.site(visit).base);
+        if step.is_current(node, frame) {
+            step.leave_states(node, frame, visit.weight);
+            step.emit(EventRecord::new(EventKind::Entered, self.names[to], Some(node.id), visit.weight));
         }
-        step.emit(event(EventKind::Entered, to));
         self.stage.enter(step.state, base, to, seconds, ease);
         *view(step.state, base + self.own) = InState::zeroed();
     }
@@ -172,8 +176,9 @@ impl MachineNode {
     fn choose(&self, step: &mut Step, site: Site, from: usize) -> Option<&Edge> {
         let own = *view::<InState>(step.state, site.base + self.own);
         let waits = |step: &mut Step, until: f32| {
-            step.due_in(until - own.seconds - step.dt as f32);
-            own.seconds + INSTANT < until
+            let left = f64::from(until) - own.seconds.get();
+            step.due_in((left - step.dt) as f32);
+            left > INSTANT.into()
         };
         let is_locked = waits(step, own.locked_for);
         self.ways_out[from].iter().map(|&index| &self.edges[index as usize]).find(|edge| {
@@ -203,21 +208,25 @@ impl Behavior for MachineNode {
     }
 
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
-        let (site, place) = (node.site(visit), (node.site(visit).base, visit.weight));
+        let mut site = node.site(visit);
         let current = self.stage.current(step.state, site.base).map(|actor| actor.child);
+        // Nobody has seen the pose that a machine had when it lost its weight, so there is nothing to fade from.
+        let was_started = step.state[site.base + self.stamp] != 0;
+        site.snap |= !step.was_active(site.base + self.stamp) && was_started;
         if current.is_none() {
-            self.enter(step, node, place, self.initial, 0.0, Ease::Linear);
+            self.enter(step, node, visit, self.initial, 0.0, Ease::Linear);
         }
         if !step.frozen
             && let Some(edge) = self.choose(step, site, current.unwrap_or(self.initial))
         {
             let seconds = if site.snap { 0.0 } else { step.scalar(edge.blend, site) };
             let fade = step.cross_fade(seconds, edge.inertial);
-            self.enter(step, node, place, edge.to, fade, edge.ease);
+            self.enter(step, node, visit, edge.to, fade, edge.ease);
             view::<InState>(step.state, site.base + self.own).locked_for = if edge.locks { seconds } else { 0.0 };
             self.ask_for_times(step, site, edge.to);
         }
-        view::<InState>(step.state, site.base + self.own).seconds += step.dt as f32;
+        let seconds = &mut view::<InState>(step.state, site.base + self.own).seconds;
+        *seconds = Wide::new(seconds.get() + step.dt);
         let probe = step.probe(node, visit, Purpose::Listen);
         self.stage.visit(step, (node, site), visit, probe, |_, visit| visit);
     }
@@ -242,7 +251,7 @@ impl Behavior for MachineNode {
         let to = self.names.iter().position(|&name| name == state);
         let to =
             to.ok_or_else(|| Error::unknown("state", step.graph.name(state), node.labels.iter().map(String::as_str)))?;
-        self.enter(step, node, (frame + node.address as usize, 1.0), to, blend, Ease::Linear);
+        self.enter(step, node, &Visit { frame: frame as u32, ..Visit::WHOLE }, to, blend, Ease::Linear);
         Ok(0.0)
     }
 
@@ -255,9 +264,10 @@ impl Behavior for MachineNode {
     }
 
     fn describe(&self, out: &mut Description) {
-        let (seconds, finite) = (|| Shape::SECONDS, || Shape::FINITE);
-        let in_state = record!(InState { seconds: seconds(), locked_for: finite(), laps: finite(), played: finite() });
+        let (elapsed, finite) = (Shape::Wide(0.0, f64::MAX), || Shape::FINITE);
+        let in_state = record!(InState { seconds: elapsed, locked_for: finite(), laps: finite(), played: finite() });
         out.own("in_state", self.own, in_state);
+        out.own("stamp", self.stamp, Shape::Count);
         out.stage(&self.stage, None);
     }
 }

@@ -1,13 +1,14 @@
 //! What the host can tell a slot.
 
 use super::SlotNode;
-use super::playback::{Channel, Request, SOURCE};
+use super::state::{Channel, Request, SOURCE};
 use crate::NameId;
 use crate::compile::resolve::MAX_CHANNELS;
-use crate::decide::clock::ClockState;
 use crate::decide::fade::FadeEntry;
 use crate::decide::state::Wide;
-use crate::decide::{Command, Driven, Play};
+use crate::decide::sync::Gearing;
+use crate::decide::walk::INSTANT;
+use crate::decide::{Command, Driven, EventKind, Play};
 use crate::node::modifier::MAX_RATE;
 use crate::node::prelude::*;
 
@@ -17,28 +18,32 @@ impl SlotNode {
         match *command {
             Command::Play { clip, options } | Command::Queue { clip, options } => {
                 let (request, seconds) = self.request(step, clip, &options)?;
-                let current = self.target(step.state).map(|channel| self.channel(step.state, channel).request);
-                let is_playing =
-                    current.is_some_and(|current| current.action == request.action && !current.has(Request::ENDING));
-                if matches!(command, Command::Queue { .. })
-                    && current.is_some_and(|current| !current.has(Request::LOOPS))
-                {
+                let current = self.unfinished(step);
+                let waits = matches!(command, Command::Queue { .. })
+                    && (self.own(step.state).queued > 0 || current.is_some_and(|own| !own.has(Request::LOOPS)));
+                if waits {
                     self.enqueue(step, request)?;
-                } else if options.restart || !is_playing {
+                } else if options.restart || current.is_none_or(|own| own.action != request.action) {
                     self.play(step, request);
                 }
                 return Ok(seconds);
             }
+            Command::Drive([]) => self.stop(step, 0.0),
             Command::Drive(clips) => self.drive(step, clips)?,
             Command::Stop { blend } => self.stop(step, blend),
             Command::Replay => {
-                let request = self.current(step)?.request;
-                self.play(step, request);
+                let channel = self.current(step)?;
+                match self.channel(step.state, channel).request {
+                    request if request.has(Request::DEFAULT) => self.launch(step, request, request.blend_in),
+                    request => self.play(step, request),
+                }
             }
-            Command::SetRate(rate) => self.current(step)?.request.rate = rate.clamp(-MAX_RATE, MAX_RATE),
-            Command::Seek { time, events: false } => self.move_to(step, None, Some(time))?,
-            Command::SetClip(name) => self.move_to(step, Some(self.action(step, name)?.action), None)?,
-            Command::Seek { .. } => return Err(Error::argument("a slot can seek only without events")),
+            Command::SetRate(rate) => {
+                let channel = self.current(step)?;
+                self.amend(step, channel, |request| request.rate = rate.clamp(-MAX_RATE, MAX_RATE));
+            }
+            Command::Seek { time, events } => self.seek(step, time.into(), events)?,
+            Command::SetClip(name) => self.swap(step, self.action(step, name)?.action)?,
             Command::Resume | Command::Enter { .. } => return Err(command.refused_by(node)),
         }
         Ok(0.0)
@@ -51,9 +56,21 @@ impl SlotNode {
         action.map(|action| action.request).ok_or_else(|| Error::unknown("action", step.graph.name(name), known))
     }
 
-    fn current<'s>(&self, step: &'s mut Step) -> Result<&'s mut Channel> {
-        let channel = self.target(step.state).ok_or_else(|| Error::argument("no action is playing"))?;
-        Ok(self.channel(step.state, channel))
+    /// The channel that is being faded to, unless the host drives it.
+    fn playing(&self, state: &mut [u32]) -> Option<u32> {
+        self.target(state).filter(|&channel| !self.channel(state, channel).request.has(Request::DRIVEN))
+    }
+
+    fn current(&self, step: &mut Step) -> Result<u32> {
+        self.playing(step.state).ok_or_else(|| Error::argument("no action is playing"))
+    }
+
+    /// The current action, unless it has just played to its end and is about to be left.
+    fn unfinished(&self, step: &mut Step) -> Option<Request> {
+        let channel = self.playing(step.state)?;
+        let request = self.channel(step.state, channel).request;
+        let stays = request.has(Request::LOOPS | Request::HOLDS | Request::OWES_END);
+        (stays || self.seconds(step, channel).1 > INSTANT).then_some(request)
     }
 
     /// A request with the host's options, and the seconds that it will take.
@@ -82,45 +99,57 @@ impl SlotNode {
         Ok((request, if request.rate == 0.0 { 0.0 } else { (length / request.rate.abs()).min(f32::MAX) }))
     }
 
-    /// Plays an action in place of what plays or waits.
-    pub(super) fn play(&self, step: &mut Step, request: Request) {
-        self.own(step.state).queued = 0;
-        self.interrupt(step, !request.has(Request::LOOPS));
-        self.launch(step, request, request.blend_in);
+    /// Changes how a channel's action plays, also for when one-shots return to it.
+    fn amend(&self, step: &mut Step, channel: u32, change: impl Fn(&mut Request)) {
+        let request = &mut self.channel(step.state, channel).request;
+        change(request);
+        if request.has(Request::LOOPS) {
+            change(&mut self.own(step.state).resting);
+        }
     }
 
-    fn enqueue(&self, step: &mut Step, request: Request) -> Result<()> {
-        let queued = self.own(step.state).queued as usize;
-        if queued == self.queue.1 {
-            return Err(Error::limit(format!("its queue is full, with {queued} actions")));
+    /// The second of its clip at which a channel's action starts, and the seconds from there to its end.
+    fn stretch(&self, step: &mut Step, channel: u32) -> (f64, f64) {
+        let Channel { request, clip, .. } = *self.channel(step.state, channel);
+        let ([from, _], length) = Self::extent(step, &request, clip);
+        (f64::from(from) * step.graph.library[clip as usize].duration, length.into())
+    }
+
+    /// The phase of a channel's clock at a second of its clip, or as near as the action gets.
+    fn phase_at(&self, step: &mut Step, channel: u32, time: f64) -> f64 {
+        let (start, length) = self.stretch(step, channel);
+        if length > 0.0 { ((time - start) / length).clamp(0.0, 1.0) } else { 0.0 }
+    }
+
+    fn seek(&self, step: &mut Step, time: f64, events: bool) -> Result<()> {
+        let channel = self.current(step)?;
+        let (phase, group) = (self.phase_at(step, channel, time), self.group_of(step.state, channel));
+        let Channel { request, clip, .. } = *self.channel(step.state, channel);
+        let clip = &step.graph.library[clip as usize];
+        let gearing = Gearing::new(request.mode(), 0.0, group.and_then(|place| clip.warp(place.group?)));
+        let clock = match group {
+            Some(group) => step.clock_state(group, &Visit::WHOLE),
+            None => &mut self.channel(step.state, channel).clock,
+        };
+        let to = gearing.aim(clock.position(), phase);
+        if !events {
+            clock.seek(to);
         }
-        self.own(step.state).queued += 1;
-        self.queue(step.state)[queued] = request;
+        let skip = to.laps_since(clock.position());
+        self.channel(step.state, channel).skip = skip as f32;
         Ok(())
     }
 
-    /// Ends all actions but the default.
-    pub(super) fn stop(&self, step: &mut Step, seconds: f32) {
-        self.interrupt(step, false);
-        let own = self.own(step.state);
-        (own.queued, own.resting) = (0, self.default.unwrap_or(Request::zeroed()));
-        self.return_to_rest(step, seconds);
-    }
-
-    /// Gives the current action another clip or another time. Whichever is kept is clamped to the other.
-    fn move_to(&self, step: &mut Step, action: Option<u32>, time: Option<f32>) -> Result<()> {
-        let Channel { clock, request, clip } = *self.current(step)?;
-        let seconds = |step: &Step, request: &Request, clip: u32| {
-            let ([from, _], length) = Self::extent(step, request, clip);
-            (f64::from(from) * step.graph.library[clip as usize].duration, f64::from(length))
-        };
-        let (start, length) = seconds(step, &request, clip);
-        let now = time.map_or(start + length * clock.phase.get(), f64::from);
-        let request = Request { action: action.unwrap_or(request.action), ..request };
-        let clip = if action.is_some() { self.clip_of(step, &request) } else { clip };
-        let (start, length) = seconds(step, &request, clip);
-        let phase = if length > 0.0 { ((now - start) / length).clamp(0.0, 1.0) } else { 0.0 };
-        *self.current(step)? = Channel { clock: ClockState { phase: Wide::new(phase), ..clock }, request, clip };
+    /// Gives the current action another clip, at the same time or as near as the new one's length allows.
+    fn swap(&self, step: &mut Step, action: u32) -> Result<()> {
+        let channel = self.current(step)?;
+        let (start, length) = self.stretch(step, channel);
+        self.amend(step, channel, |request| request.action = action);
+        let Channel { clock, request, .. } = *self.channel(step.state, channel);
+        let clip = self.clip_of(step, &request);
+        self.channel(step.state, channel).clip = clip;
+        let phase = self.phase_at(step, channel, start + length * clock.phase.get());
+        self.channel(step.state, channel).clock.phase = Wide::new(phase);
         Ok(())
     }
 
@@ -134,17 +163,16 @@ impl SlotNode {
             )));
         }
         clips.iter().try_for_each(|driven| self.action(step, driven.clip).map(drop))?;
-        self.interrupt(step, false);
-        self.own(step.state).queued = 0;
+        self.interrupt_all(step);
         let total: f32 = clips.iter().map(|driven| driven.weight.clamp(0.0, 1.0)).sum();
         let mut entries = [FadeEntry { key: SOURCE, weight: (1.0 - total).max(0.0) }; MAX_CHANNELS + 1];
         for (channel, driven) in (0..).zip(clips) {
-            self.retire(step, channel);
+            self.finish(step, channel, EventKind::Ended, 0.0);
             let request = Request { action: self.action(step, driven.clip)?.action, rate: 0.0, ..Request::ONCE }
-                .with(Request::HOLDS, true);
-            let (clip, mut clock) = (self.clip_of(step, &request), ClockState::zeroed());
-            clock.start(step.graph.library[clip as usize].phase_at(driven.time.into()));
-            *self.channel(step.state, channel) = Channel { clock, request, clip };
+                .with(Request::HOLDS | Request::DRIVEN, true);
+            let clip = self.clip_of(step, &request);
+            let phase = step.graph.library[clip as usize].phase_at(driven.time.into());
+            *self.channel(step.state, channel) = Channel::new(request, clip, phase);
             entries[channel as usize + 1] =
                 FadeEntry { key: channel, weight: driven.weight.clamp(0.0, 1.0) / total.max(1.0) };
         }

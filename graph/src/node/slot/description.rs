@@ -1,7 +1,7 @@
 //! A slot's words, for snapshots and saves.
 
 use super::SlotNode;
-use super::playback::{Channel, Request, SOURCE, SlotState};
+use super::state::{Channel, Request, SOURCE, SlotState};
 use crate::node::prelude::*;
 
 impl SlotNode {
@@ -13,7 +13,7 @@ impl SlotNode {
             blend_in: Shape::FINITE,
             blend_out: Shape::FINITE,
             range: Shape::Range,
-            flags: Shape::Flags(&["loops", "holds", "owes_end", "ending"]),
+            flags: Shape::Flags(&["loops", "holds", "owes_end", "ending", "default", "driven"]),
         });
         let own = record!(SlotState {
             resting: request.clone().optional(),
@@ -21,10 +21,12 @@ impl SlotNode {
             // The queue's shape checks it.
             queued: Shape::Derived,
             rate: Shape::FINITE,
+            snaps: Shape::Count,
         });
         let bindings = self.actions.iter().map(|action| &action.binding);
         let clips = out.clips(bindings.flat_map(|own| own.by_set.iter().flatten().copied().chain([own.default])));
-        let channel = record!(Channel { clock: Shape::clock(), request: request.clone(), clip: clips });
+        let channel =
+            record!(Channel { clock: Shape::clock(), request: request.clone(), clip: clips, skip: Shape::FINITE });
         let (count, (first, capacity)) = (self.own + std::mem::offset_of!(SlotState, queued) / 4, self.queue);
         let keys =
             Keys::Channels { first: self.channels, words: words::<Channel>(), count: self.channels(), other: SOURCE };

@@ -3,9 +3,12 @@
 //! A slot's state belongs to no frame, and is updated in every step whether or not the walk reaches it. So the host
 //! can always command it, and an action that was started always ends.
 
+mod actions;
 mod commands;
 mod description;
 mod playback;
+mod players;
+mod state;
 
 use super::DEFAULT_BLEND;
 use super::layers::{LayerMode, LayersNode, Overlay};
@@ -18,7 +21,7 @@ use crate::decide::fade::FadePlace;
 use crate::decide::sets::Binding;
 use crate::expr::Expr;
 use crate::model::{Reference, RootMotion};
-use playback::{Channel, Request, SlotState};
+use state::{Channel, Request, SlotState};
 use throng_core::bake::RootModes;
 
 /// The most actions that can wait in a slot's queue.
@@ -166,13 +169,15 @@ impl Slot {
                 actions.push(Offer::new(cx.graph_clip(name)?, None, plain));
             }
         }
-        let default =
-            self.default.as_ref().map(|name| cx.clip(Some("default"), name, false)).transpose()?.map(|clip| {
-                actions.iter().position(|action| action.clip.name == clip.name).unwrap_or_else(|| {
-                    actions.push(Offer::new(clip, None, plain));
-                    actions.len() - 1
-                })
-            });
+        let listed = actions.len();
+        let is_optional = |name: &str| self.actions.iter().any(|action| action.clip == name && action.optional);
+        let default = self.default.as_ref().map(|name| cx.clip(Some("default"), name, is_optional(name)));
+        let default = default.transpose()?.map(|clip| {
+            actions.iter().position(|action| action.clip.name == clip.name).unwrap_or_else(|| {
+                actions.push(Offer::new(clip, None, plain));
+                actions.len() - 1
+            })
+        });
         actions.iter_mut().enumerate().for_each(|(index, action)| action.request.action = index as u32 + 1);
 
         let (channels, queue) = (cx.channels(self.channels)?, self.queue.unwrap_or(4));
@@ -181,9 +186,9 @@ impl Slot {
         }
         Ok(Kind::Slot(SlotNode {
             id: cx.draft().node.id,
-            default: default.map(|index| actions[index].request.with(Request::LOOPS, true)),
+            default: default.map(|index| actions[index].request.with(Request::LOOPS | Request::DEFAULT, true)),
             index: self.index.as_ref().map(|index| cx.global_input("index", index, Type::Int)).transpose()?,
-            listed: if self.actions.is_empty() { actions.len() } else { self.actions.len() },
+            listed,
             actions,
             blend_out,
             end_event: self.end_event,

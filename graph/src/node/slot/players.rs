@@ -1,0 +1,102 @@
+//! A slot's part in the walk: listing the clips of its channels, and visiting its source.
+
+use super::SlotNode;
+use super::state::{Channel, Request, SOURCE};
+use crate::decide::clock::{ClockPlace, ClockState, Player};
+use crate::decide::probe::ProbeId;
+use crate::decide::walk::settle;
+use crate::node::modifier::MAX_RATE;
+use crate::node::prelude::*;
+
+impl SlotNode {
+    /// An input of the fade: its key, its weight, and whether it is added to the source.
+    pub(super) fn input(&self, state: &mut [u32], index: usize) -> Option<(u32, f32, bool)> {
+        let (key, weight) = self.fade(state).input(index)?;
+        let is_delta = |state| self.actions[self.channel(state, key).request.action as usize - 1].baseline.is_some();
+        Some((key, weight, key != SOURCE && self.added_weight.is_some() && is_delta(state)))
+    }
+
+    /// The named sync group whose clock a channel follows in place of its own. Only loops do.
+    pub(super) fn group_of(&self, state: &mut [u32], channel: u32) -> Option<ClockPlace> {
+        self.group.filter(|_| self.channel(state, channel).request.has(Request::LOOPS))
+    }
+
+    fn clock_address(&self, state: &mut [u32], channel: u32) -> usize {
+        self.group_of(state, channel).map_or(self.address(channel), |group| group.address as usize)
+    }
+
+    fn play_channel(&self, step: &mut Step, channel: u32, visit: &Visit) {
+        let Channel { request, clip, .. } = *self.channel(step.state, channel);
+        let (group, address) = (self.group_of(step.state, channel), self.clock_address(step.state, channel));
+        if let Some(group) = group {
+            step.clock_state(group, visit).flags |= ClockState::STARTED;
+        }
+        let clock = step.clock(address, group.and_then(|place| place.group));
+        if !step.frozen {
+            let skip = std::mem::take(&mut self.channel(step.state, channel).skip);
+            step.work.clocks[clock as usize].skip += f64::from(skip);
+        }
+        step.play(Player {
+            clock,
+            range: Self::extent(step, &request, clip).0,
+            mode: request.mode(),
+            rate: (visit.rate * request.rate).clamp(-MAX_RATE, MAX_RATE),
+            event_weight: 0.0,
+            probe: ProbeId::NONE,
+            ..Player::new(clip, self.id, visit)
+        });
+    }
+
+    pub(super) fn visit(&self, step: &mut Step, node: &Node, visit: &Visit) {
+        let own = self.own(step.state);
+        (own.rate, own.snaps) = (visit.rate, visit.snap.into());
+        let (mut source, mut index) = (0.0, 0);
+        while let Some((key, weight, is_delta)) = self.input(step.state, index) {
+            if key == SOURCE || is_delta {
+                source += weight;
+            } else {
+                self.play_channel(step, key, &visit.times(weight));
+            }
+            index += 1;
+        }
+        let visit = visit.times(source);
+        match node.children.first() {
+            Some(&child) => step.visit(child, &visit),
+            None => step.play(Player { probe: ProbeId::NONE, ..Player::new(self.rest, node.id, &visit) }),
+        }
+    }
+
+    pub(super) fn visit_deltas(&self, step: &mut Step, visit: &Visit) {
+        let (total, mut index) = (self.added_weight.map_or(1.0, |address| f32::from_bits(step.state[address])), 0);
+        while let Some((key, weight, is_delta)) = self.input(step.state, index) {
+            if is_delta {
+                self.play_channel(step, key, &visit.times(settle(weight / total)));
+            }
+            index += 1;
+        }
+    }
+
+    /// After the walk, lets the actions that it did not reach play on without weight.
+    pub(crate) fn keep_time(&self, step: &mut Step) {
+        let mut index = 0;
+        while let Some((key, ..)) = self.input(step.state, index) {
+            if key != SOURCE && self.player(step, key).is_none() {
+                let rate = self.own(step.state).rate;
+                self.play_channel(step, key, &Visit { rate, ..Visit::WHOLE.times(0.0) });
+            }
+            index += 1;
+        }
+    }
+
+    fn player(&self, step: &mut Step, channel: u32) -> Option<usize> {
+        let (clip, address) = (self.channel(step.state, channel).clip, self.clock_address(step.state, channel) as u32);
+        let is_its =
+            |player: &Player| step.work.clocks.get(player.clock as usize).is_some_and(|clock| clock.address == address);
+        step.work.players.iter().position(|player| player.node == self.id && player.clip == clip && is_its(player))
+    }
+
+    /// The newest action's player in this step.
+    pub(crate) fn main_player(&self, step: &mut Step) -> Option<usize> {
+        self.newest(step.state, |_| true).and_then(|channel| self.player(step, channel))
+    }
+}

@@ -1,0 +1,50 @@
+use crate::actor;
+use crate::common::{Actor, assert_at, assert_near, assert_turned, y_turn};
+use throng::Transform;
+
+fn fallen() -> [Transform; 2] {
+    let mut pose = [Transform::from_translation([8.0, 0.0, 0.0]), Transform::from_translation([0.0, 3.0, 0.0])];
+    (pose[1].rotation, pose[1].scale) = ((y_turn(60.0) * 2.0).to_array(), [2.0; 3]);
+    pose
+}
+
+fn give(actor: &mut Actor, node: &str, pose: Option<&[Transform]>) -> throng::Result<()> {
+    actor.crowd.set_pose(actor.id, actor.node(node), pose)
+}
+
+#[test]
+fn it_is_the_rest_pose_unless_the_host_has_given_one() {
+    for (scales, scale) in [(false, 1.0), (true, 2.0)] {
+        let mut actor = actor(&format!("type = 'input'\nscale = {scales}"));
+        let other = actor.crowd.spawn();
+        assert_at(actor.position(1), [0.0, 1.0, 0.0]);
+        give(&mut actor, "n", Some(&fallen())).unwrap();
+        assert_at(actor.step(0.1).position(1), [8.0, 3.0, 0.0]);
+        assert_turned(actor.rotation(1), y_turn(60.0));
+        assert_at(actor.local(1).scale, [scale; 3]);
+        assert_at(actor.crowd.local(other).unwrap()[1].translation, [0.0, 1.0, 0.0]);
+        give(&mut actor, "n", None).unwrap();
+        assert_at(actor.step(0.1).position(1), [0.0, 1.0, 0.0]);
+    }
+}
+
+#[test]
+fn a_state_fades_to_a_pose_that_was_given_before_it_was_entered() {
+    let states = "{ up = 'B', down = { type = 'input' } }";
+    let mut actor =
+        actor(&format!("type = 'state_machine'\nstates = {states}\ntransitions = [{{ to = 'down', when = 'hit' }}]"));
+    give(&mut actor, "n/down", Some(&fallen())).unwrap();
+    assert_near(actor.set("hit", true).step(0.1).x(), 9.0);
+    assert_turned(actor.rotation(1), y_turn(30.0));
+}
+
+#[test]
+fn a_faulty_pose_is_refused_and_the_last_one_stays() {
+    let (mut actor, mut broken) = (actor("type = 'input'"), fallen());
+    give(&mut actor, "n", Some(&fallen())).unwrap();
+    broken[1].translation[2] = f32::NAN;
+    let mut fault = |pose| give(&mut actor, "n", Some(pose)).unwrap_err().to_string();
+    assert_eq!(fault(&broken[..1]), "node `n`: the skeleton has 2 joints, but the pose has 1");
+    assert_eq!(fault(&broken), "node `n`: the transform of joint `arm` is not finite");
+    assert_at(actor.step(0.1).position(1), [8.0, 3.0, 0.0]);
+}
