@@ -72,16 +72,20 @@ impl Instruction {
     }
 
     /// The registers that it reads, and those that it writes, perhaps after reading them.
-    pub(crate) fn registers(&self) -> (Vec<Register>, Vec<Register>) {
-        match *self {
-            Self::Blend { to } | Self::Host { to, .. } => (vec![], vec![to]),
-            Self::Copy { to, from } => (vec![from], vec![to]),
-            Self::Mix { sum, pivot, from } => (vec![from], vec![sum, pivot]),
+    pub(crate) fn registers(&self) -> (Registers, Registers) {
+        let (read, written, also_written) = match *self {
+            Self::Blend { to } | Self::Host { to, .. } => (None, Some(to), None),
+            Self::Copy { to, from } => (Some(from), Some(to), None),
+            Self::Mix { sum, pivot, from } => (Some(from), Some(sum), Some(pivot)),
             Self::Layer { base: pose, from: other, .. } | Self::Control { pose, other, .. } => {
-                (other.into_iter().collect(), vec![pose])
+                (other, Some(pose), None)
             }
-            Self::Inertialize { pose } => (vec![], vec![pose]),
-            Self::Transpose => (vec![Register(0)], vec![]),
-        }
+            Self::Inertialize { pose } => (None, Some(pose), None),
+            Self::Transpose => (Some(Register(0)), None, None),
+        };
+        ([read, None].into_iter().flatten(), [written, also_written].into_iter().flatten())
     }
 }
+
+/// Not a `Vec`, so that checking a tape allocates nothing.
+type Registers = std::iter::Flatten<std::array::IntoIter<Option<Register>, 2>>;

@@ -29,8 +29,10 @@ impl Program {
 
     /// Text that is the same for two programs if their tapes and their pose memories mean the same.
     pub fn layout(&self) -> String {
-        let entry =
-            |instruction: &Instruction| (instruction.operands(), instruction.samples(), instruction.registers());
+        let entry = |instruction: &Instruction| {
+            let (reads, writes) = instruction.registers();
+            (instruction.operands(), instruction.samples(), reads.chain(writes).collect::<Vec<_>>())
+        };
         let entries: Vec<_> = self.instructions.iter().map(entry).collect();
         format!("{entries:?} {:?} {}", self.history(), self.row_layout())
     }

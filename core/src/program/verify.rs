@@ -29,6 +29,7 @@ impl Program {
 
     fn fault_in(&self, index: usize, instruction: &Instruction, written: &BTreeSet<Register>) -> Option<&'static str> {
         let (reads, writes) = instruction.registers();
+        let (reads, writes): (Vec<_>, Vec<_>) = (reads.collect(), writes.collect());
         if !reads.iter().all(|register| written.contains(register)) {
             return Some("reads a register that nothing writes");
         }
@@ -53,7 +54,7 @@ impl Program {
     pub fn verify_tape(&self, tape: &[u32]) -> Result<()> {
         let fault = |cause: &str| Err(Error::invalid(format!("the list of pose instructions {cause}")));
         let Some(mut reader) = Reader::new(tape) else { return fault("is longer than its space") };
-        let (mut filled, mut previous) = (BTreeSet::new(), 0);
+        let (mut filled, mut previous) = ([false; MAX_REGISTERS], 0);
         while let Some(entry) = reader.next(self) {
             if entry.index == self.transposition || previous > self.transposition && entry.index <= previous {
                 return fault("is out of order");
@@ -66,21 +67,26 @@ impl Program {
             {
                 return fault("has a clip, time or weight out of range");
             }
-            let (mut reads, writes) = entry.instruction.registers();
+            // Inertialization's last operand is the bits of a clock.
+            let floats =
+                entry.operands.len() - usize::from(matches!(entry.instruction, Instruction::Inertialize { .. }));
+            if !entry.operands[..floats].iter().all(|operand| operand.is_finite()) {
+                return fault("has a number that is not finite");
+            }
+            let (reads, writes) = entry.instruction.registers();
             let overwrites = match entry.instruction {
                 Instruction::Mix { .. } => entry.operands[1] == 0.0,
                 other => {
                     matches!(other, Instruction::Blend { .. } | Instruction::Copy { .. } | Instruction::Host { .. })
                 }
             };
-            reads.extend(writes.iter().filter(|_| !overwrites));
-            if !reads.iter().all(|register| filled.contains(register)) {
+            if !reads.chain(writes.clone().filter(|_| !overwrites)).all(|register| filled[usize::from(register.0)]) {
                 return fault("reads a pose before making it");
             }
-            filled.extend(writes);
+            writes.for_each(|register| filled[usize::from(register.0)] = true);
             previous = entry.index;
         }
-        if reader.is_empty() && filled.contains(&Register(0)) { Ok(()) } else { fault("is cut short") }
+        if reader.is_empty() && filled[0] { Ok(()) } else { fault("is cut short") }
     }
 }
 
