@@ -7,7 +7,7 @@ mod graph;
 mod handle;
 mod value;
 
-pub use crowd::{CharacterId, Crowd, CrowdOptions, Driven, NodeStatus, RootMotion};
+pub use crowd::{ActiveNode, CharacterId, Crowd, CrowdOptions, Driven, Dropped, NodeStatus, RootMotion};
 pub use event::Event;
 pub use graph::{Graph, Variable};
 pub use handle::{AnimationSet, Name, Node, Parameter};

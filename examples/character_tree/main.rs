@@ -53,7 +53,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 /// The clips and actions that have weight.
 fn playing(crowd: &Crowd, id: CharacterId) -> throng::Result<Vec<String>> {
     let (graph, mut clips) = (crowd.graph(), Vec::new());
-    for (node, status) in crowd.inspect(id)? {
+    for throng::ActiveNode { node, status, .. } in crowd.inspect(id)? {
         if let ("clip" | "slot", Some(clip), true) = (graph.node_type(node)?, status.clip, status.weight > 0.0) {
             clips.push(format!("{} {:.0}% at rate {:.2}", graph.text(clip)?, 100.0 * status.weight, status.rate));
         }

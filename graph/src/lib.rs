@@ -15,6 +15,7 @@ mod control;
 pub mod decide;
 pub mod document;
 pub mod expr;
+mod inputs;
 pub mod model;
 mod node;
 pub mod persist;

@@ -3,6 +3,7 @@
 //! A command changes the character's state at once. Its pose follows, and its events are delivered, at the next
 //! advance. Times are seconds. A node within a state can be commanded only while that state plays, except a slot.
 
+use super::change::Change;
 use super::{CharacterId, Crowd, advance};
 use crate::{AnimationSet, Error, Name, Node, Play, Result, Transform};
 use throng_graph::NameId;
@@ -93,23 +94,28 @@ impl Crowd {
             sets.iter().map(|set| set.1),
             blend,
             &mut self.workspace,
-        )
+        )?;
+        self.replication.record(|| Change::Sets(id.index(), sets, blend));
+        Ok(())
     }
 
     /// Gives an `input` node a local transform for every joint or, with `None`, takes them away.
     pub fn set_pose(&mut self, id: CharacterId, input: Node, pose: Option<&[Transform]>) -> Result<()> {
         let ((words, lines), input) = (self.ranges(self.roster.index(id)?), self.graph.id.accept(input.0, input.1)?);
-        self.graph.compiled.set_pose(&mut self.states[words], &mut self.memory[lines], input, pose)
+        self.graph.compiled.set_pose(&mut self.states[words], &mut self.memory[lines], input, pose)?;
+        self.replication.record(|| Change::Pose(id.index(), input, pose));
+        Ok(())
     }
 
     fn name(&self, name: Name) -> Result<NameId> {
         self.graph.id.accept(name.0, name.1)
     }
 
-    fn command(&mut self, id: CharacterId, node: Node, command: &Command) -> Result<f32> {
+    pub(super) fn command(&mut self, id: CharacterId, node: Node, command: &Command) -> Result<f32> {
         let (words, node) = (self.words(id)?, self.graph.id.accept(node.0, node.1)?);
         let seconds = self.graph.compiled.command(&mut self.states[words], node, command, &mut self.workspace)?;
         advance::collect(&mut self.pending, &self.graph, id, &self.workspace);
+        self.replication.record(|| Change::Command(id.index(), node, *command));
         Ok(seconds)
     }
 }

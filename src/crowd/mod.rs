@@ -1,21 +1,26 @@
 //! Characters that share a graph. This file has their lives; the others have what is done to them.
 
 mod advance;
+mod change;
 mod commands;
 mod evaluate;
+mod overrides;
 mod parameters;
 mod queries;
 mod replicate;
 mod roster;
+mod save;
 mod snapshot;
 mod wire;
 mod workers;
 
 pub use commands::Driven;
-pub use queries::{NodeStatus, RootMotion};
+pub use queries::{ActiveNode, NodeStatus, RootMotion};
 pub use roster::CharacterId;
+pub use save::Dropped;
 
 use crate::{Backend, Event, Graph, Output, Result};
+use change::Change;
 use evaluate::Buffer;
 use roster::Roster;
 use std::fmt;
@@ -141,6 +146,7 @@ impl Crowd {
         self.graph.compiled.reset(&mut self.states[words], seed);
         self.memory[lines].fill(Line::default());
         (self.spawned, self.chose_all) = (self.spawned.wrapping_add(1), false);
+        self.replication.record(|| Change::Spawn(id.index(), seed));
         id
     }
 
@@ -154,6 +160,7 @@ impl Crowd {
         let words = self.ranges(index).0;
         self.graph.compiled.end_events(&mut self.states[words], &mut self.workspace);
         advance::collect(&mut self.pending, &self.graph, id, &self.workspace);
+        self.replication.record(|| Change::Despawn(index));
         self.chose_all = false;
         Ok(())
     }

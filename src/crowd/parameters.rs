@@ -1,5 +1,7 @@
 //! Setting and reading parameters.
 
+use super::change::Change;
+use super::replicate::Replication;
 use super::{CharacterId, Crowd};
 use crate::{Error, Parameter, ParameterValue, Result, Value};
 
@@ -8,7 +10,7 @@ impl Crowd {
     #[inline]
     pub fn set<T: ParameterValue>(&mut self, id: CharacterId, parameter: Parameter<T>, value: T) -> Result<()> {
         let (words, floats) = (self.words(id)?, self.encode(parameter, value)?);
-        store(&mut self.states[words], parameter, floats);
+        store(&mut self.states[words], &mut self.replication, id, parameter, floats);
         Ok(())
     }
 
@@ -29,7 +31,8 @@ impl Crowd {
         }
         let words = self.graph.compiled.state_words();
         for (id, &value) in self.roster.living().zip(values) {
-            store(&mut self.states[id.index() * words..], parameter, value.into().encode(parameter.kind)?);
+            let floats = value.into().encode(parameter.kind)?;
+            store(&mut self.states[id.index() * words..], &mut self.replication, id, parameter, floats);
         }
         Ok(())
     }
@@ -55,7 +58,16 @@ impl Crowd {
 }
 
 #[inline]
-fn store<T>(state: &mut [u32], parameter: Parameter<T>, floats: [f32; 4]) {
+pub(super) fn store<T>(
+    state: &mut [u32],
+    replication: &mut Replication,
+    id: CharacterId,
+    parameter: Parameter<T>,
+    floats: [f32; 4],
+) {
     let words = &mut state[parameter.address as usize..][..parameter.kind.words()];
+    if replication.is_recording && words.iter().zip(floats).any(|(&word, float)| word != float.to_bits()) {
+        replication.record(|| Change::Set(id.index(), parameter.index as usize, parameter.kind, floats));
+    }
     words.iter_mut().zip(floats).for_each(|(word, float)| *word = float.to_bits());
 }

@@ -1,7 +1,7 @@
 //! Asking what a character is doing.
 
 use super::{CharacterId, Crowd};
-use crate::{Name, Node, Result};
+use crate::{Name, Node, Result, Value};
 use throng_graph::decide;
 
 /// One advance's travel, in the character's own space as that advance began.
@@ -39,6 +39,19 @@ pub struct NodeStatus {
     pub time_left: f32,
 }
 
+/// One of the nodes that [`Crowd::inspect`] lists.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct ActiveNode {
+    /// Which it is.
+    pub node: Node,
+    /// What it is doing.
+    pub status: NodeStatus,
+    /// Its inputs by key, such as `layers[0].weight`. The graph's output also has those of the graph's own controls,
+    /// as in `graph.controls[0].weight`.
+    pub inputs: Vec<(String, Value)>,
+}
+
 impl Crowd {
     /// The root motion that a character's last advance extracted.
     pub fn root_motion(&self, id: CharacterId) -> Result<RootMotion> {
@@ -57,18 +70,20 @@ impl Crowd {
         Ok(found.map(|status| self.publish(status)).unwrap_or_default())
     }
 
-    /// What each of a character's active nodes is doing, for debugging.
-    pub fn inspect(&self, id: CharacterId) -> Result<Vec<(Node, NodeStatus)>> {
-        let (compiled, mut active) = (&self.graph.compiled, Vec::new());
-        compiled.statuses(
-            &self.states[self.words(id)?],
-            compiled.handles(),
-            &mut decide::Workspace::new(compiled),
-            |node, status| {
-                active.extend(status.active.then(|| (Node(self.graph.id, node), self.publish(status))));
-            },
-        );
-        Ok(active)
+    /// What each of a character's active nodes is doing, and what its inputs are, for debugging.
+    pub fn inspect(&self, id: CharacterId) -> Result<Vec<ActiveNode>> {
+        let (compiled, state, mut active) = (&self.graph.compiled, &self.states[self.words(id)?], Vec::new());
+        let mut workspace = decide::Workspace::new(compiled);
+        compiled.statuses(state, compiled.handles(), &mut workspace, |node, status| {
+            active.extend(status.active.then_some((node, status)));
+        });
+        let inputs = compiled.input_values(state, active.iter().map(|&(node, _)| node), &mut workspace);
+        let describe = |((node, status), inputs): (_, Vec<_>)| ActiveNode {
+            node: Node(self.graph.id, node),
+            status: self.publish(status),
+            inputs: inputs.into_iter().map(|(key, kind, floats)| (key, Value::decode(kind, floats))).collect(),
+        };
+        Ok(active.into_iter().zip(inputs).map(describe).collect())
     }
 
     fn publish(&self, status: decide::NodeStatus) -> NodeStatus {

@@ -18,6 +18,10 @@ impl CharacterId {
         self.index as usize
     }
 
+    pub(super) fn generation(self) -> u32 {
+        self.generation
+    }
+
     /// The character in a place of this generation, if there is one.
     #[inline]
     pub(super) fn at(index: usize, generation: u32) -> Option<Self> {

@@ -6,7 +6,7 @@
 //! | 2 | the hash of the graph's layout |
 //! | for a crowd | the changes replicated (2) and the spawns so far; the generations and the free places, each counted |
 //! | for each place | its state and its pose memory |
-//! | 1, and 10 each | the events that commands have caused since the last advance |
+//! | 1, and 11 each | the events that commands and despawns have caused since the last advance |
 //! | 1 | the CRC-32 of all before |
 
 use super::roster::Roster;
@@ -31,7 +31,7 @@ const NO_NODE: u32 = u32::MAX;
 impl Crowd {
     /// Replaces `bytes` with the state of the whole crowd, ids included. It allocates only if they lack the room.
     ///
-    /// A snapshot is no storage format: it fits only this graph, in this release.
+    /// A snapshot is no storage format: it fits only this graph, in this release. [`Crowd::save`] lasts.
     pub fn snapshot(&self, bytes: &mut Vec<u8>) {
         let (mut out, Roster { generations, free, .. }) = (self.begin(CROWD, bytes), &self.roster);
         out.long(self.replication.position());
@@ -47,7 +47,7 @@ impl Crowd {
                 None => out.0.resize(out.0.len() + self.graph.state_bytes(), 0),
             }
         }
-        write_events(self.pending.iter(), |character| character.index() as u32, &mut out);
+        write_events(self.pending.iter(), |id| [id.index() as u32, id.generation()], &mut out);
         out.seal(0);
     }
 
@@ -55,7 +55,7 @@ impl Crowd {
     pub fn snapshot_character(&self, id: CharacterId, bytes: &mut Vec<u8>) -> Result<()> {
         let (index, mut out) = (self.roster.index(id)?, self.begin(CHARACTER, bytes));
         self.write_place(index, &mut out);
-        write_events(self.pending.iter().filter(|event| event.character == id), |_| 0, &mut out);
+        write_events(self.pending.iter().filter(|event| event.character == id), |_| [0; 2], &mut out);
         out.seal(0);
         Ok(())
     }
@@ -66,6 +66,7 @@ impl Crowd {
     /// Any bytes are safe to give. If they are refused, nothing has changed.
     pub fn restore(&mut self, bytes: &[u8]) -> Result<()> {
         self.restore_crowd(bytes).map_err(refusal)?;
+        self.record_crowd();
         Ok(())
     }
 
@@ -75,12 +76,13 @@ impl Crowd {
     pub fn restore_character(&mut self, id: CharacterId, bytes: &[u8]) -> Result<()> {
         self.roster.index(id)?;
         self.restore_one(id, bytes).map_err(refusal)?;
+        self.record_character(id);
         Ok(())
     }
 
     fn restore_one(&mut self, id: CharacterId, bytes: &[u8]) -> Result<()> {
         let mut input = self.open(CHARACTER, bytes)?;
-        let (mut checked, character) = (input, |index| (index == 0).then_some(id));
+        let (mut checked, character) = (input, |_, _| Some(id));
         self.check_place(&mut checked)?;
         self.read_events(checked, character, false)?;
 
@@ -92,9 +94,11 @@ impl Crowd {
     fn restore_crowd(&mut self, bytes: &[u8]) -> Result<()> {
         let mut input = self.open(CROWD, bytes)?;
         let (position, spawned) = (input.long()?, input.word()?);
-        let generations = input.word().and_then(|count| input.words(count as usize))?;
+        let places = input.word()? as usize;
+        let (table, generations) = (input.0, input.words(places)?);
         let free = input.word().and_then(|count| input.words(count as usize))?;
-        let character = |index: usize| CharacterId::at(index, generations.clone().nth(index)?);
+        // An event's character may have been despawned.
+        let character = |index, generation| CharacterId::at(index, generation).filter(|_| index < generations.len());
 
         let mut checked = input;
         for (index, generation) in generations.clone().enumerate() {
@@ -103,7 +107,9 @@ impl Crowd {
                 None => _ = checked.bytes(self.graph.state_bytes())?,
             }
         }
-        self.check_free(generations.len(), free.clone(), |index| character(index).is_some())?;
+        self.check_free(generations.len(), free.clone(), |index| {
+            Reader(&table[4 * index..]).word().is_ok_and(|generation| CharacterId::at(index, generation).is_some())
+        })?;
         self.read_events(checked, character, false)?;
 
         self.seat(generations.clone(), free, spawned);
@@ -190,16 +196,17 @@ impl Crowd {
     fn read_events(
         &mut self,
         mut input: Reader,
-        character: impl Fn(usize) -> Option<CharacterId>,
+        character: impl Fn(usize, u32) -> Option<CharacterId>,
         kept: bool,
     ) -> Result<()> {
         for _ in 0..input.word()? {
-            let (index, kind, name, node) = (input.word()?, input.word()?, input.word()?, input.word()?);
+            let character = character(input.word()? as usize, input.word()?);
+            let (kind, name, node) = (input.word()?, input.word()?, input.word()?);
             let ([weight, time], values) = (input.floats()?, input.floats()?);
             let (name, node) = (NameId(name), (node != NO_NODE).then(|| bytemuck::cast(node)));
             let record =
                 EventKind::ALL.get(kind as usize).map(|&kind| EventRecord { kind, name, node, weight, time, values });
-            let found = character(index as usize).zip(record.filter(|record| record.fits(&self.graph.compiled)));
+            let found = character.zip(record.filter(|record| record.fits(&self.graph.compiled)));
             let (character, record) = found.ok_or_else(|| Error::invalid("an event is out of range"))?;
             self.pending.extend(kept.then_some(Event { character, graph: self.graph.id, record }));
         }
@@ -207,10 +214,15 @@ impl Crowd {
     }
 }
 
-fn write_events<'a>(events: impl Iterator<Item = &'a Event> + Clone, place: fn(CharacterId) -> u32, out: &mut Writer) {
+fn write_events<'a>(
+    events: impl Iterator<Item = &'a Event> + Clone,
+    id: fn(CharacterId) -> [u32; 2],
+    out: &mut Writer,
+) {
     out.word(events.clone().count() as u32);
     for &Event { character, record: EventRecord { kind, name, node, weight, time, values }, .. } in events {
-        out.words(&[place(character), kind as u32, name.0, node.map_or(NO_NODE, bytemuck::cast)]);
+        out.words(&id(character));
+        out.words(&[kind as u32, name.0, node.map_or(NO_NODE, bytemuck::cast)]);
         out.floats(&[weight, time]);
         out.floats(&values);
     }

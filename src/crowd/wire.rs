@@ -21,6 +21,19 @@ impl Writer<'_> {
         self.words(bytemuck::cast_slice(floats));
     }
 
+    /// Seven bits to a byte, the lowest first; the high bit says that more follow.
+    pub(super) fn compact(&mut self, mut number: u64) {
+        while number >= 0x80 {
+            self.0.push(number as u8 | 0x80);
+            number >>= 7;
+        }
+        self.0.push(number as u8);
+    }
+
+    pub(super) fn indices(&mut self, indices: &[usize]) {
+        indices.iter().for_each(|&index| self.compact(index as u64));
+    }
+
     /// Ends the bytes with their CRC-32, begun from `seed`.
     pub(super) fn seal(&mut self, seed: u32) {
         self.word(checksum(seed, self.0));
@@ -61,6 +74,23 @@ impl<'a> Reader<'a> {
         self.fill(&mut words).map(|()| words.map(f32::from_bits))
     }
 
+    pub(super) fn compact(&mut self) -> Result<u64> {
+        let mut number = 0;
+        for shift in (0..u64::BITS).step_by(7) {
+            let byte = self.bytes(1)?[0];
+            number |= u64::from(byte & 0x7f) << shift;
+            if byte < 0x80 {
+                return Ok(number);
+            }
+        }
+        Err(too_large())
+    }
+
+    /// A compact number that fits a word.
+    pub(super) fn index(&mut self) -> Result<usize> {
+        u32::try_from(self.compact()?).map(|index| index as usize).map_err(|_| too_large())
+    }
+
     /// The next `count` words.
     pub(super) fn words(&mut self, count: usize) -> Result<impl ExactSizeIterator<Item = u32> + Clone + use<'a>> {
         Ok(self.bytes(count.saturating_mul(4))?.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)))
@@ -74,4 +104,8 @@ impl<'a> Reader<'a> {
     pub(super) fn finish(self) -> Result<()> {
         if self.0.is_empty() { Ok(()) } else { Err(Error::invalid("it goes on past its end")) }
     }
+}
+
+fn too_large() -> Error {
+    Error::invalid("a number is too large")
 }

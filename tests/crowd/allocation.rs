@@ -166,3 +166,25 @@ fn machines_slots_events_sets_commands_and_queries_allocate_nothing() {
     assert_eq!(count, 0);
     assert!(events > FRAMES && travel > 1.0 && going > 100, "{events} events, {travel} m, {going} frames going");
 }
+
+#[test]
+fn snapshots_and_deltas_allocate_nothing_once_their_buffers_have_grown() {
+    let graph = compile(&asset(), GAME);
+    let (action, hit) = (graph.node("action").unwrap(), graph.name("hit").unwrap());
+    let [mut server, mut replica] =
+        [(); 2].map(|()| Crowd::with_options(&graph, CrowdOptions::default().threads(1)).unwrap());
+    server.record_deltas(true);
+    let (id, mut bytes, mut before) = (server.spawn(), Vec::with_capacity(1 << 16), 0);
+    for frame in 0..100 {
+        server.play(id, action, hit, Play::default().restart(true)).unwrap();
+        server.take_delta(&mut bytes);
+        replica.apply_delta(&bytes).unwrap();
+        replica.snapshot(&mut bytes);
+        replica.restore(&bytes).unwrap();
+        replica.snapshot_character(id, &mut bytes).unwrap();
+        replica.restore_character(id, &bytes).unwrap();
+        [&mut server, &mut replica].into_iter().for_each(|crowd| crowd.update(0.02).unwrap());
+        before = if frame == 0 { ALLOCATIONS.get() } else { before };
+    }
+    assert_eq!(ALLOCATIONS.get(), before);
+}

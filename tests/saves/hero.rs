@@ -116,3 +116,7 @@ pub fn snapshot(crowd: &Crowd) -> Vec<u8> {
     crowd.snapshot(&mut bytes);
     bytes
 }
+
+pub fn nth(crowd: &Crowd, index: usize) -> CharacterId {
+    crowd.characters().nth(index).unwrap()
+}

@@ -2,5 +2,13 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod edits;
 mod hero;
+mod inputs;
+mod properties;
+#[path = "../common/random_graph.rs"]
+mod random_graph;
+mod replicas;
+mod saves;
+mod schema;
 mod snapshots;

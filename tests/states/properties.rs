@@ -111,7 +111,7 @@ fn asking_what_nodes_do_changes_nothing() {
         for frame in random.timeline(seed, FRAMES) {
             frame.give(&mut asked.crowd, asked.id);
             frame.give(&mut left_alone.crowd, left_alone.id);
-            for (node, status) in asked.crowd.inspect(asked.id).unwrap() {
+            for throng::ActiveNode { node, status, .. } in asked.crowd.inspect(asked.id).unwrap() {
                 assert!(
                     [status.weight, status.time, status.time_left].iter().all(|&x| x >= 0.0),
                     "seed {seed}: {node:?} has {status:?}"

@@ -51,7 +51,7 @@ impl ParameterType {
         }
     }
 
-    fn of(value: Type) -> Self {
+    pub(crate) fn of(value: Type) -> Self {
         Self::ALL.into_iter().find(|kind| kind.value_type() == value).unwrap_or(Self::Float)
     }
 
@@ -80,10 +80,13 @@ impl<'m> Resolver<'m> {
         ty: Type,
         default: f32,
     ) -> Result<Operand> {
-        let Some(input) = input.into() else {
-            return Ok(self.tree.code.compile(&Expr::constant(ty, [default; 4]), &mut 0));
+        let expr = match input.into() {
+            Some(input) => self.typed(key, input, ty)?,
+            None if self.graph.overridable => Expr::constant(ty, [default; 4]),
+            None => return Ok(self.tree.code.compile(&Expr::constant(ty, [default; 4]), &mut 0)),
         };
-        let (expr, draft) = (self.typed(key, input, ty)?, &mut self.tree.drafts[self.current.index()]);
+        let expr = self.overridable(expr).map_err(|error| self.locate(key, error))?;
+        let draft = &mut self.tree.drafts[self.current.index()];
         let operand = self.tree.code.compile(&expr, &mut draft.words);
         let path = self.place.key(key).path.to_string();
         let key = path.strip_prefix(&draft.place.path.to_string()).unwrap_or(key).trim_start_matches('.');

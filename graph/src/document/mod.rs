@@ -23,7 +23,7 @@ mod writer;
 
 pub use key_path::KeyPath;
 pub use table::tagged;
-pub use writer::to_json;
+pub use writer::{to_json, to_json_without};
 
 use fault::Fault;
 use reader::Reader;

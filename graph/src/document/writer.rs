@@ -11,11 +11,12 @@ use serde_json::{Error, Map, Value};
 ///
 /// A number that is not finite is written as text, and anything that fails to serialize as `null`.
 pub fn to_json<T: Serialize>(value: &T) -> String {
-    format!("{:#}\n", tree(value))
+    to_json_without(value, &|_, _, _| false)
 }
 
-fn tree<T: Serialize + ?Sized>(value: &T) -> Value {
-    value.serialize(Writer).unwrap_or_default()
+/// As [`to_json`], less the fields that are `implied`, given their struct's name, their key and their value.
+pub fn to_json_without<T: Serialize>(value: &T, implied: &dyn Fn(&str, &str, &Value) -> bool) -> String {
+    format!("{:#}\n", Writer { implied }.tree(value))
 }
 
 fn variant_of(name: Option<&str>, content: Value) -> Value {
@@ -25,7 +26,24 @@ fn variant_of(name: Option<&str>, content: Value) -> Value {
     }
 }
 
-struct Writer;
+#[derive(Clone, Copy)]
+struct Writer<'a> {
+    implied: &'a dyn Fn(&str, &str, &Value) -> bool,
+}
+
+impl<'a> Writer<'a> {
+    fn tree<T: Serialize + ?Sized>(self, value: &T) -> Value {
+        value.serialize(self).unwrap_or_default()
+    }
+
+    fn list(self, variant: Option<&'static str>) -> Result<List<'a>, Error> {
+        Ok(List { writer: self, variant, items: Vec::new() })
+    }
+
+    fn table(self, name: &'static str, variant: Option<&'static str>) -> Result<Table<'a>, Error> {
+        Ok(Table { writer: self, name, variant, entries: Map::new(), next_key: String::new() })
+    }
+}
 
 macro_rules! scalars {
     ($($method:ident $type:ty,)*) => {$(
@@ -35,16 +53,16 @@ macro_rules! scalars {
     )*};
 }
 
-impl Serializer for Writer {
+impl<'a> Serializer for Writer<'a> {
     type Ok = Value;
     type Error = Error;
-    type SerializeSeq = List;
-    type SerializeTuple = List;
-    type SerializeTupleStruct = List;
-    type SerializeTupleVariant = List;
-    type SerializeMap = Table;
-    type SerializeStruct = Table;
-    type SerializeStructVariant = Table;
+    type SerializeSeq = List<'a>;
+    type SerializeTuple = List<'a>;
+    type SerializeTupleStruct = List<'a>;
+    type SerializeTupleVariant = List<'a>;
+    type SerializeMap = Table<'a>;
+    type SerializeStruct = Table<'a>;
+    type SerializeStructVariant = Table<'a>;
 
     scalars! {
         serialize_bool bool, serialize_char char, serialize_str &str, serialize_bytes &[u8],
@@ -68,7 +86,7 @@ impl Serializer for Writer {
     }
 
     fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result<Value, Error> {
-        Ok(tree(value))
+        Ok(self.tree(value))
     }
 
     fn serialize_unit(self) -> Result<Value, Error> {
@@ -80,59 +98,59 @@ impl Serializer for Writer {
     }
 
     fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Result<Value, Error> {
-        Ok(tree(value))
+        Ok(self.tree(value))
     }
 
     fn serialize_newtype_variant<T>(self, _: &str, _: u32, variant: &str, value: &T) -> Result<Value, Error>
     where
         T: Serialize + ?Sized,
     {
-        Ok(variant_of(Some(variant), tree(value)))
+        Ok(variant_of(Some(variant), self.tree(value)))
     }
 
-    fn serialize_seq(self, _: Option<usize>) -> Result<List, Error> {
-        Ok(List::default())
+    fn serialize_seq(self, _: Option<usize>) -> Result<List<'a>, Error> {
+        self.list(None)
     }
 
-    fn serialize_tuple(self, _: usize) -> Result<List, Error> {
-        Ok(List::default())
+    fn serialize_tuple(self, _: usize) -> Result<List<'a>, Error> {
+        self.list(None)
     }
 
-    fn serialize_tuple_struct(self, _: &str, _: usize) -> Result<List, Error> {
-        Ok(List::default())
+    fn serialize_tuple_struct(self, _: &str, _: usize) -> Result<List<'a>, Error> {
+        self.list(None)
     }
 
-    fn serialize_tuple_variant(self, _: &str, _: u32, variant: &'static str, _: usize) -> Result<List, Error> {
-        Ok(List { variant: Some(variant), ..List::default() })
+    fn serialize_tuple_variant(self, _: &str, _: u32, variant: &'static str, _: usize) -> Result<List<'a>, Error> {
+        self.list(Some(variant))
     }
 
-    fn serialize_map(self, _: Option<usize>) -> Result<Table, Error> {
-        Ok(Table::default())
+    fn serialize_map(self, _: Option<usize>) -> Result<Table<'a>, Error> {
+        self.table("", None)
     }
 
-    fn serialize_struct(self, _: &str, _: usize) -> Result<Table, Error> {
-        Ok(Table::default())
+    fn serialize_struct(self, name: &'static str, _: usize) -> Result<Table<'a>, Error> {
+        self.table(name, None)
     }
 
-    fn serialize_struct_variant(self, _: &str, _: u32, variant: &'static str, _: usize) -> Result<Table, Error> {
-        Ok(Table { variant: Some(variant), ..Table::default() })
+    fn serialize_struct_variant(self, _: &str, _: u32, variant: &'static str, _: usize) -> Result<Table<'a>, Error> {
+        self.table("", Some(variant))
     }
 }
 
-#[derive(Default)]
-struct List {
+struct List<'a> {
+    writer: Writer<'a>,
     variant: Option<&'static str>,
     items: Vec<Value>,
 }
 
 macro_rules! lists {
     ($($trait:ident $method:ident,)*) => {$(
-        impl ser::$trait for List {
+        impl ser::$trait for List<'_> {
             type Ok = Value;
             type Error = Error;
 
             fn $method<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Error> {
-                self.items.push(tree(value));
+                self.items.push(self.writer.tree(value));
                 Ok(())
             }
 
@@ -150,14 +168,16 @@ lists! {
     SerializeTupleVariant serialize_field,
 }
 
-#[derive(Default)]
-struct Table {
+struct Table<'a> {
+    writer: Writer<'a>,
+    /// That of the struct, if it is one.
+    name: &'static str,
     variant: Option<&'static str>,
     entries: Map<String, Value>,
     next_key: String,
 }
 
-impl Table {
+impl Table<'_> {
     /// Adds a struct's field. A `type` goes first, and its content's keys beside the struct's own.
     fn field(&mut self, key: &str, value: Value) {
         match value {
@@ -169,17 +189,18 @@ impl Table {
                     }
                 }
             }
+            value if (self.writer.implied)(self.name, key, &value) => {}
             value => drop(self.entries.insert(key.to_owned(), value)),
         }
     }
 }
 
-impl ser::SerializeMap for Table {
+impl ser::SerializeMap for Table<'_> {
     type Ok = Value;
     type Error = Error;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result<(), Error> {
-        self.next_key = match tree(key) {
+        self.next_key = match self.writer.tree(key) {
             Value::String(text) => text,
             other => other.to_string(),
         };
@@ -187,7 +208,7 @@ impl ser::SerializeMap for Table {
     }
 
     fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result<(), Error> {
-        self.entries.insert(std::mem::take(&mut self.next_key), tree(value));
+        self.entries.insert(std::mem::take(&mut self.next_key), self.writer.tree(value));
         Ok(())
     }
 
@@ -198,12 +219,12 @@ impl ser::SerializeMap for Table {
 
 macro_rules! structs {
     ($($trait:ident)*) => {$(
-        impl ser::$trait for Table {
+        impl ser::$trait for Table<'_> {
             type Ok = Value;
             type Error = Error;
 
             fn serialize_field<T: Serialize + ?Sized>(&mut self, key: &str, value: &T) -> Result<(), Error> {
-                self.field(key, tree(value));
+                self.field(key, self.writer.tree(value));
                 Ok(())
             }
 

@@ -32,6 +32,9 @@ pub struct GraphDef {
     /// Where the model sits on the host's object, which `actor` and `world` spaces are about.
     #[serde(default)]
     pub model_offset: ModelOffset,
+    /// The host can override any node's inputs, for debugging. That costs time and memory.
+    #[serde(default)]
+    pub overridable: bool,
     /// What the host sets on each character.
     #[serde(default)]
     pub parameters: IndexMap<String, Parameter>,
@@ -147,6 +150,7 @@ impl GraphDef {
             root_joint: None,
             root_motion: RootMotion::default(),
             model_offset: ModelOffset::default(),
+            overridable: false,
             parameters: IndexMap::new(),
             expressions: IndexMap::new(),
             clips: IndexMap::new(),
@@ -202,9 +206,14 @@ impl GraphDef {
         Self::from_document(Document::parse(text)?)
     }
 
-    /// As JSON that [`GraphDef::parse`] reads back, with included recipes written out.
+    /// As JSON that [`GraphDef::parse`] reads back, with included recipes written out and defaults left out.
     pub fn to_json(&self) -> String {
-        document::to_json(self)
+        document::to_json_without(self, &super::schema::is_implied)
+    }
+
+    /// The JSON Schema of graph files, by which editors complete and check both JSON and TOML.
+    pub fn schema() -> String {
+        format!("{:#}\n", *super::schema::SCHEMA)
     }
 
     /// The path of the asset, from the working directory.

@@ -9,6 +9,7 @@ mod mask;
 mod parameter;
 mod pose;
 mod recipe;
+mod schema;
 mod shorthand;
 
 pub use crate::control::definitions::*;

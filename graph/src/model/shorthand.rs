@@ -119,7 +119,7 @@ impl<'de, T: Deserialize<'de>> Visitor<'de> for OneOrList<T> {
 
 /// What [`names_or_tables`] reads, for the schema.
 #[derive(schemars::JsonSchema)]
-#[schemars(untagged, rename = "NamesOr{T}")]
+#[schemars(untagged, rename = "NamesOr{T}", description = "One or a list, each a name or a table.")]
 #[allow(dead_code, reason = "only its schema is used")]
 pub(crate) enum NamesOr<T> {
     One(NameOr<T>),

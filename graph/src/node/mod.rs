@@ -98,6 +98,8 @@ pub(crate) struct Node {
     pub labels: Vec<String>,
     /// Its inputs by key, for people to read.
     pub inputs: Vec<(String, Type, Operand)>,
+    /// For each input, the address of the host's override, if the graph allows those.
+    pub overrides: Vec<usize>,
     /// The node that the host knows it as.
     pub handle: NodeId,
     /// The node that it only wraps.

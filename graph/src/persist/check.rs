@@ -4,13 +4,13 @@
 //! Words that a step writes before it reads them, such as a frame that is not in use, are not looked at.
 
 use super::StateMap;
-use super::shape::{Keys, Shape};
-use crate::Compiled;
+use super::shape::{EASES, Fields, Keys, Shape};
 use crate::decide::EventRecord;
 use crate::decide::fade::{FadeEntry, FadeHeader, FadePlace};
 use crate::decide::stage::Actor;
 use crate::decide::state::{Wide, read, words};
-use crate::model::{Ease, ParameterType};
+use crate::model::ParameterType;
+use crate::{Compiled, NodeId};
 use throng_core::{Error, Result};
 
 /// How far from 1 the sum of a fade's weights may be.
@@ -19,9 +19,39 @@ const WEIGHT_SLACK: f32 = 1e-3;
 impl StateMap {
     /// Checks a character's words and those of its pose memory. It allocates only to refuse them.
     pub fn check(&self, graph: &Compiled, state: &[u32], memory: &[u32]) -> Result<()> {
-        self.root.check(graph, state, 0)?;
+        self.check_words(graph, state)?;
         graph.program().verify_tape(&state[graph.layout.tape..])?;
         graph.program().verify_memory(memory)
+    }
+
+    pub(super) fn check_words(&self, graph: &Compiled, state: &[u32]) -> Result<()> {
+        check_fields(&self.root, graph, state, 0)
+    }
+}
+
+fn check_fields(fields: &Fields, graph: &Compiled, state: &[u32], at: usize) -> Result<()> {
+    let check = |(name, (offset, shape)): (&String, &(usize, Shape))| {
+        shape.check(graph, state, at + offset).map_err(|error| error.within(name))
+    };
+    fields.iter().try_for_each(check)
+}
+
+impl Compiled {
+    /// Whether the host could have been given this node.
+    pub fn is_handle(&self, id: NodeId) -> bool {
+        self.nodes.get(id.index()).is_some_and(|node| node.is_used && node.handle == id)
+    }
+}
+
+impl ParameterType {
+    /// Whether `floats` begin with a value of this type.
+    #[doc(hidden)]
+    pub fn holds(self, floats: &[f32]) -> bool {
+        match self {
+            Self::Bool | Self::Trigger => [0.0, 1.0].contains(&floats[0]),
+            Self::Int => floats[0].fract() == 0.0,
+            _ => floats[..self.words()].iter().all(|float| float.is_finite()),
+        }
     }
 }
 
@@ -47,16 +77,10 @@ impl Shape {
             Self::Floats(count) => are_finite(*count),
             Self::Range => are_finite(2) && float(0) <= float(1),
             Self::Choice(choices) => choices.name(state[at]).is_some(),
-            Self::Parameter(ParameterType::Bool | ParameterType::Trigger, _) => [0.0, 1.0].contains(&float(0)),
-            Self::Parameter(ParameterType::Int, _) => float(0).fract() == 0.0,
-            Self::Parameter(kind, _) => are_finite(kind.words()),
+            Self::Parameter(kind, _) => kind.holds(bytemuck::cast_slice(&state[at..])),
             Self::Clock(record) => return record.check(graph, state, at),
             Self::Record { words, optional: true, .. } if is_zero(&state[at..][..*words]) => true,
-            Self::Record { fields, .. } | Self::Group(fields) => {
-                return fields.iter().try_for_each(|(name, (offset, shape))| {
-                    shape.check(graph, state, at + offset).map_err(|error| error.within(name))
-                });
-            }
+            Self::Record { fields, .. } | Self::Group(fields) => return check_fields(fields, graph, state, at),
             Self::List { count, capacity, .. } if state[at + count] as usize > *capacity => false,
             Self::List { count, first, item, .. } => {
                 return item.check_each(graph, state, at + first, state[at + count] as usize);
@@ -70,7 +94,7 @@ impl Shape {
                     let actor = Actor::of(entry.key);
                     let name = children.name(actor.child as u32).filter(|_| actor.channel < stage.fade.capacity);
                     let name = name.ok_or_else(out_of_range)?;
-                    let frame = frames[actor.child].check(graph, state, stage.frame(at, actor));
+                    let frame = check_fields(&frames[actor.child], graph, state, stage.frame(at, actor));
                     frame.map_err(|error| error.within(name))?;
                 }
                 true
@@ -115,7 +139,7 @@ pub(super) fn check_fade(state: &[u32], at: usize, place: FadePlace, seat: fn(u3
     let fits = entries.is_empty()
         || (f32::MIN_POSITIVE..=f32::MAX).contains(&duration)
             && (0.0..=duration).contains(&elapsed)
-            && ease <= Ease::Ease5 as u32
+            && (ease as usize) < EASES.len()
             && entries.iter().enumerate().all(is_sound)
             && (entries.iter().map(|entry| entry.weight).sum::<f32>() - 1.0).abs() <= WEIGHT_SLACK;
     if fits { Ok(entries) } else { Err(out_of_range()) }

@@ -18,7 +18,9 @@ use std::fmt::{self, Write};
 /// What each word of one graph's characters holds.
 #[derive(Debug)]
 pub struct StateMap {
-    pub(super) root: Shape,
+    pub(super) root: Fields,
+    /// Equal for two graphs whose poses are laid out alike.
+    pub(super) rows: String,
     hash: u64,
 }
 
@@ -36,12 +38,14 @@ impl StateMap {
         // Last, since they refer to clocks.
         mapper.open_events();
 
-        let (root, program, mut hash) = (Shape::Group(mapper.root), graph.program(), Fnv::EMPTY);
+        let (root, program, mut hash) = (mapper.root, graph.program(), Fnv::EMPTY);
         let nodes: Vec<&str> = graph.nodes.iter().map(|node| node.name.as_str()).collect();
         let clips: Vec<String> = (0..graph.library.len() as u32).map(|clip| clip_label(graph, clip)).collect();
         let (layout, names, sets) = (&graph.layout, &graph.names, &graph.sets);
         _ = write!(hash, "{root:?}{layout:?}{nodes:?}{clips:?}{names:?}{sets:?}{}", program.layout());
-        Self { root, hash: hash.0 }
+        let mut rows = Fnv::EMPTY;
+        _ = rows.write_str(&program.row_layout());
+        Self { root, rows: format!("{:016x}", rows.0), hash: hash.0 }
     }
 
     /// Equal for two graphs whose characters' words mean the same, on any processor.
@@ -51,10 +55,10 @@ impl StateMap {
 }
 
 /// The Fowler-Noll-Vo hash, 1a, of what is written to it.
-pub(super) struct Fnv(pub u64);
+struct Fnv(u64);
 
 impl Fnv {
-    pub(super) const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
+    const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
 }
 
 impl Write for Fnv {
@@ -106,7 +110,7 @@ impl Description<'_, '_> {
     pub(crate) fn stage(&mut self, stage: &Stage, start: Option<Shape>) {
         let frame = |child| {
             let nodes = ("nodes".into(), (0, Shape::Group(self.mapper.frame(Some((self.node.id, child))))));
-            Shape::Group(start.clone().map(|start| ("start".into(), (0, start))).into_iter().chain([nodes]).collect())
+            start.clone().map(|start| ("start".into(), (0, start))).into_iter().chain([nodes]).collect()
         };
         let frames = (0..self.node.children.len()).map(frame).collect();
         self.own("fade", 0, Shape::Stage(stage.clone(), self.children(), frames));
@@ -138,6 +142,9 @@ impl<'a> Mapper<'a> {
             node.kind.describe(&mut Description { graph, node, mapper: self, frame: &mut frame });
             for (key, _, input) in &node.inputs {
                 add_filters(graph, &mut frame, &[label(node), "inputs", key], node.address as usize, *input);
+            }
+            for (&flag, (key, ty, _)) in node.overrides.iter().zip(&node.inputs) {
+                self.add(&["overrides", label(node), key], flag, Shape::Floats(1 + ty.words()));
             }
         }
         frame
@@ -222,9 +229,6 @@ impl<'a> Mapper<'a> {
 
     fn open_events(&mut self) {
         let (graph, (address, count)) = (self.graph, self.graph.layout.open_events);
-        if count == 0 {
-            return;
-        }
         let clips = (0..graph.library.len() as u32).map(|clip| clip_label(graph, clip));
         let clip = Shape::choice(0, [String::new()].into_iter().chain(clips));
         // A part comes after the node that wraps it, and it is the part that plays clips.

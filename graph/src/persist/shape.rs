@@ -2,13 +2,12 @@
 
 use crate::decide::fade::FadePlace;
 use crate::decide::stage::Stage;
-use crate::model::ParameterType;
+use crate::model::{Ease, ParameterType};
 use indexmap::IndexMap;
 use std::collections::BTreeSet;
 
 /// What some words hold, and so which values they may have and how a save spells them.
 #[derive(Clone, Debug)]
-#[allow(dead_code, reason = "only saves read the names")]
 pub(crate) enum Shape {
     /// A word that another shape checks and saves.
     Derived,
@@ -55,13 +54,17 @@ pub(crate) enum Shape {
     },
     Fade(FadePlace, Keys),
     /// A fade among children, each with what its frame holds.
-    Stage(Stage, Choices, Vec<Shape>),
+    Stage(Stage, Choices, Vec<Fields>),
     /// So many records of ranged events that have begun.
     OpenEvents(usize, Box<Shape>),
 }
 
 /// Parts by name, each with its offset.
 pub(crate) type Fields = IndexMap<String, (usize, Shape)>;
+
+/// A fade's curves, by their numbers.
+pub(super) const EASES: [&str; Ease::Ease5 as usize + 1] =
+    ["linear", "cubic", "sine", "ease2", "ease3", "ease4", "ease5"];
 
 /// What the keys of a fade stand for.
 #[derive(Clone, Debug)]
@@ -138,6 +141,10 @@ pub(crate) use record;
 pub(crate) struct Choices(Vec<(u32, String)>);
 
 impl Choices {
+    pub(super) fn value(&self, name: &str) -> Option<u32> {
+        self.0.iter().find(|choice| choice.1 == name).map(|choice| choice.0)
+    }
+
     pub(super) fn name(&self, value: u32) -> Option<&str> {
         self.0.binary_search_by_key(&value, |choice| choice.0).ok().map(|index| self.0[index].1.as_str())
     }

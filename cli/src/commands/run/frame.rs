@@ -111,7 +111,7 @@ impl<'a> Frame<'a> {
             let value = Shown::new(crowd.get(id, graph.parameter(variable.name)?)?, variable.values);
             this.parameters.extend(value.map(|value| (variable.name, value)));
         }
-        for (node, status) in crowd.inspect(id)? {
+        for throng::ActiveNode { node, status, .. } in crowd.inspect(id)? {
             let (name, kind) = (graph.node_name(node)?, graph.node_type(node)?);
             this.weights.insert(name, status.weight);
             if let Some(state) = status.state {

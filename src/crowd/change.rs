@@ -1,0 +1,244 @@
+//! One thing that a host does to a crowd, and its bytes: a tag, the character's place, and the arguments.
+
+use super::wire::{Reader, Writer};
+use super::{CharacterId, Crowd, parameters};
+use crate::model::ParameterType;
+use crate::{AnimationSet, Error, Graph, Node, Parameter, Play, Result, Transform, Value};
+use std::marker::PhantomData;
+use throng_graph::decide::{Command, Driven};
+use throng_graph::{NameId, NodeId};
+
+/// The first field is the character's place.
+#[derive(Clone, Copy)]
+pub(super) enum Change<'a> {
+    /// With its seed.
+    Spawn(usize, u32),
+    Despawn(usize),
+    /// A parameter's index, and what it now holds.
+    Set(usize, usize, ParameterType, [f32; 4]),
+    Command(usize, NodeId, Command<'a>),
+    /// Animation sets, and the seconds of the fade to them.
+    Sets(usize, &'a [AnimationSet], f32),
+    Pose(usize, NodeId, Option<&'a [Transform]>),
+    /// An input's index among a node's, and the value in its place.
+    Override(usize, NodeId, usize, Option<[f32; 4]>),
+    /// Snapshots.
+    Character(usize, &'a [u8]),
+    Crowd(&'a [u8]),
+}
+
+/// The lists that a change which has been read borrows.
+#[derive(Default)]
+pub(super) struct Lists {
+    driven: Vec<Driven>,
+    sets: Vec<AnimationSet>,
+    pose: Vec<Transform>,
+}
+
+impl<'a> Change<'a> {
+    pub(super) fn write(self, out: &mut Writer) {
+        match self {
+            Self::Spawn(place, seed) => out.indices(&[0, place, seed as usize]),
+            Self::Despawn(place) => out.indices(&[1, place]),
+            Self::Set(place, index, ParameterType::Bool | ParameterType::Trigger, [value, ..]) => {
+                out.indices(&[2, place, index, value as usize]);
+            }
+            Self::Set(place, index, kind, floats) => {
+                out.indices(&[2, place, index]);
+                out.floats(&floats[..kind.words()]);
+            }
+            Self::Command(place, node, command) => {
+                out.indices(&[3, place, index_of(node)]);
+                write_command(command, out);
+            }
+            Self::Sets(place, sets, blend) => {
+                out.indices(&[4, place, sets.len()]);
+                sets.iter().for_each(|set| out.indices(&[set.1]));
+                out.floats(&[blend]);
+            }
+            Self::Pose(place, node, pose) => {
+                out.indices(&[5, place, index_of(node), pose.is_some().into()]);
+                out.floats(bytemuck::cast_slice(pose.unwrap_or_default()));
+            }
+            Self::Override(place, node, input, value) => {
+                out.indices(&[6, place, index_of(node), input, value.is_some().into()]);
+                out.floats(value.as_slice().as_flattened());
+            }
+            Self::Character(place, bytes) => {
+                out.indices(&[7, place, bytes.len()]);
+                out.0.extend(bytes);
+            }
+            Self::Crowd(bytes) => {
+                out.indices(&[8, 0, bytes.len()]);
+                out.0.extend(bytes);
+            }
+        }
+    }
+
+    /// Whatever it gives is safe to [apply](Crowd::apply).
+    pub(super) fn read<'b: 'a>(input: &mut Reader<'b>, graph: &Graph, lists: &'a mut Lists) -> Result<Self> {
+        let compiled = &graph.compiled;
+        let node = |input: &mut Reader| {
+            let node: NodeId = bytemuck::cast(input.index()? as u32);
+            compiled.is_handle(node).then_some(node).ok_or_else(out_of_range)
+        };
+        let (tag, place) = (input.index()?, input.index()?);
+        Ok(match tag {
+            0 => Self::Spawn(place, input.index()? as u32),
+            1 => Self::Despawn(place),
+            2 => {
+                let (index, mut floats) = (input.index()?, [0.0; 4]);
+                let kind =
+                    compiled.variables().get(index).filter(|own| own.is_parameter).ok_or_else(out_of_range)?.kind;
+                match kind {
+                    ParameterType::Bool | ParameterType::Trigger => floats[0] = input.index()? as f32,
+                    _ => input.fill(bytemuck::cast_slice_mut(&mut floats[..kind.words()]))?,
+                }
+                kind.holds(&floats).then_some(Self::Set(place, index, kind, floats)).ok_or_else(out_of_range)?
+            }
+            3 => Self::Command(place, node(input)?, read_command(input, &mut lists.driven)?),
+            4 => {
+                let set =
+                    |input: &mut Reader| Ok(AnimationSet(graph.id, below(input.index()?, compiled.sets().len())?));
+                Self::Sets(place, read_list(input.index()?, input, &mut lists.sets, set)?, float(input)?)
+            }
+            5 => {
+                let (node, joints) = (node(input)?, graph.asset().skeleton().joints().len());
+                let local = |input: &mut Reader| input.floats::<10>().map(bytemuck::cast);
+                let pose = flag(input)?.then(|| read_list(joints, input, &mut lists.pose, local));
+                Self::Pose(place, node, pose.transpose()?)
+            }
+            6 => Self::Override(place, node(input)?, input.index()?, flag(input)?.then(|| input.floats()).transpose()?),
+            7 => Self::Character(place, input.index().and_then(|length| input.bytes(length))?),
+            8 => Self::Crowd(input.index().and_then(|length| input.bytes(length))?),
+            _ => return Err(out_of_range()),
+        })
+    }
+}
+
+impl Crowd {
+    pub(super) fn apply(&mut self, change: Change) -> Result<()> {
+        let graph = self.graph.id;
+        match change {
+            Change::Spawn(place, seed) => match self.spawn_seeded(seed).index() {
+                own if own == place => Ok(()),
+                own => Err(Error::argument(format!("character {place} was spawned as character {own}"))),
+            },
+            Change::Despawn(place) => self.despawn(self.at(place)?),
+            Change::Set(place, index, kind, floats) => {
+                let (id, address) = (self.at(place)?, self.graph.compiled.variables()[index].address as u32);
+                let (words, index) = (self.words(id)?, index as u32);
+                let parameter =
+                    Parameter::<Value> { graph, index, address, kind, is_settable: true, value: PhantomData };
+                parameters::store(&mut self.states[words], &mut self.replication, id, parameter, floats);
+                Ok(())
+            }
+            Change::Command(place, node, command) => {
+                self.command(self.at(place)?, Node(graph, node), &command).map(drop)
+            }
+            Change::Sets(place, sets, blend) => self.use_sets(self.at(place)?, sets, blend),
+            Change::Pose(place, node, pose) => self.set_pose(self.at(place)?, Node(graph, node), pose),
+            Change::Override(place, node, input, value) => self.set_override(self.at(place)?, node, input, value),
+            Change::Character(place, bytes) => self.restore_character(self.at(place)?, bytes),
+            Change::Crowd(bytes) => self.restore(bytes),
+        }
+    }
+
+    fn at(&self, place: usize) -> Result<CharacterId> {
+        let id = self.roster.generations.get(place).and_then(|&generation| CharacterId::at(place, generation));
+        id.ok_or_else(|| Error::argument(format!("there is no character {place}")))
+    }
+}
+
+fn write_command(command: Command, out: &mut Writer) {
+    let mut write = |tag: usize, name: Option<NameId>, number: Option<f32>| {
+        out.indices(&[tag]);
+        out.indices(name.map(|name| name.0 as usize).as_slice());
+        out.floats(number.as_slice());
+    };
+    match command {
+        Command::Play { clip, options } | Command::Queue { clip, options } => {
+            write(matches!(command, Command::Queue { .. }).into(), Some(clip), None);
+            let Play { rate, duration, blend_in, blend_out, from, to, looping, hold, restart, .. } = options;
+            let numbers = [rate, duration, blend_in, blend_out, from, to];
+            // A bit for each number that is given; then two for each flag, which may be left out too.
+            let flags = [looping, hold].map(|flag| [flag.is_some(), flag == Some(true)]);
+            let bits = numbers.iter().map(Option::is_some).chain([restart]).chain(flags.into_iter().flatten());
+            out.indices(&[bits.enumerate().map(|(place, bit)| usize::from(bit) << place).sum()]);
+            numbers.iter().for_each(|number| out.floats(number.as_slice()));
+        }
+        Command::Drive(clips) => {
+            out.indices(&[2, clips.len()]);
+            for driven in clips {
+                out.indices(&[driven.clip.0 as usize]);
+                out.floats(&[driven.time, driven.weight]);
+            }
+        }
+        Command::Stop { blend } => write(3, None, Some(blend)),
+        Command::Resume => write(4, None, None),
+        Command::Replay => write(5, None, None),
+        Command::Seek { time, events } => write(6 + usize::from(events), None, Some(time)),
+        Command::SetRate(rate) => write(8, None, Some(rate)),
+        Command::SetClip(clip) => write(9, Some(clip), None),
+        Command::Enter { state, blend } => write(10, Some(state), Some(blend)),
+    }
+}
+
+fn read_command<'a>(input: &mut Reader, driven: &'a mut Vec<Driven>) -> Result<Command<'a>> {
+    let name = |input: &mut Reader| input.index().map(|name| NameId(name as u32));
+    Ok(match input.index()? {
+        tag @ (0 | 1) => {
+            let (clip, bits, mut options) = (name(input)?, input.index()?, Play::default());
+            let bit = |place: usize| bits >> place & 1 == 1;
+            let Play { rate, duration, blend_in, blend_out, from, to, .. } = &mut options;
+            for (place, number) in [rate, duration, blend_in, blend_out, from, to].into_iter().enumerate() {
+                *number = bit(place).then(|| float(input)).transpose()?;
+            }
+            (options.restart, options.looping, options.hold) =
+                (bit(6), bit(7).then(|| bit(8)), bit(9).then(|| bit(10)));
+            if tag == 0 { Command::Play { clip, options } } else { Command::Queue { clip, options } }
+        }
+        2 => Command::Drive(read_list(input.index()?, input, driven, |input| {
+            Ok(Driven { clip: name(input)?, time: float(input)?, weight: float(input)? })
+        })?),
+        3 => Command::Stop { blend: float(input)? },
+        4 => Command::Resume,
+        5 => Command::Replay,
+        tag @ (6 | 7) => Command::Seek { time: float(input)?, events: tag == 7 },
+        8 => Command::SetRate(float(input)?),
+        9 => Command::SetClip(name(input)?),
+        10 => Command::Enter { state: name(input)?, blend: float(input)? },
+        _ => return Err(out_of_range()),
+    })
+}
+
+fn read_list<'a, T>(
+    count: usize,
+    input: &mut Reader,
+    list: &'a mut Vec<T>,
+    item: impl Fn(&mut Reader) -> Result<T>,
+) -> Result<&'a [T]> {
+    list.clear();
+    (0..count).try_for_each(|_| item(input).map(|item| list.push(item)))?;
+    Ok(list)
+}
+
+fn index_of(node: NodeId) -> usize {
+    bytemuck::cast::<_, u32>(node) as usize
+}
+
+fn float(input: &mut Reader) -> Result<f32> {
+    input.floats().map(|[float]| float)
+}
+
+fn flag(input: &mut Reader) -> Result<bool> {
+    Ok(below(input.index()?, 2)? == 1)
+}
+
+fn below(index: usize, count: usize) -> Result<usize> {
+    (index < count).then_some(index).ok_or_else(out_of_range)
+}
+
+fn out_of_range() -> Error {
+    Error::invalid("a value is out of range")
+}
