@@ -3,9 +3,10 @@
 use crate::asset::Asset;
 use crate::handle::GraphId;
 use crate::model::{GraphDef, ParameterType};
-use crate::{AnimationSet, Error, Name, Node, Output, Parameter, ParameterValue, Result, Value};
+use crate::{AnimationSet, Error, Name, Node, Output, Parameter, ParameterValue, Result, Source, Value};
 use std::fmt;
 use std::marker::PhantomData;
+use std::path::Path;
 use std::sync::{Arc, OnceLock};
 use throng_core::asset::find;
 use throng_graph::Compiled;
@@ -16,6 +17,7 @@ use throng_graph::persist::StateMap;
 pub struct Graph {
     pub(crate) id: GraphId,
     pub(crate) compiled: Arc<Compiled>,
+    pub(crate) warnings: Arc<[String]>,
     state_map: Arc<OnceLock<StateMap>>,
 }
 
@@ -36,26 +38,34 @@ pub struct Variable<'a> {
 }
 
 impl Graph {
-    /// Reads a graph file and the asset that it names, and compiles them.
-    #[cfg(feature = "import")]
-    pub fn load(path: impl AsRef<std::path::Path>) -> Result<Self> {
-        let definition = GraphDef::read(path)?;
-        let missing = || Error::invalid("the graph names no `asset`, the file with its rig and clips");
-        let imported =
-            definition.asset_path().ok_or_else(missing).and_then(|path| crate::import::load(path, &Default::default()));
-        Self::compile(&definition, &imported.map_err(|error| definition.locate("asset", error))?.asset)
+    /// Reads a pack, or a graph file and the files that it names, and compiles it.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        Source::load(&path)?.compile().map_err(|error| error.in_file(path.as_ref()))
     }
 
-    /// Checks a graph against an asset and compiles it. The graph's own `asset` is not read.
+    /// Compiles a pack that is in memory, at any address. The graph does not borrow it.
+    pub fn from_pack(bytes: &[u8]) -> Result<Self> {
+        Source::from_pack(bytes)?.compile()
+    }
+
+    /// Checks a graph against an asset and compiles it. The graph's own `asset` and `import` are not read.
     pub fn compile(definition: &GraphDef, asset: &Asset) -> Result<Self> {
         Ok(Self {
             compiled: Arc::new(throng_graph::compile(definition, asset)?),
             id: GraphId::next(),
+            warnings: Arc::default(),
             state_map: Arc::default(),
         })
     }
 
+    /// What the importers found doubtful, left out or could not match, in sentences for the user.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
+    }
+
     /// The rig and clips, with the events and curves that the graph adds.
+    ///
+    /// Clips from a pack are here without their tracks, to save memory. [`Source::asset`] has those.
     pub fn asset(&self) -> &Asset {
         self.compiled.asset()
     }
@@ -141,6 +151,11 @@ impl Graph {
             (if let Output::Skinning(skin) = output { skin } else { 0 }, self.asset().skins().len().max(1));
         let missing = || Error::argument(format!("there is no skin {skin}; the asset has {skins}"));
         self.compiled.program().output_bytes(output).ok_or_else(missing)
+    }
+
+    /// The bytes that the clips take, in the form that is played.
+    pub fn clip_bytes(&self) -> usize {
+        self.compiled.program().clip_bytes()
     }
 
     /// The bytes that each character takes, without its outputs.

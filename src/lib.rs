@@ -5,12 +5,14 @@ mod crowd;
 mod event;
 mod graph;
 mod handle;
+mod source;
 mod value;
 
 pub use crowd::{ActiveNode, CharacterId, Crowd, CrowdOptions, Driven, Dropped, NodeStatus, RootMotion};
 pub use event::Event;
 pub use graph::{Graph, Variable};
 pub use handle::{AnimationSet, Name, Node, Parameter};
+pub use source::{Deviation, Pack, Source};
 pub use throng_core::asset::{Matrix3x4, Transform};
 pub use throng_core::control::{DebugLine, LineKind};
 pub use throng_core::run::Output;
@@ -32,5 +34,8 @@ pub mod asset {
 /// Reading rigs and clips from the files that tools save.
 #[cfg(feature = "import")]
 pub mod import {
-    pub use throng_import::*;
+    pub use throng_import::{
+        BvhPositions, FootPlants, Imported, Mesh, Options, Report, Transfer, Up, add_clips, cut, foot_plants,
+        from_bytes, load, retarget,
+    };
 }

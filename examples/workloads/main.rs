@@ -10,7 +10,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 use throng::asset::Asset;
-use throng::{Backend, CrowdOptions};
+use throng::{Backend, CrowdOptions, Pack, Source};
 use workload::{DT, Workload};
 
 /// Frames that run before any is timed.
@@ -21,7 +21,7 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 /// Times a workload: the median frame over the number of characters.
 #[derive(Parser)]
 struct Arguments {
-    /// The glTF file of Quaternius's Universal Animation Library.
+    /// The glTF file of Quaternius's Universal Animation Library, or a pack of it.
     asset: PathBuf,
     /// What every character does.
     #[arg(long, default_value = "layered")]
@@ -61,7 +61,10 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: &Arguments) -> Result<serde_json::Value> {
-    let asset = throng::import::load(&arguments.asset, &Default::default())?.asset;
+    let asset = match Pack::is_at(&arguments.asset) {
+        true => Source::load(&arguments.asset)?.asset,
+        false => throng::import::load(&arguments.asset, &Default::default())?.asset,
+    };
     let mut backends = Backend::available().filter(|backend| Backend::NAMES.contains(&backend.name()));
     let backend = backends.find(|backend| arguments.lanes.is_none_or(|lanes| lanes == backend.lanes()));
     let widest = Backend::default().lanes();

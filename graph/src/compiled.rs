@@ -110,6 +110,12 @@ impl Compiled {
         &self.sets
     }
 
+    /// The asset's clips that play in the graph's `group`th sync group.
+    pub fn clips_in_group(&self, group: usize) -> std::collections::BTreeSet<usize> {
+        let members = self.library.iter().filter(|clip| clip.groups.iter().any(|&own| usize::from(own) == group));
+        members.filter_map(|clip| clip.source).collect()
+    }
+
     /// The words of one character's state.
     pub fn state_words(&self) -> usize {
         self.layout.words

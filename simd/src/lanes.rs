@@ -27,6 +27,14 @@ pub trait Lanes:
     /// The same value in every lane.
     fn splat(value: f32) -> Self;
 
+    /// The first `WIDTH` of `codes`, each as a float, which holds it exactly.
+    #[inline(always)]
+    fn from_u16(codes: &[u16]) -> Self {
+        let mut all = Self::splat(0.0);
+        all.lanes_mut().iter_mut().zip(&codes[..Self::WIDTH]).for_each(|(lane, &code)| *lane = code.into());
+        all
+    }
+
     /// The square root.
     fn sqrt(self) -> Self;
 

@@ -2,7 +2,7 @@
 
 use crate::lanes::{Lanes, operators};
 use bytemuck::{Pod, Zeroable};
-use wide::f32x4;
+use wide::{f32x4, i32x4, i32x8};
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(transparent)]
@@ -17,6 +17,13 @@ impl Lanes for Portable {
     #[inline(always)]
     fn splat(value: f32) -> Self {
         Self(f32x4::splat(value))
+    }
+
+    #[inline(always)]
+    fn from_u16(codes: &[u16]) -> Self {
+        let four: u64 = bytemuck::pod_read_unaligned(bytemuck::cast_slice(&codes[..4]));
+        let [widened, _]: [i32x4; 2] = bytemuck::cast(i32x8::from_u16x8(bytemuck::cast([four, 0])));
+        Self(f32x4::from_i32x4(widened))
     }
 
     #[inline(always)]

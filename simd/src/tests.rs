@@ -25,6 +25,25 @@ fn dquat(q: Quat<f32>) -> DQuat {
 }
 
 #[test]
+fn every_back_end_reads_every_code_exactly() {
+    struct Widen;
+    impl Kernel for Widen {
+        type Output = bool;
+
+        #[inline(always)]
+        fn run<L: Lanes>(self) -> bool {
+            let codes: Vec<u16> = (0..=u16::MAX).collect();
+            let mut is_exact = true;
+            for some in codes.windows(L::WIDTH) {
+                is_exact &= L::from_u16(some).lanes().iter().copied().eq(some.iter().map(|&code| f32::from(code)));
+            }
+            is_exact
+        }
+    }
+    assert!(Backend::available().all(|backend| backend.run(Widen)));
+}
+
+#[test]
 fn trigonometry_is_within_its_stated_error() {
     for step in -100_000..=100_000 {
         let angle = step as f32 * 0.01;

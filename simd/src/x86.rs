@@ -104,6 +104,12 @@ backend! {
     type Mask = __m256;
 
     #[inline(always)]
+    fn from_u16(codes: &[u16]) -> Self {
+        let codes = bytemuck::pod_read_unaligned(bytemuck::cast_slice(&codes[..8]));
+        Self(checked!(_mm256_cvtepi32_ps(_mm256_cvtepu16_epi32(codes))))
+    }
+
+    #[inline(always)]
     fn less(self, other: Self) -> __m256 {
         checked!(_mm256_cmp_ps::<_CMP_LT_OQ>(self.0, other.0))
     }
@@ -133,6 +139,12 @@ backend! {
     _mm512_xor_ps, _mm512_stream_ps,
 
     type Mask = __mmask16;
+
+    #[inline(always)]
+    fn from_u16(codes: &[u16]) -> Self {
+        let codes = bytemuck::pod_read_unaligned(bytemuck::cast_slice(&codes[..16]));
+        Self(checked!(_mm512_cvtepi32_ps(_mm512_cvtepu16_epi32(codes))))
+    }
 
     #[inline(always)]
     fn less(self, other: Self) -> __mmask16 {

@@ -42,6 +42,16 @@ impl ClipEvent {
     }
 }
 
+/// What is known of a clip that came from a pack.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Packing {
+    /// How far one step of any of its tracks may move the skin, in metres.
+    pub(crate) grain: f32,
+    /// That of the clip as it was authored.
+    pub(crate) frame_rate: f32,
+    pub(crate) has_keys: bool,
+}
+
 /// An animation, from time 0 to its duration.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -56,12 +66,30 @@ pub struct Clip {
     pub curves: BTreeMap<usize, Track<1>>,
     /// In any order.
     pub events: Vec<ClipEvent>,
+    pub(crate) packing: Option<Packing>,
 }
 
 impl Clip {
     /// A clip without tracks, which holds the rest pose.
     pub fn new(name: impl Into<String>, duration: f32) -> Self {
-        Self { name: name.into(), duration, joints: BTreeMap::new(), curves: BTreeMap::new(), events: Vec::new() }
+        let (joints, curves) = (BTreeMap::new(), BTreeMap::new());
+        Self { name: name.into(), duration, joints, curves, events: Vec::new(), packing: None }
+    }
+
+    pub(crate) fn without_tracks(&self) -> Self {
+        Self { events: self.events.clone(), packing: self.packing, ..Self::new(&self.name, self.duration) }
+    }
+
+    /// Keys a second, in its densest track as it was authored.
+    pub fn frame_rate(&self) -> f32 {
+        let vectors = self.joints.values().flat_map(|tracks| [&tracks.translation, &tracks.scale]).flatten();
+        let rotations = self.joints.values().filter_map(|tracks| tracks.rotation.as_ref()).map(Track::times);
+        let all = vectors.map(Track::times).chain(rotations).chain(self.curves.values().map(Track::times));
+        match (self.packing, all.max_by_key(|times| times.len())) {
+            (Some(packing), _) => packing.frame_rate,
+            (None, Some(times @ [first, .., last])) if first < last => (times.len() - 1) as f32 / (last - first),
+            _ => 1.0,
+        }
     }
 
     /// A joint's tracks, to be filled in.

@@ -7,7 +7,7 @@ mod track;
 mod transform;
 
 pub use bind::neutral_pose;
-pub use clip::{Clip, ClipEvent, JointTracks};
+pub use clip::{Clip, ClipEvent, JointTracks, Packing};
 pub use skeleton::{Joint, Skeleton};
 pub use track::{Interpolation, Track};
 pub use transform::{Matrix3x4, Transform, rotation_and_scale};
@@ -117,6 +117,18 @@ impl Asset {
             return Err(Error::invalid(format!("there are two clips named `{}`", clip.name)));
         }
         clip.check(&self.skeleton, self.curves.len()).map_err(|error| error.within(format!("clip `{}`", clip.name)))
+    }
+
+    /// This asset without the keys of its clips from packs, which a compiled graph has in a smaller form.
+    #[doc(hidden)]
+    pub fn without_packed_keys(&self) -> Self {
+        let lean = |clip: &Arc<Clip>| match clip.packing {
+            Some(packing) => {
+                Clip { packing: Some(Packing { has_keys: false, ..packing }), ..clip.without_tracks() }.into()
+            }
+            None => clip.clone(),
+        };
+        Self { clips: self.clips.iter().map(lean).collect(), ..self.clone() }
     }
 
     /// The joints.

@@ -39,6 +39,9 @@ impl<const N: usize> Track<N> {
         if values != keys * per_key {
             return fault(format!("{keys} keys need {} values, but there are {values}", keys * per_key));
         }
+        if per_key == 1 && track.is_sound() {
+            return Ok(track);
+        }
         for key in 0..keys {
             if !track.times[key].is_finite() || !all_finite(track.values[key * per_key..][..per_key].as_flattened()) {
                 return fault(format!("key {key} is not finite"));
@@ -51,6 +54,15 @@ impl<const N: usize> Track<N> {
             }
         }
         Ok(track)
+    }
+
+    /// Whether [`Track::new`] would find no key at fault. With no early way out, it checks many keys at a time.
+    fn is_sound(&self) -> bool {
+        let finite = |values: &[f32]| values.iter().fold(true, |all, value| all & value.is_finite());
+        finite(&self.times)
+            && finite(self.values.as_flattened())
+            && self.times.iter().zip(&self.times[1..]).fold(true, |all, (time, next)| all & (time <= next))
+            && (N != 4 || !self.values.contains(&[0.0; N]))
     }
 
     /// A linear track from pairs of seconds and value.

@@ -12,7 +12,7 @@
 //! except that a rotation's four components are adjacent.
 
 use super::{Role, Take};
-use crate::asset::{Asset, JointTracks, Track, Transform};
+use crate::asset::{Asset, JointTracks, Skeleton, Track, Transform};
 use throng_simd::{LINE, Line};
 
 /// A channel that stays this close to one value counts as constant: metres in model space for a translation, and a
@@ -139,14 +139,19 @@ fn strays<const N: usize>(track: &Option<Track<N>>, default: [f32; N], value: [f
 
 /// [`TOLERANCE`] in the units of each joint's translation, which its ancestors' scales stretch.
 pub(super) fn translation_tolerances(asset: &Asset) -> Vec<f32> {
-    let joints = asset.skeleton().joints();
+    stretches(asset.skeleton()).into_iter().map(|stretch| TOLERANCE / stretch).collect()
+}
+
+/// The metres in one unit of each joint's translation, at rest. Never under a hundredth, since a clip may grow it.
+pub(super) fn stretches(skeleton: &Skeleton) -> Vec<f32> {
+    let joints = skeleton.joints();
     let mut stretch = vec![1.0; joints.len()];
-    for &joint in asset.skeleton().depth_first() {
+    for &joint in skeleton.depth_first() {
         if let Some(parent) = joints[joint].parent {
             stretch[joint] = stretch[parent] * joints[parent].rest.scale.into_iter().map(f32::abs).fold(0.0, f32::max);
         }
     }
-    stretch.into_iter().map(|stretch: f32| TOLERANCE / stretch.max(1e-2)).collect()
+    stretch.into_iter().map(|stretch: f32| stretch.max(1e-2)).collect()
 }
 
 /// The values that a joint's constant channels have.

@@ -23,7 +23,7 @@ pub struct Reference<'a> {
 /// Taking the difference is linear, so it is done key by key and is exact between the keys too.
 pub fn local(asset: &Asset, clip: &Clip, reference: Reference) -> Clip {
     let skeleton = asset.skeleton();
-    let mut delta = Clip { events: clip.events.clone(), ..Clip::new(clip.name.clone(), clip.duration) };
+    let mut delta = clip.without_tracks();
     let joints: BTreeSet<usize> = clip.joints.keys().chain(reference.clip.joints.keys()).copied().collect();
     for joint in joints {
         let (rest, base) = (skeleton.joints()[joint].rest, reference.clip.sample(skeleton, joint, reference.time));

@@ -28,6 +28,8 @@ pub(super) struct Frame {
 #[derive(Default)]
 pub(super) struct Keys {
     times: Vec<f32>,
+    /// Where those of the last track that was added begin.
+    latest: usize,
     /// Those at which some track may jump.
     jumps: Vec<f32>,
 }
@@ -42,14 +44,34 @@ impl Keys {
     pub(super) fn add<const N: usize>(&mut self, track: &Track<N>) {
         let times = track.times();
         // Most tracks of a clip have the same times.
-        if !self.times.ends_with(times) {
+        if !same_bits(&self.times[self.latest..], times) {
+            self.latest = self.times.len();
             self.times.extend(times);
+            self.jumps.extend(times.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0]));
         }
-        match track.interpolation() {
-            Interpolation::Step => self.jumps.extend(times),
-            _ => self.jumps.extend(times.windows(2).filter(|pair| pair[0] == pair[1]).map(|pair| pair[0])),
+        if track.interpolation() == Interpolation::Step {
+            self.jumps.extend(times);
         }
     }
+
+    /// The times of the keys, in order from 0 to `duration`, and twice where there is a jump.
+    pub(super) fn frame_times(mut self, duration: f32) -> Vec<f32> {
+        self.times.retain(|&time| 0.0 < time && time < duration);
+        self.times.extend([0.0, duration]);
+        self.jumps.retain(|&time| 0.0 < time && time <= duration);
+        for list in [&mut self.times, &mut self.jumps] {
+            list.sort_by(f32::total_cmp);
+            list.dedup();
+        }
+        self.times.append(&mut self.jumps);
+        self.times.sort_by(f32::total_cmp);
+        self.times
+    }
+}
+
+/// Much quicker than comparing floats.
+pub(super) fn same_bits(a: &[f32], b: &[f32]) -> bool {
+    bytemuck::cast_slice::<f32, u32>(a) == bytemuck::cast_slice::<f32, u32>(b)
 }
 
 /// Frames in order of time. Each rotation has the sign nearer to the frame before, so sampling needs no sign test.
@@ -61,20 +83,11 @@ pub(super) struct Frames {
 
 impl Frames {
     /// Frames for the `motion` that tracks with these `keys` drive, from 0 to `duration` seconds.
-    pub(super) fn new(mut keys: Keys, duration: f32, motion: impl Fn(f64) -> Frame) -> Result<Self> {
-        keys.times.retain(|&time| 0.0 < time && time < duration);
-        keys.times.extend([0.0, duration]);
-        keys.times.sort_by(f32::total_cmp);
-        keys.times.dedup();
-        keys.jumps.sort_by(f32::total_cmp);
-
-        let mut at_keys = Self::default();
-        for &key in &keys.times {
-            let time = f64::from(key);
-            if key > 0.0 && keys.jumps.binary_search_by(|jump| jump.total_cmp(&key)).is_ok() {
-                at_keys.push(time, motion(time.next_down()))?;
-            }
-            at_keys.push(time, motion(time))?;
+    pub(super) fn new(keys: Keys, duration: f32, motion: impl Fn(f64) -> Frame) -> Result<Self> {
+        let (times, mut at_keys) = (keys.frame_times(duration), Self::default());
+        for (frame, &key) in times.iter().enumerate() {
+            let (time, is_before_jump) = (f64::from(key), times.get(frame + 1) == Some(&key));
+            at_keys.push(time, motion(if is_before_jump { time.next_down() } else { time }))?;
         }
         let tolerances = at_keys.tolerances();
         let mut refined = Self::default();

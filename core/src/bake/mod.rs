@@ -1,17 +1,25 @@
 //! Turning authored clips into what a frame reads.
 
 mod channels;
+mod clips;
 pub mod delta;
 mod frames;
+mod grid;
+mod quantised;
 mod root_motion;
 mod rows;
 mod series;
+mod strand;
 mod timeline;
 
 pub use channels::{Channel, Channels, JointChannels, Part, Varying};
+pub(crate) use clips::Clips;
+pub(crate) use grid::Grid;
+pub(crate) use quantised::{FINE, QuantisedClip, Span};
 pub use root_motion::{AxisMode, Motion, RootModes, RootTrack, split_root_motion};
-pub use rows::BakedClip;
+pub(crate) use rows::BakedClip;
 pub use series::CurveTrack;
+pub(crate) use strand::{Leverage, SHELL, Strand, Target, Value, padded};
 pub use timeline::Phase;
 
 use crate::asset::{Asset, Clip, Transform};

@@ -1,7 +1,6 @@
 //! A clip as the sample kernel reads it: one dense row for each frame.
 //!
-//! Sampling is then two rows and a lerp, with no search in the keys and no state for each character. Nothing but
-//! this file and that kernel knows how frames are stored.
+//! Sampling is then two rows and a lerp, with no search in the keys and no state for each character.
 
 use super::channels::{TOLERANCE, translation_tolerances};
 use super::frames::{Frame, Frames, Keys, check_size};
@@ -13,7 +12,7 @@ use throng_simd::{LINE, Line};
 
 /// A clip in the layout of one program's registers.
 #[derive(Clone, Debug, PartialEq)]
-pub struct BakedClip {
+pub(crate) struct BakedClip {
     name: String,
     timeline: Timeline,
     rows: Vec<Line>,
@@ -83,17 +82,18 @@ impl BakedClip {
     }
 
     /// The name of the clip that it was baked from.
-    pub fn name(&self) -> &str {
+    pub(crate) fn name(&self) -> &str {
         &self.name
     }
 
     /// The memory that it takes.
-    pub fn bytes(&self) -> usize {
+    pub(crate) fn bytes(&self) -> usize {
         size_of_val(&self.rows[..]) + self.timeline.bytes()
     }
 }
 
-fn first_row(asset: &Asset, take: &Take, channels: &Channels) -> Vec<Line> {
+/// The take at time 0.
+pub(super) fn first_row(asset: &Asset, take: &Take, channels: &Channels) -> Vec<Line> {
     let joint = |joint| {
         let default: Transform = take.joint_default(asset, joint);
         take.clip.joints.get(&joint).map_or(default, |tracks| tracks.sample(default, 0.0))

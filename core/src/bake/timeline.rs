@@ -63,6 +63,7 @@ impl Timeline {
         };
         let buckets = (0..=count).map(first_in).collect();
         segments.push(Segment { start: u32::MAX, ..segment(last) });
+        segments.shrink_to_fit();
         Self { segments, buckets }
     }
 

@@ -10,7 +10,7 @@ type Block = [Line; 4];
 #[derive(Clone, Copy)]
 pub(crate) struct Shape {
     pub lines: usize,
-    blocks: usize,
+    pub blocks: usize,
     /// Groups of rotations.
     pub rotations: usize,
     /// Groups of the other values, and the first of those that holds factors rather than sums.

@@ -2,7 +2,7 @@
 
 use super::{BakedMask, Instruction, Mask, Program};
 use crate::asset::{Asset, Matrix3x4, Skin};
-use crate::bake::{BakedClip, Channels, Part, Take, Varying};
+use crate::bake::{Channels, Clips, Part, Take, Varying};
 use crate::kernel::hierarchy::Walk;
 use crate::kernel::inertialize;
 use crate::{Error, Result};
@@ -79,10 +79,6 @@ impl<'a> Builder<'a> {
             }
         }
         let Self { asset, instructions, .. } = self;
-        let bake = |take: &Take| {
-            BakedClip::new(asset, take, &channels)
-                .map_err(|error| error.within(format_args!("clip `{}`", take.clip.name)))
-        };
         let skeleton = asset.skeleton();
         let rest_skin = asset.skins().is_empty().then(|| skeleton.rest_skin());
         let readback = Skin::new("", self.readback.clone(), vec![Matrix3x4::IDENTITY; self.readback.len()]);
@@ -92,7 +88,7 @@ impl<'a> Builder<'a> {
             transposition: instructions.iter().position(|i| *i == Instruction::Transpose).unwrap_or(instructions.len()),
             operands: instructions.iter().map(|instruction| instruction.operands() as u8).collect(),
             registers: registers.flatten().max().map_or(1, |last| usize::from(last.0) + 1),
-            clips: self.takes.iter().map(bake).collect::<Result<_>>()?,
+            clips: Clips::new(asset, &self.takes, &channels)?,
             masks: self.masks.iter().map(|mask| BakedMask::new(mask, &channels)).collect(),
             skins: skins.map(|skin| Walk::skin(skeleton, &channels, skin)).collect(),
             model: Walk::model(skeleton, &channels),

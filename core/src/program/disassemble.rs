@@ -12,8 +12,8 @@ impl fmt::Display for Program {
             "; registers: {} of {bytes} bytes, with {rotations} rotations and {others} other floats",
             self.registers
         )?;
-        for (index, clip) in self.clips.iter().enumerate() {
-            writeln!(out, "; clip {index}: {:?}, {} bytes", clip.name(), clip.bytes())?;
+        for (index, (name, bytes)) in self.clips.sizes().into_iter().enumerate() {
+            writeln!(out, "; clip {index}: {name:?}, {bytes} bytes")?;
         }
         for (index, instruction) in self.instructions.iter().enumerate() {
             let (mnemonic, arguments) = self.describe(instruction);

@@ -17,7 +17,7 @@ pub use instruction::{Instruction, LayerMode, Register};
 pub(crate) use mask::BakedMask;
 pub use mask::Mask;
 
-use crate::bake::{BakedClip, Channels};
+use crate::bake::{Channels, Clips};
 use crate::control::Control;
 use crate::kernel::hierarchy::Walk;
 
@@ -31,7 +31,7 @@ pub struct Program {
     pub(crate) transposition: usize,
     pub(crate) registers: usize,
     pub(crate) channels: Channels,
-    pub(crate) clips: Vec<BakedClip>,
+    pub(crate) clips: Clips,
     pub(crate) masks: Vec<BakedMask>,
     /// The asset's, and last the [readback](Program::readback).
     pub(crate) skins: Vec<Walk>,
@@ -49,9 +49,9 @@ impl Program {
         &self.channels
     }
 
-    /// The clips, by the indices that [`Builder::add_clip`] gave.
-    pub fn clips(&self) -> &[BakedClip] {
-        &self.clips
+    /// The memory that its clips take.
+    pub fn clip_bytes(&self) -> usize {
+        self.clips.sizes().iter().map(|(_, bytes)| bytes).sum()
     }
 
     /// The lines of pose memory that each character needs: the host's poses, what inertialization remembers, and

@@ -1,8 +1,9 @@
 //! Runs one character's tape, with joints in the lanes, until it meets a control.
 
+use crate::bake::{Clips, Phase};
 use crate::kernel::blend::{self, Pair};
 use crate::kernel::row::{Shape, Source};
-use crate::kernel::sample::Sample;
+use crate::kernel::sample::Stored;
 use crate::kernel::{additive, inertialize, layer};
 use crate::program::tape::{Entry, Reader, Term};
 use crate::program::{BakedMask, Instruction, LayerMode, Program, Register};
@@ -122,20 +123,36 @@ fn rows<const N: usize>(registers: &mut [Line], shape: Shape, wanted: [Register;
     registers.get_disjoint_mut(ranges).expect("the verifier has seen that an instruction's registers differ")
 }
 
-/// Hands the weighted sum of some clips to `consumer`. One or two go straight from their frames; more go by `spare`.
+/// Hands the weighted sum of some clips to `consumer`.
 #[inline(always)]
 fn sample<L: Lanes>(program: &Program, shape: Shape, terms: &[Term], spare: &mut [Line], consumer: impl Consumer<L>) {
-    let clips = &program.clips[..];
+    match &program.clips {
+        Clips::Exact(clips) => sum(clips, shape, terms, spare, consumer),
+        Clips::Quantised(clips) => L::outlined(
+            #[inline(always)]
+            || sum(clips, shape, terms, spare, consumer),
+        ),
+    }
+}
+
+#[inline(always)]
+fn pose<L: Lanes>(clips: &[impl Stored], term: Term, shape: Shape) -> impl Source<L> {
+    clips[term.clip as usize].at(Phase(term.phase), shape)
+}
+
+/// One or two clips go straight from their frames; more go by `spare`.
+#[inline(always)]
+fn sum<L: Lanes>(clips: &[impl Stored], shape: Shape, terms: &[Term], spare: &mut [Line], consumer: impl Consumer<L>) {
     match terms {
-        [only] => consumer.consume(shape, &Sample::<L>::new(clips, only, shape)),
+        [only] => consumer.consume(shape, &pose::<L>(clips, *only, shape)),
         [first, second] => {
-            let poses = [Sample::<L>::new(clips, first, shape), Sample::<L>::new(clips, second, shape)];
+            let poses = [pose::<L>(clips, *first, shape), pose::<L>(clips, *second, shape)];
             consumer.consume(shape, &Pair { poses, weight: L::splat(second.weight) });
         }
         _ => {
             L::outlined(
                 #[inline(always)]
-                || sum_of_many::<L>(program, shape, terms, spare),
+                || sum_of_many::<L>(clips, shape, terms, spare),
             );
             consumer.consume(shape, &shape.read::<L>(&spare[..shape.lines]));
         }
@@ -143,13 +160,13 @@ fn sample<L: Lanes>(program: &Program, shape: Shape, terms: &[Term], spare: &mut
 }
 
 #[inline(always)]
-fn sum_of_many<L: Lanes>(program: &Program, shape: Shape, terms: &[Term], spare: &mut [Line]) {
+fn sum_of_many<L: Lanes>(clips: &[impl Stored], shape: Shape, terms: &[Term], spare: &mut [Line]) {
     // Ties go by clip and time, so that the order in which a graph lists its inputs does not matter.
     let rank = |index: &usize| (terms[*index].weight.to_bits(), terms[*index].clip, terms[*index].phase);
     let heaviest = (0..terms.len()).max_by_key(rank).unwrap_or(0);
     let (sum, pivot) = spare.split_at_mut(shape.lines);
     for turn in 0..terms.len() {
         let term = &terms[if turn == 0 { heaviest } else { turn - usize::from(turn <= heaviest) }];
-        blend::mix(shape, [sum, pivot], &Sample::<L>::new(&program.clips, term, shape), term.weight, turn == 0);
+        blend::mix(shape, [sum, pivot], &pose::<L>(clips, *term, shape), term.weight, turn == 0);
     }
 }

@@ -65,6 +65,8 @@ pub(crate) struct Playable {
     pub root: Option<RootTrack>,
     /// For each curve that an expression reads.
     pub curves: Vec<Option<CurveTrack>>,
+    /// The named sync groups that it is in.
+    pub groups: Vec<u16>,
     /// For the groups with markers that it is in.
     warps: Vec<(u16, Warp)>,
 }
@@ -153,10 +155,11 @@ impl Lowerer<'_> {
             name: NameId(form.name),
             source: form.source,
             duration: clip.duration.into(),
-            frame_rate: frame_rate(&source),
+            frame_rate: source.frame_rate(),
             curves: self.tree.watched_curves.iter().map(curve).collect::<Result<_>>().map_err(in_clip)?,
             marks: self.marks(&clip),
             root,
+            groups: Vec::new(),
             warps: Vec::new(),
         };
         self.library.push(playable);
@@ -197,6 +200,9 @@ impl Lowerer<'_> {
     /// Fits a clip to a group's markers. One that has none of them shares the group's phase instead.
     fn join(&mut self, clip: u32, group: u16) -> Result<()> {
         let (playable, settings) = (&mut self.library[clip as usize], &self.tree.groups[usize::from(group)]);
+        if !playable.groups.contains(&group) {
+            playable.groups.push(group);
+        }
         let text = |mark: &Mark| &self.tree.names[mark.name.0 as usize];
         let is_marker = |mark: &&Mark| mark.kind == MarkKind::Point && settings.markers.contains(text(mark));
         let markers: Vec<&Mark> = playable.marks.iter().filter(is_marker).collect();
@@ -240,14 +246,4 @@ fn without_overlaps(events: &[ClipEvent]) -> Vec<ClipEvent> {
         joined.push(event);
     }
     joined
-}
-
-fn frame_rate(clip: &Clip) -> f32 {
-    let vectors =
-        clip.joints.values().flat_map(|tracks| [&tracks.translation, &tracks.scale]).flatten().map(Track::times);
-    let rotations = clip.joints.values().filter_map(|tracks| tracks.rotation.as_ref()).map(Track::times);
-    match vectors.chain(rotations).chain(clip.curves.values().map(Track::times)).max_by_key(|times| times.len()) {
-        Some(times @ [first, .., last]) if first < last => (times.len() - 1) as f32 / (last - first),
-        _ => 1.0,
-    }
 }

@@ -314,7 +314,7 @@ impl Lowerer<'_> {
             max_visits: needs.visits
                 + slots.iter().filter_map(|id| nodes[id.index()].slot()).map(|slot| slot.channels()).sum::<usize>(),
             program: self.builder.finish()?,
-            asset: self.asset.clone(),
+            asset: self.asset.without_packed_keys(),
             library: self.library,
             template: Vec::new(),
             nodes,

@@ -23,7 +23,8 @@ pub(crate) mod tree;
 mod variables;
 
 use crate::Compiled;
-use crate::model::GraphDef;
+use crate::document::KeyPath;
+use crate::model::{Feet, GraphDef, SyncGroup};
 use throng_core::Result;
 use throng_core::asset::Asset;
 
@@ -33,6 +34,11 @@ pub fn compile(graph: &GraphDef, asset: &Asset) -> Result<Compiled> {
     if !graph.include.is_empty() {
         let error = throng_core::Error::invalid("only a file can include others; in code, add to `recipes`");
         return Err(graph.locate("include", error));
+    }
+    let finds_feet = |group: &SyncGroup| group.feet.as_ref().is_some_and(|feet| *feet != Feet::Humanoid(false));
+    if let Some((name, _)) = graph.groups.iter().find(|(_, group)| finds_feet(group)) {
+        let error = throng_core::Error::invalid("the importers find feet; compile this graph through `Source::new`");
+        return Err(graph.locate_at(&KeyPath::default().key("groups").key(name).key("feet"), error));
     }
     let asset = annotate::annotate(graph, asset)?;
     let mut tree = resolve::resolve(graph, &asset)?;

@@ -1,5 +1,6 @@
 //! What a graph says about clips: their events and curves, which stands for which, and how they are played.
 
+use super::Feet;
 use super::prelude::*;
 
 /// Events and curves to add to one of the asset's clips.
@@ -88,6 +89,8 @@ pub struct AnimationSet {
 pub struct SyncGroup {
     /// Events that its clips pass together, in the order of a cycle. Without them, clips share their phase.
     pub markers: Vec<String>,
+    /// Finds the markers, in clips that have none, from when these feet land.
+    pub feet: Option<Feet>,
     /// What decides how long a cycle lasts.
     pub pace: Pace,
     /// Multiplies the group's speed.

@@ -2,8 +2,8 @@
 
 use super::prelude::*;
 use super::{
-    AimProfile, AimProfileChoice, AnimationSet, ClipNotes, Control, Mask, Node, Parameter, Recipe, RootMotion,
-    SyncGroup,
+    AimProfile, AimProfileChoice, AnimationSet, AssetFile, ClipNotes, Control, Import, Mask, Node, Parameter, Recipe,
+    RootMotion, SyncGroup,
 };
 use crate::document::{self, Document, KeyPath};
 use std::path::{Path, PathBuf};
@@ -18,7 +18,12 @@ pub struct GraphDef {
     #[serde(default = "current_version")]
     pub version: u32,
     /// The file with the rig and the clips, relative to this one.
-    pub asset: Option<String>,
+    #[serde(default, deserialize_with = "super::files::path_or_table")]
+    #[schemars(with = "Option<NameOr<AssetFile>>")]
+    pub asset: Option<AssetFile>,
+    /// Further clips: from other files, or cut from long takes.
+    #[serde(default)]
+    pub import: Vec<Import>,
     /// Files that each hold a recipe, which goes by the file's name without its extension.
     #[serde(default)]
     pub include: Vec<String>,
@@ -145,6 +150,7 @@ impl GraphDef {
         Self {
             version: Self::VERSION,
             asset: None,
+            import: Vec::new(),
             include: Vec::new(),
             output: output.into(),
             root_joint: None,
@@ -218,7 +224,7 @@ impl GraphDef {
 
     /// The path of the asset, from the working directory.
     pub fn asset_path(&self) -> Option<PathBuf> {
-        self.asset.as_deref().map(|asset| self.beside(asset))
+        self.asset.as_ref().map(|asset| self.beside(&asset.file))
     }
 
     /// Adds the line of one of this graph's top-level keys to an error.
@@ -227,8 +233,23 @@ impl GraphDef {
         self.origin.locate(&KeyPath::default().key(key), error)
     }
 
+    /// Adds the line of any of this graph's values to an error.
+    #[doc(hidden)]
+    pub fn locate_at(&self, path: &KeyPath, error: Error) -> Error {
+        self.origin.locate(path, error)
+    }
+
+    /// Parses a text that is part of another file. It opens no file, and later errors name keys rather than lines.
+    #[doc(hidden)]
+    pub fn embedded(text: &str) -> Result<Self> {
+        let document = Document::parse(text)?;
+        document.version().map_or(Ok(()), Self::check_version)?;
+        document.deserialize()
+    }
+
     /// Backslashes count as separators everywhere, so that a file saved on Windows opens elsewhere.
-    fn beside(&self, relative: &str) -> PathBuf {
+    #[doc(hidden)]
+    pub fn beside(&self, relative: &str) -> PathBuf {
         let folder = self.origin.0.as_ref().and_then(Document::file).and_then(Path::parent);
         folder.unwrap_or(Path::new("")).join(relative.replace('\\', "/"))
     }

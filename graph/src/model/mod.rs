@@ -4,6 +4,7 @@
 
 mod clips;
 mod definition;
+mod files;
 mod input;
 mod mask;
 mod parameter;
@@ -20,6 +21,7 @@ pub use clips::{
 };
 pub(crate) use definition::Origin;
 pub use definition::{Emit, GraphDef, ModelOffset};
+pub use files::{AssetFile, BvhPositions, ClipPart, Excerpt, Feet, Import, JointMap, Up};
 pub use input::{Ease, Input, OneOrMany};
 pub use mask::{Branch, Mask, MaskChoice};
 pub use parameter::{Parameter, ParameterType, TypedParameter};

@@ -1,0 +1,81 @@
+//! Making and reading packs.
+
+use super::Source;
+use crate::model::GraphDef;
+use crate::{Error, Result};
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+use throng_core::pack;
+
+/// A rig, its compressed clips and a graph as one file, which loads without the importers.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Pack {
+    /// The file's content.
+    pub bytes: Vec<u8>,
+    /// Where the clips are furthest from their originals, or `None` if there are no clips.
+    pub worst: Option<Deviation>,
+}
+
+/// How far compression moved a point 3 cm from a joint.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Deviation {
+    /// Metres in model space.
+    pub distance: f32,
+    /// The clip's name.
+    pub clip: String,
+    /// The joint's name.
+    pub joint: String,
+    /// Seconds from the clip's start.
+    pub time: f32,
+}
+
+impl Pack {
+    /// An error that no one sees, in metres: a tenth of a millimetre.
+    pub const DEFAULT_ERROR: f32 = 1e-4;
+
+    /// Whether a file is meant as a pack: it begins as one, or its name ends in `.pack`.
+    pub fn is_at(path: impl AsRef<Path>) -> bool {
+        let (path, mut start) = (path.as_ref(), [0; 4]);
+        // Only a plain file, since a look at a pipe would use up its bytes.
+        let is_read = path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+        is_read && pack::MAGIC.starts_with(&start) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pack"))
+    }
+}
+
+impl Source {
+    /// Reads a pack, which may lie at any address.
+    pub fn from_pack(bytes: &[u8]) -> Result<Self> {
+        let (text, asset) = pack::read(bytes)?;
+        let definition = GraphDef::embedded(text).map_err(|error| error.within("the pack's graph"))?;
+        Ok(Self { definition, asset, warnings: Vec::new() })
+    }
+
+    /// Packs the graph and all of the asset's clips, so that no point 3 cm from a joint moves by more than `error`
+    /// metres. `progress` is told how many clips are done.
+    pub fn pack(&self, error: f32, mut progress: impl FnMut(usize)) -> Result<Pack> {
+        if !(1e-7..=1e3).contains(&error) {
+            return Err(Error::argument(format!("the error must be from 0.0000001 to 1000 metres, not {error}")));
+        }
+        // With the graph's own curves, which count toward a clip's frame rate.
+        let annotated = self.compile()?.asset().clone();
+        let (mut clips, mut worst) = (Vec::new(), None::<Deviation>);
+        for (clip, annotated) in self.asset.clips().iter().zip(annotated.clips()) {
+            let (packed, pack::Deviation { distance, joint, time }) =
+                pack::compress(&self.asset, clip, annotated.frame_rate(), error)
+                    .map_err(|error| error.within(format_args!("clip `{}`", clip.name)))?;
+            if worst.as_ref().is_none_or(|worst| distance > worst.distance) {
+                let joint = self.asset.skeleton().joints()[joint].name.clone();
+                worst = Some(Deviation { distance, clip: clip.name.clone(), joint, time });
+            }
+            clips.push(packed);
+            progress(clips.len());
+        }
+        let bytes = pack::write(&self.definition.to_json(), &self.asset, &clips)?;
+        // Better to fail here than in a game that has shipped.
+        Self::from_pack(&bytes)?.compile().map_err(|error| error.within("once packed"))?;
+        Ok(Pack { bytes, worst })
+    }
+}

@@ -1,0 +1,14 @@
+//! Packs, and the keys with which a graph file gathers its clips.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod compression;
+mod format;
+#[cfg(feature = "import")]
+mod imports;
+#[cfg(feature = "import")]
+mod library;
+#[cfg(feature = "import")]
+mod memory;
+mod support;
