@@ -34,11 +34,24 @@ impl Syntax {
     }
 
     pub fn parse(self, text: &str) -> Result<Node, Fault> {
-        match self {
+        let parsed = match self {
             Self::Toml => parse_toml(text),
             Self::Json => parse_json(text),
-        }
+        };
+        parsed.map_err(|fault| pasted(text, fault.offset.unwrap_or(0)).unwrap_or(fault))
     }
+}
+
+/// The cause of a fault at `offset`, if it is something that comes with text pasted from a web page or a chat.
+fn pasted(text: &str, offset: usize) -> Option<Fault> {
+    if text.trim_start().starts_with("```") {
+        return Some(Fault::invalid("the text starts with a Markdown fence; remove it").at(0));
+    }
+    let start = text.get(..offset)?.rfind('\n').map_or(0, |end| end + 1);
+    let unquoted = text[start..].split(['\n', '#', '"', '\'']).next()?;
+    let (column, space) = unquoted.char_indices().find(|(_, letter)| letter.is_whitespace() && !letter.is_ascii())?;
+    let message = format!("this is not a plain space but U+{:04X}; type it again", u32::from(space));
+    Some(Fault::invalid(message).at(start + column))
 }
 
 fn parse_toml(text: &str) -> Result<Node, Fault> {

@@ -128,6 +128,13 @@ fn written_json_is_flat_and_reads_back() {
 }
 
 #[test]
+fn what_pasting_leaves_behind_is_named() {
+    let refusal = |text| Document::parse(text).unwrap_err().to_string();
+    assert_eq!(refusal("a = 1\nb\u{a0}= 1"), "line 2, column 2: this is not a plain space but U+00A0; type it again");
+    assert_eq!(refusal("```toml\na = 1\n```"), "line 1, column 1: the text starts with a Markdown fence; remove it");
+}
+
+#[test]
 fn unknown_words_offer_the_nearest() {
     assert_refused(&[
         ("\n  verison = 1", (2, 3), "there is no key `verison`; did you mean `version`?"),
