@@ -73,18 +73,10 @@ impl Clocks {
             if members.is_empty() {
                 continue;
             }
-            let paces = || members.iter().map(|member| member.rate / member.seconds);
             let sum = |of: fn(&Member) -> f64| members.iter().map(|member| member.weight * of(member)).sum::<f64>();
-            let fastest = paces().map(f64::abs).fold(0.0, f64::max);
-            let (pace, doubt) = if sum(|_| 1.0) > 0.0 {
-                (sum(|member| member.rate) / sum(|member| member.seconds), 0.0)
-            } else {
-                // Wholly hidden clips have no weights to take a mean by, so any of their paces will do.
-                let slowest = paces().fold(f64::MAX, f64::min);
-                (slowest, paces().fold(f64::MIN, f64::max) - slowest)
-            };
-            clock.phase += pace * dt;
-            clock.error += (doubt + ROUNDING * fastest) * dt;
+            let fastest = members.iter().map(|member| member.rate.abs() / member.seconds).fold(0.0, f64::max);
+            clock.phase += sum(|member| member.rate) / sum(|member| member.seconds) * dt;
+            clock.error += ROUNDING * fastest * dt;
             if !looping {
                 let overshoot = (clock.phase - clock.phase.clamp(0.0, 1.0)).abs();
                 (clock.phase, clock.error) = (clock.phase.clamp(0.0, 1.0), (clock.error - overshoot).max(0.0));

@@ -178,7 +178,8 @@ impl<'a, 'b> Planner<'a, 'b> {
             let plan = self.pose(&layer.pose, Visit { weight: showing * weight, sync: None, meaning, ..visit });
             layers.insert(0, Layer { plan, is_additive, weights: self.weights(layer, weight) });
             if !is_additive && layer.mask.is_none() {
-                showing *= 1.0 - weight;
+                // Wholly hidden clips keep the ratios of their weights, and so their pace.
+                showing *= (1.0 - weight).max(1e-30);
             }
         }
         Plan::Layers { base: self.pose(&node.base, Visit { weight: showing, ..visit }).into(), layers }
