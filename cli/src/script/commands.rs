@@ -53,18 +53,11 @@ impl Player<'_> {
                 self.crowd.set_pose(id, node, Some(&locals))
             }
             Action::ClearPose(Target { node }) => crowd.set_pose(id, find_node(node)?, None),
-            Action::Snapshot(name) => {
-                let mut bytes = Vec::new();
-                crowd.snapshot_character(id, &mut bytes)?;
-                self.snapshots.insert(name.clone(), (bytes, self.ramps.clone()));
-                Ok(())
-            }
-            Action::Restore(name) => {
-                let unknown = || Error::unknown("earlier snapshot", name, self.snapshots.keys().map(String::as_str));
-                let (bytes, ramps) = self.snapshots.get(name).ok_or_else(unknown)?;
-                self.ramps.clone_from(ramps);
-                crowd.restore_character(id, bytes)
-            }
+            Action::Snapshot(name) => self.snapshot(name),
+            Action::Restore(name) => self.restore(name),
+            Action::Save(file) => self.save(file),
+            Action::Load(file) => self.load(file, place),
+            Action::Reload(file) => self.reload(file, place),
         }
     }
 

@@ -73,6 +73,9 @@ actions! {
     "clear_pose" => ClearPose(Target),
     "snapshot" => Snapshot(String),
     "restore" => Restore(String),
+    "save" => Save(String),
+    "load" => Load(String),
+    "reload" => Reload(String),
 }
 
 impl<'de> Deserialize<'de> for Step {

@@ -6,13 +6,16 @@ mod commands;
 mod format;
 mod parameters;
 mod player;
+mod saves;
+mod state;
 
 pub use player::Player;
 
 use format::{Action, File, Step};
-use std::path::Path;
+use indexmap::IndexMap;
+use std::path::{Path, PathBuf};
 use throng::document::{Document, KeyPath};
-use throng::{Error, Result};
+use throng::{Error, Graph, Result};
 
 /// The newest version of the file format.
 const VERSION: i64 = 1;
@@ -32,6 +35,8 @@ pub struct Script {
     pub frames: u64,
     /// In the order of their frames, and then as they were written.
     cues: Vec<Cue>,
+    /// Those that it reloads, by the names that it gives their files.
+    pub graphs: IndexMap<String, Graph>,
 }
 
 /// One action, and the frame that it comes before.
@@ -45,7 +50,7 @@ struct Cue {
 
 impl Script {
     /// Reads a file, or with none makes a script without steps. A `dt` that is given replaces the file's.
-    pub fn read(path: Option<&Path>, dt: Option<f64>) -> Result<Self> {
+    pub fn read(path: Option<&Path>, dt: Option<f64>, load_graph: impl Fn(&Path) -> Result<Graph>) -> Result<Self> {
         let document = path.map_or_else(|| Document::parse(&format!("version = {VERSION}")), Document::read)?;
         let top = KeyPath::default();
         let fault = |place: KeyPath, cause: &str| document.locate(&place, Error::invalid(cause));
@@ -98,7 +103,22 @@ impl Script {
             let key = if file.frames.is_some() { "frames" } else { "seconds" };
             return Err(fault(top.key(key), &format!("`{key}` must be over 0")));
         }
-        Ok(Self { document, dt, frames, cues })
+        let mut script = Self { document, dt, frames, cues, graphs: IndexMap::new() };
+        for Cue { action, place, .. } in &script.cues {
+            if let Action::Reload(file) = action
+                && !script.graphs.contains_key(file)
+            {
+                let graph = load_graph(&script.beside(file)).map_err(|error| script.document.locate(place, error))?;
+                script.graphs.insert(file.clone(), graph);
+            }
+        }
+        Ok(script)
+    }
+
+    /// Backslashes count as separators everywhere, so that a script saved on Windows runs elsewhere.
+    fn beside(&self, relative: &str) -> PathBuf {
+        let folder = self.document.file().and_then(Path::parent).unwrap_or(Path::new(""));
+        folder.join(relative.replace('\\', "/")).components().filter(|part| part.as_os_str() != ".").collect()
     }
 
     /// A warning about the first step that a run of so many frames does not reach.

@@ -2,6 +2,7 @@
 
 use super::Script;
 use super::parameters::Ramp;
+use super::saves::Saves;
 use indexmap::IndexMap;
 use throng::{CharacterId, Crowd, CrowdOptions, Graph, Output, Result};
 
@@ -18,12 +19,13 @@ pub struct Player<'a> {
     pub(super) ramps: Ramps,
     /// By name, each with the ramps of its moment.
     pub(super) snapshots: IndexMap<String, (Vec<u8>, Ramps)>,
+    pub(super) saves: Saves,
 }
 
 impl<'a> Player<'a> {
     /// Checks the whole script, by playing it once unseen: whether a node takes a command depends on what came before.
     pub fn new(script: &'a Script, graph: &Graph, seed: u32) -> Result<Self> {
-        let start = || -> Result<Self> {
+        let start = |saves| -> Result<Self> {
             let options = CrowdOptions::default().threads(1).outputs([Output::Model, Output::Curves]);
             let mut crowd = Crowd::with_options(graph, options)?;
             Ok(Self {
@@ -34,13 +36,14 @@ impl<'a> Player<'a> {
                 cue: 0,
                 ramps: Ramps::new(),
                 snapshots: IndexMap::new(),
+                saves,
             })
         };
-        let mut rehearsal = start()?;
+        let mut rehearsal = start(Saves::Pretended(IndexMap::new()))?;
         while rehearsal.cue < script.cues.len() {
             rehearsal.advance()?;
         }
-        start()
+        start(Saves::Written)
     }
 
     /// Carries out the steps that are due, and lets a frame's time pass.

@@ -7,5 +7,6 @@ mod humanoid;
 mod info;
 mod run;
 mod sample;
+mod saves;
 mod script;
 mod support;

@@ -51,9 +51,11 @@ fn seconds(text: &str) -> Result<f64, String> {
 impl Run {
     pub fn run(&self, printer: &mut Printer) -> Result {
         let graph = self.source.load()?;
-        let script = Script::read(self.script.as_deref(), self.dt)?;
+        let script = Script::read(self.script.as_deref(), self.dt, |path| self.source.load_from(path))?;
         let mut player = Player::new(&script, &graph, self.seed)?;
-        let joints = self.find_joints(graph.asset().skeleton()).map_err(|error| Failure::about("--joints", error))?;
+        for graph in [&graph].into_iter().chain(script.graphs.values()) {
+            self.find_joints(graph.asset().skeleton()).map_err(|error| Failure::about("--joints", error))?;
+        }
         let frames = self.frames.unwrap_or(script.frames);
         if let Some(warning) = script.unreached(frames) {
             print::remark("warning", warning);
@@ -64,6 +66,8 @@ impl Run {
             player.advance()?;
             player.crowd.evaluate_all();
             strip.offer(index, player.crowd.graph().asset(), player.crowd.model(player.id)?);
+            // A reload may have brought another rig.
+            let joints = self.find_joints(player.crowd.graph().asset().skeleton())?;
             let frame = Frame::new(index, script.dt, &player.crowd, player.id, &joints)?;
             printed = printed.and_then(|()| {
                 if self.json {

@@ -1,0 +1,61 @@
+//! The actions that keep a character's whole state, or replace it.
+
+use super::player::Player;
+use super::saves::Saves;
+use crate::print;
+use std::mem::discriminant;
+use std::path::{Component, Path};
+use throng::document::KeyPath;
+use throng::{Dropped, Error, Result, Value};
+
+impl Player<'_> {
+    pub(super) fn snapshot(&mut self, name: &str) -> Result<()> {
+        let mut bytes = Vec::new();
+        self.crowd.snapshot_character(self.id, &mut bytes)?;
+        self.snapshots.insert(name.into(), (bytes, self.ramps.clone()));
+        Ok(())
+    }
+
+    pub(super) fn restore(&mut self, name: &str) -> Result<()> {
+        let unknown = || Error::unknown("earlier snapshot", name, self.snapshots.keys().map(String::as_str));
+        let (bytes, ramps) = self.snapshots.get(name).ok_or_else(unknown)?;
+        self.ramps.clone_from(ramps);
+        self.crowd.restore_character(self.id, bytes)
+    }
+
+    pub(super) fn save(&mut self, file: &str) -> Result<()> {
+        let is_inward = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+        if !Path::new(&file.replace('\\', "/")).components().all(is_inward) {
+            return Err(Error::invalid("a script can save only within its own folder"));
+        }
+        self.saves.write(self.script.beside(file), self.crowd.save_character(self.id)?)
+    }
+
+    pub(super) fn load(&mut self, file: &str, place: &KeyPath) -> Result<()> {
+        let path = self.script.beside(file);
+        let dropped = self.crowd.load_character(self.id, &self.saves.read(&path)?);
+        self.warn(&dropped.map_err(|error| error.in_file(path))?, place);
+        self.ramps.clear();
+        Ok(())
+    }
+
+    pub(super) fn reload(&mut self, file: &str, place: &KeyPath) -> Result<()> {
+        let graph = &self.script.graphs[file];
+        let dropped = self.crowd.reload(graph)?;
+        self.warn(&dropped, place);
+        self.ramps.retain(|name, ramp| {
+            let is_alike = |value: Value| discriminant(&value) == discriminant(&ramp.to);
+            graph.variables().any(|own| own.name == name && own.is_parameter && is_alike(own.default))
+        });
+        Ok(())
+    }
+
+    fn warn(&self, dropped: &[Dropped], place: &KeyPath) {
+        if matches!(self.saves, Saves::Written) {
+            for Dropped { part, cause, .. } in dropped {
+                let warning = Error::invalid(format!("`{part}` is dropped: {cause}"));
+                print::remark("warning", self.script.document.locate(place, warning));
+            }
+        }
+    }
+}
