@@ -5,6 +5,7 @@ mod demo;
 mod info;
 mod run;
 mod sample;
+mod schema;
 
 use crate::failure::Result;
 use crate::print::Printer;
@@ -21,6 +22,8 @@ pub enum Command {
     Check(check::Check),
     /// Play a graph under a script, and report every frame
     Run(run::Run),
+    /// Print the JSON Schema of graph files, for an editor's completion
+    Schema(schema::Schema),
 }
 
 impl Command {
@@ -31,6 +34,7 @@ impl Command {
             Self::Sample(command) => command.run(printer),
             Self::Check(command) => command.run(printer),
             Self::Run(command) => command.run(printer),
+            Self::Schema(command) => command.run(printer),
         }
     }
 }

@@ -8,5 +8,6 @@ mod info;
 mod run;
 mod sample;
 mod saves;
+mod schema;
 mod script;
 mod support;
