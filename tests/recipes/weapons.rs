@@ -129,3 +129,37 @@ fn an_attack_tilts_by_98_degrees_at_most_and_the_head_follows_the_camera() {
     assert_turned(attack(0.0, 120.0).unwrap()[0], x_turn(-98.0) * chest);
     assert_turned(attack(40.0, 0.0).unwrap()[1], y_turn(-40.0) * head);
 }
+
+#[test]
+fn clients_keep_in_step_with_a_server_that_only_advances() {
+    let Some(mut server) = example(RIG, GRAPH) else { return };
+    let [mut alone, mut early, mut late] = [(); 3].map(|()| Actor::of(&server.graph));
+    let (mut packet, mut blows) = (Vec::new(), 0);
+    server.crowd.record_deltas(true);
+    for frame in 0..600 {
+        for actor in [&mut server, &mut alone] {
+            actor.set("yaw", (frame % 90) as f32).set("strafe", (frame % 200) as f32 / 100.0 - 1.0);
+            actor.set("action", [ATTACK, BLOCK, SPECIAL, IDLE, ATTACK][frame / 70 % 5]);
+            if frame % 125 == 0 {
+                equip(actor, ["sword", "two_swords", "greatsword", "crossbow", "default"][frame / 125], 0.2);
+            }
+        }
+        server.crowd.take_delta(&mut packet);
+        early.crowd.apply_delta(&packet).unwrap();
+        if frame == 300 {
+            server.crowd.snapshot(&mut packet);
+            late.crowd.restore(&packet).unwrap();
+        } else if frame > 300 {
+            late.crowd.apply_delta(&packet).unwrap();
+        }
+
+        server.crowd.advance(1.0 / 60.0).unwrap();
+        alone.step(1.0 / 60.0);
+        blows += server.events().iter().filter(|event| *event == "begin damage").count();
+        for client in [&mut early, &mut late].into_iter().take(if frame < 300 { 1 } else { 2 }) {
+            assert_eq!(client.step(1.0 / 60.0).events(), server.events());
+            assert_eq!(client.crowd.model(client.id).unwrap(), alone.crowd.model(alone.id).unwrap());
+        }
+    }
+    assert!(blows >= 3, "{blows}");
+}
