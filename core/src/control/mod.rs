@@ -102,6 +102,7 @@ impl Control {
 macro_rules! controls {
     ($($kind:ident),+ $(,)?) => {
         #[derive(Clone, Debug, PartialEq)]
+        #[allow(clippy::large_enum_variant, reason = "an instruction holds the whole control in a box")]
         enum Kind {
             $($kind($kind)),+
         }
