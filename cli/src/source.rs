@@ -5,7 +5,7 @@ use clap::{Args, ValueEnum};
 use std::path::{Path, PathBuf};
 use throng::asset::Asset;
 use throng::model::GraphDef;
-use throng::{Graph, Result, import};
+use throng::{Graph, Pack, Result, Source, import};
 
 /// Whether a path means the built-in rig or graph. A file of that name comes first.
 fn is_demo(path: &Path) -> bool {
@@ -49,13 +49,32 @@ fn unit(text: &str) -> Result<f64, &'static str> {
 }
 
 impl ImportFlags {
-    /// The asset that an argument names.
+    /// The asset that an argument names. It prints the importer's warnings.
     pub fn load(&self, path: &Path) -> Result<Asset> {
-        if is_demo(path) { humanoid::asset() } else { self.read(path) }
+        if is_demo(path) {
+            return humanoid::asset();
+        }
+        if Pack::is_at(path) {
+            return Ok(self.load_pack(path)?.asset);
+        }
+        let imported = import::load(path, &self.options())?;
+        for warning in &imported.warnings {
+            print::remark("warning", format_args!("{}: {warning}", path.display()));
+        }
+        Ok(imported.asset)
     }
 
-    /// Reads a file, and prints the importer's warnings.
-    fn read(&self, path: &Path) -> Result<Asset> {
+    fn load_pack(&self, path: &Path) -> Result<Source> {
+        if self.options() != import::Options::default() {
+            print::remark(
+                "warning",
+                format_args!("{}: the flags for reading assets do nothing to a pack", path.display()),
+            );
+        }
+        Source::load(path)
+    }
+
+    fn options(&self) -> import::Options {
         let mut options = import::Options::default();
         options.file_space = self.file_space;
         options.unit = self.unit;
@@ -68,17 +87,13 @@ impl ImportFlags {
             BvhPositions::Replace => import::BvhPositions::Replace,
             BvhPositions::Add => import::BvhPositions::Add,
         });
-        let imported = import::load(path, &options)?;
-        for warning in &imported.warnings {
-            print::remark("warning", format_args!("{}: {warning}", path.display()));
-        }
-        Ok(imported.asset)
+        options
     }
 }
 
 #[derive(Args)]
 pub struct GraphSource {
-    /// A TOML or JSON graph file, or `demo`
+    /// A TOML or JSON graph file, a pack, or `demo`
     pub graph: PathBuf,
     /// Use this file's rig and clips in place of the graph's `asset`
     #[arg(long, value_name = "FILE")]
@@ -87,25 +102,45 @@ pub struct GraphSource {
     import: ImportFlags,
 }
 
+/// A graph that is ready to run.
+pub struct Loaded {
+    pub graph: Graph,
+    /// With the clips' keys, which a graph from a pack does not keep.
+    pub asset: Asset,
+}
+
 impl GraphSource {
-    pub fn load(&self) -> Result<Graph> {
+    pub fn load(&self) -> Result<Loaded> {
         self.load_from(&self.graph)
     }
 
-    /// Compiles any graph file, with the asset that these flags choose for it.
-    pub fn load_from(&self, path: &Path) -> Result<Graph> {
-        let definition = if is_demo(path) { GraphDef::parse(humanoid::GRAPH)? } else { GraphDef::read(path)? };
-        let asset = match (&self.asset, definition.asset_path()) {
-            (Some(asset), _) => self.import.load(asset)?,
-            (None, Some(asset)) => self.import.read(&asset).map_err(|error| definition.locate("asset", error))?,
-            (None, None) => {
+    /// Compiles any graph file or pack, with the asset that these flags choose for it.
+    pub fn load_from(&self, path: &Path) -> Result<Loaded> {
+        let source = self.read(path)?;
+        let graph = source.compile().map_err(|error| if is_demo(path) { error } else { error.in_file(path) })?;
+        Ok(Loaded { graph, asset: source.asset })
+    }
+
+    /// Gathers a graph's rig and clips, and prints the warnings.
+    pub fn read(&self, path: &Path) -> Result<Source> {
+        let definition = match (Pack::is_at(path), &self.asset) {
+            (true, None) => return self.import.load_pack(path),
+            (true, Some(_)) => Source::load(path)?.definition,
+            _ if is_demo(path) => GraphDef::parse(humanoid::GRAPH)?,
+            _ => GraphDef::read(path)?,
+        };
+        let source = match &self.asset {
+            Some(asset) => Source::new(definition, self.import.load(asset)?)?,
+            None if definition.asset.is_some() => Source::import(definition, &self.import.options())?,
+            None => {
                 if !is_demo(path) {
                     let note = "names no `asset`, so it runs on the built-in rig; `--asset FILE` chooses another";
                     print::remark("note", format_args!("{} {note}", path.display()));
                 }
-                humanoid::asset()?
+                Source::new(definition, humanoid::asset()?)?
             }
         };
-        Graph::compile(&definition, &asset)
+        source.warnings.iter().for_each(|warning| print::remark("warning", warning));
+        Ok(source)
     }
 }

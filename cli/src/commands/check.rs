@@ -44,7 +44,7 @@ struct Node<'a> {
 
 impl Check {
     pub fn run(&self, printer: &mut Printer) -> Result {
-        let graph = self.source.load()?;
+        let graph = self.source.load()?.graph;
         let node = |node| Ok(Node { name: graph.node_name(node)?, r#type: graph.node_type(node)? });
         let report = Report {
             joints: graph.asset().skeleton().joints().len(),

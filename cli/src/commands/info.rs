@@ -13,7 +13,7 @@ const MAX_INDENT: usize = 24;
 
 #[derive(clap::Args)]
 pub struct Info {
-    /// A glTF, GLB, FBX or BVH file, or `demo`
+    /// A glTF, GLB, FBX or BVH file, a pack, or `demo`
     file: PathBuf,
     /// Print JSON
     #[arg(long)]

@@ -3,6 +3,7 @@
 mod check;
 mod demo;
 mod info;
+mod pack;
 mod run;
 mod sample;
 mod schema;
@@ -22,6 +23,8 @@ pub enum Command {
     Check(check::Check),
     /// Play a graph under a script, and report every frame
     Run(run::Run),
+    /// Write a graph, its rig and its compressed clips as one file
+    Pack(pack::Pack),
     /// Print the JSON Schema of graph files, for an editor's completion
     Schema(schema::Schema),
 }
@@ -34,6 +37,7 @@ impl Command {
             Self::Sample(command) => command.run(printer),
             Self::Check(command) => command.run(printer),
             Self::Run(command) => command.run(printer),
+            Self::Pack(command) => command.run(printer),
             Self::Schema(command) => command.run(printer),
         }
     }

@@ -12,7 +12,7 @@ use throng::{Crowd, CrowdOptions, Graph, Matrix3x4, Output};
 
 #[derive(clap::Args)]
 pub struct Sample {
-    /// A glTF, GLB, FBX or BVH file, or `demo`
+    /// A glTF, GLB, FBX or BVH file, a pack, or `demo`
     file: PathBuf,
     /// The clip's name or, if no clip has that name, its index from 0
     #[arg(long, value_name = "NAME_OR_INDEX")]

@@ -84,7 +84,7 @@ impl Player<'_> {
     }
 
     fn locals(&self, pose: &SetPose, place: &KeyPath) -> Result<Vec<Transform>> {
-        let (asset, document) = (self.crowd.graph().asset(), &self.script.document);
+        let (asset, document) = (self.asset, &self.script.document);
         let skeleton = asset.skeleton();
         let mut locals: Vec<Transform> = match &pose.clip {
             None => skeleton.joints().iter().map(|joint| joint.rest).collect(),

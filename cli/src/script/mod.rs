@@ -11,11 +11,12 @@ mod state;
 
 pub use player::Player;
 
+use crate::source::Loaded;
 use format::{Action, File, Step};
 use indexmap::IndexMap;
 use std::path::{Path, PathBuf};
 use throng::document::{Document, KeyPath};
-use throng::{Error, Graph, Result};
+use throng::{Error, Result};
 
 /// The newest version of the file format.
 const VERSION: i64 = 1;
@@ -36,7 +37,7 @@ pub struct Script {
     /// In the order of their frames, and then as they were written.
     cues: Vec<Cue>,
     /// Those that it reloads, by the names that it gives their files.
-    pub graphs: IndexMap<String, Graph>,
+    pub graphs: IndexMap<String, Loaded>,
 }
 
 /// One action, and the frame that it comes before.
@@ -50,7 +51,7 @@ struct Cue {
 
 impl Script {
     /// Reads a file, or with none makes a script without steps. A `dt` that is given replaces the file's.
-    pub fn read(path: Option<&Path>, dt: Option<f64>, load_graph: impl Fn(&Path) -> Result<Graph>) -> Result<Self> {
+    pub fn read(path: Option<&Path>, dt: Option<f64>, load_graph: impl Fn(&Path) -> Result<Loaded>) -> Result<Self> {
         let document = path.map_or_else(|| Document::parse(&format!("version = {VERSION}")), Document::read)?;
         let top = KeyPath::default();
         let fault = |place: KeyPath, cause: &str| document.locate(&place, Error::invalid(cause));

@@ -3,8 +3,10 @@
 use super::Script;
 use super::parameters::Ramp;
 use super::saves::Saves;
+use crate::source::Loaded;
 use indexmap::IndexMap;
-use throng::{CharacterId, Crowd, CrowdOptions, Graph, Output, Result};
+use throng::asset::Asset;
+use throng::{CharacterId, Crowd, CrowdOptions, Output, Result};
 
 /// The ramps that are under way, by parameter.
 type Ramps = IndexMap<String, Ramp>;
@@ -13,6 +15,8 @@ pub struct Player<'a> {
     pub crowd: Crowd,
     pub id: CharacterId,
     pub(super) script: &'a Script,
+    /// That of the graph that is playing.
+    pub(super) asset: &'a Asset,
     /// The next frame, and the next of the script's cues.
     frame: u64,
     cue: usize,
@@ -24,14 +28,15 @@ pub struct Player<'a> {
 
 impl<'a> Player<'a> {
     /// Checks the whole script, by playing it once unseen: whether a node takes a command depends on what came before.
-    pub fn new(script: &'a Script, graph: &Graph, seed: u32) -> Result<Self> {
+    pub fn new(script: &'a Script, loaded: &'a Loaded, seed: u32) -> Result<Self> {
         let start = |saves| -> Result<Self> {
             let options = CrowdOptions::default().threads(1).outputs([Output::Model, Output::Curves]);
-            let mut crowd = Crowd::with_options(graph, options)?;
+            let mut crowd = Crowd::with_options(&loaded.graph, options)?;
             Ok(Self {
                 id: crowd.spawn_seeded(seed),
                 crowd,
                 script,
+                asset: &loaded.asset,
                 frame: 0,
                 cue: 0,
                 ramps: Ramps::new(),

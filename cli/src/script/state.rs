@@ -3,6 +3,7 @@
 use super::player::Player;
 use super::saves::Saves;
 use crate::print;
+use crate::source::Loaded;
 use std::mem::discriminant;
 use std::path::{Component, Path};
 use throng::document::KeyPath;
@@ -40,8 +41,9 @@ impl Player<'_> {
     }
 
     pub(super) fn reload(&mut self, file: &str, place: &KeyPath) -> Result<()> {
-        let graph = &self.script.graphs[file];
+        let Loaded { graph, asset } = &self.script.graphs[file];
         let dropped = self.crowd.reload(graph)?;
+        self.asset = asset;
         self.warn(&dropped, place);
         self.ramps.retain(|name, ramp| {
             let is_alike = |value: Value| discriminant(&value) == discriminant(&ramp.to);

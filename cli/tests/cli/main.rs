@@ -5,6 +5,7 @@ mod conduct;
 mod demo;
 mod humanoid;
 mod info;
+mod pack;
 mod run;
 mod sample;
 mod saves;

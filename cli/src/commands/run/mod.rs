@@ -50,11 +50,11 @@ fn seconds(text: &str) -> Result<f64, String> {
 
 impl Run {
     pub fn run(&self, printer: &mut Printer) -> Result {
-        let graph = self.source.load()?;
+        let loaded = self.source.load()?;
         let script = Script::read(self.script.as_deref(), self.dt, |path| self.source.load_from(path))?;
-        let mut player = Player::new(&script, &graph, self.seed)?;
-        for graph in [&graph].into_iter().chain(script.graphs.values()) {
-            self.find_joints(graph.asset().skeleton()).map_err(|error| Failure::about("--joints", error))?;
+        let mut player = Player::new(&script, &loaded, self.seed)?;
+        for loaded in [&loaded].into_iter().chain(script.graphs.values()) {
+            self.find_joints(loaded.asset.skeleton()).map_err(|error| Failure::about("--joints", error))?;
         }
         let frames = self.frames.unwrap_or(script.frames);
         if let Some(warning) = script.unreached(frames) {

@@ -1,0 +1,101 @@
+//! `throng pack` writes a graph, its rig and its compressed clips as one file.
+
+use crate::failure::{Failure, Result};
+use crate::print::{Printer, count, fixed};
+use crate::source::GraphSource;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+#[derive(clap::Args)]
+pub struct Pack {
+    /// The pack to write. It replaces no file but an earlier pack
+    #[arg(short, long, value_name = "FILE")]
+    output: PathBuf,
+    /// How far compression may move a point 3 cm from any joint, in millimetres
+    #[arg(long, value_name = "MM", default_value = "0.1", value_parser = millimetres)]
+    error: f32,
+    /// Print JSON
+    #[arg(long)]
+    json: bool,
+    #[command(flatten)]
+    source: GraphSource,
+}
+
+fn millimetres(text: &str) -> Result<f32, &'static str> {
+    let number = text.trim_end_matches("mm").trim_end().parse().ok();
+    number.filter(|error| (0.001..=1000.0).contains(error)).ok_or("expected millimetres from 0.001 to 1000")
+}
+
+#[derive(Serialize)]
+struct Report<'a> {
+    bytes: usize,
+    /// Of the clips that the graph plays.
+    memory_bytes: usize,
+    joints: usize,
+    clips: usize,
+    worst: Option<Worst<'a>>,
+}
+
+#[derive(Serialize)]
+struct Worst<'a> {
+    /// Metres.
+    distance: f32,
+    clip: &'a str,
+    joint: &'a str,
+    time: f32,
+}
+
+impl Pack {
+    pub fn run(&self, printer: &mut Printer) -> Result {
+        let path = self.output.display();
+        // A slip of the shell must not cost the user a graph or an asset.
+        let is_taken = self.output.metadata().is_ok_and(|file| !file.is_file() || file.len() > 0);
+        if is_taken && !throng::Pack::is_at(&self.output) {
+            return Err(Failure::about(path, "it exists and is no pack, so it is left alone"));
+        }
+        let source = self.source.read(&self.source.graph)?;
+        let clips = source.asset.clips().len();
+        // It draws only on a terminal.
+        let style = ProgressStyle::with_template("packing {wide_bar} {pos}/{len} clips");
+        let bar = ProgressBar::new(clips as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
+        bar.tick();
+        let pack = source.pack(self.error / 1e3, |done| bar.set_position(done as u64));
+        bar.finish_and_clear();
+        let pack = pack.map_err(|error| error.in_file(&self.source.graph))?;
+
+        let worst = pack.worst.as_ref();
+        let report = Report {
+            bytes: pack.bytes.len(),
+            memory_bytes: throng::Graph::from_pack(&pack.bytes)?.clip_bytes(),
+            joints: source.asset.skeleton().joints().len(),
+            clips,
+            worst: worst.map(|it| Worst { distance: it.distance, clip: &it.clip, joint: &it.joint, time: it.time }),
+        };
+        replace(&self.output, &pack.bytes).map_err(|cause| Failure::about(&path, cause))?;
+        if self.json {
+            return printer.json(&report);
+        }
+        let Report { bytes, memory_bytes, joints, .. } = report;
+        let (joints, clips) = (count(joints, "joint"), count(clips, "clip"));
+        printer.line(format_args!("{path}: {joints} and {clips} in {bytes} bytes"))?;
+        printer.line(format_args!("The clips that the graph plays take {memory_bytes} bytes in memory."))?;
+        let Some(Worst { distance, clip, joint, time }) = report.worst else { return Ok(()) };
+        let (distance, time) = (fixed(distance * 1e3, 4), fixed(time, 3));
+        printer.line(format_args!("The worst error is {distance} mm, at joint `{joint}`, {time} s into `{clip}`."))
+    }
+}
+
+/// Writes a file beside `path` and renames it, so that a reader finds the old content or the new, and never a part.
+fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    // Through a link, rather than over it.
+    let path = path.canonicalize().unwrap_or_else(|_| path.into());
+    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    // `create_new` gives the usual permissions, where a plain temporary file is its owner's alone.
+    let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
+    file.write_all(bytes)?;
+    file.as_file().sync_all()?;
+    file.persist(&path)?;
+    Ok(())
+}
