@@ -15,6 +15,7 @@ pub use handle::{AnimationSet, Name, Node, Parameter};
 pub use source::{Deviation, Pack, Source};
 pub use throng_core::asset::{Matrix3x4, Transform};
 pub use throng_core::control::{DebugLine, LineKind};
+pub use throng_core::ground::{Ground, GroundPlane, HeightField, Hit, Ray};
 pub use throng_core::run::Output;
 pub use throng_core::{Error, ErrorKind, Result};
 pub use throng_graph::decide::{EventKind, Play};

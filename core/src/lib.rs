@@ -3,6 +3,7 @@
 //! - [`asset`] holds rigs and clips as they were authored.
 //! - [`bake`] lays clips out for sampling, and derives additive clips and root motion.
 //! - [`pack`] compresses clips, and stores them with their rig and graph in one file.
+//! - [`ground`] is how controls ask the host what they stand on.
 //! - [`program`] is the bytecode, and the tape on which each character lists the instructions that it needs.
 //! - [`run`] interprets tapes, a batch of characters at a time, with the `kernel` functions (joints in the lanes) and
 //!   the [`control`]s (characters in the lanes).
@@ -14,6 +15,7 @@ pub mod asset;
 pub mod bake;
 pub mod control;
 mod error;
+pub mod ground;
 mod kernel;
 pub mod pack;
 pub mod program;

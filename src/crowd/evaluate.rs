@@ -130,7 +130,7 @@ impl Crowd {
         let sinks = host.into_iter().chain(own.iter_mut().map(Buffer::sink));
         let work =
             Evaluation::new(compiled.program(), &self.chosen, compiled.states(&self.states), &mut self.memory, sinks);
-        self.workers.run(Evaluate(work, self.options.backend));
+        self.workers.run(Evaluate(work.on(self.ground.as_deref()), self.options.backend));
         if let Some(readback) = self.buffers.get(hosts) {
             for index in self.chosen.as_slice().iter().map(|&index| index as usize) {
                 compiled.remember_joints(&mut self.states[index * compiled.state_words()..], readback.part(index));

@@ -4,6 +4,7 @@ mod advance;
 mod change;
 mod commands;
 mod evaluate;
+mod ground;
 mod overrides;
 mod parameters;
 mod queries;
@@ -82,6 +83,7 @@ pub struct Crowd {
     memory: Vec<Line>,
     buffers: Vec<Buffer>,
     workers: Workers,
+    ground: Option<std::sync::Arc<dyn crate::Ground>>,
     /// For commands and queries, which must leave the workers' events alone.
     workspace: Workspace,
     /// The events that commands have caused since the last advance.
@@ -114,6 +116,7 @@ impl Crowd {
             pending: Vec::new(),
             chosen: Distinct::default(),
             chose_all: false,
+            ground: None,
             spawned: 0,
             incoming: Vec::new(),
             replication: Default::default(),

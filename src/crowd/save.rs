@@ -119,6 +119,7 @@ impl Crowd {
         self.characters().try_for_each(|id| batch.load(id.index(), id, &self.tree_of(id)))?;
         let dropped = next.adopt(batch, &self.roster.generations, &self.roster.free, self.spawned);
         next.replication = std::mem::take(&mut self.replication);
+        next.ground = self.ground.take();
         *self = next;
         self.record_crowd();
         Ok(dropped)

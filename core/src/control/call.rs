@@ -1,11 +1,11 @@
 //! All that a control is given beside the pose that it changes.
 
 use super::MAX_OPERANDS;
+use crate::ground::probe::Probes;
 use crate::run::Columns;
 use throng_simd::{Lanes, Quat, Vec3};
 
 /// One run of a control on a batch. Lanes whose characters do not take part hold anything.
-#[allow(dead_code, reason = "no control remembers yet")]
 pub(crate) struct Call<'a, 'c, L: Lanes> {
     pub operands: &'a [L; MAX_OPERANDS],
     /// The second pose, if the control reads one.
@@ -22,11 +22,31 @@ pub(crate) struct Call<'a, 'c, L: Lanes> {
     pub dt: L,
     /// Where the first lane's debug lines go, if they are wanted.
     pub(crate) lines: Option<&'a mut Vec<DebugLine>>,
+    /// Its rays to the ground, which it reaches through [`Call::ask`].
+    pub(crate) probes: Probes<'a, L>,
 }
 
-impl<L: Lanes> Call<'_, '_, L> {
+impl<'c, L: Lanes> Call<'_, 'c, L> {
     /// After so many seconds without a run, a control's memory says nothing about the present.
     pub(crate) const STALE: f32 = 0.5;
+
+    /// For a solver within a solver, which has neither memory nor rays.
+    #[inline(always)]
+    pub(crate) fn with_operands<'b>(&'b mut self, operands: &'b [L; MAX_OPERANDS]) -> Call<'b, 'c, L> {
+        let probes = Probes { floats: &mut [], joints: &[], lanes: &[], characters: &[], ground: None };
+        let Self { other, position, rotation, is_new, dt, .. } = *self;
+        Call {
+            operands,
+            other,
+            position,
+            rotation,
+            memory: &mut [],
+            is_new,
+            dt,
+            lines: self.lines.as_deref_mut(),
+            probes,
+        }
+    }
 
     /// Whether [`Call::draw`] does anything. Work that is only for drawing belongs behind this.
     #[inline(always)]

@@ -5,20 +5,27 @@
 mod aim_offset;
 mod call;
 pub(crate) mod descent;
+mod foot_placement;
+mod hug_ground;
 mod mirror;
 mod model_layer;
+mod moved;
 mod space;
 mod two_bone_ik;
 
 pub use aim_offset::{AimOffset, JointOffsets, OffsetSpace};
 pub(crate) use call::Call;
 pub use call::{DebugLine, LineKind};
+pub use foot_placement::{FootLock, FootPlacement, Leg};
+pub use hug_ground::HugGround;
 pub use mirror::{Mirror, Symmetry};
 pub use model_layer::ModelLayer;
+pub use moved::Moved;
 pub use space::Space;
 pub use two_bone_ik::{Goal, TwoBoneIk};
 
 use crate::bake::{Channel, Channels, Varying};
+use crate::ground::probe::{self, ProbePlace};
 use crate::run::{Columns, recollection};
 use throng_simd::Lanes;
 
@@ -53,6 +60,11 @@ pub(crate) trait Solver {
         0
     }
 
+    /// The joint that each of its rays to the ground is for. See [`Call::ask`].
+    fn probes(&self) -> Vec<usize> {
+        Vec::new()
+    }
+
     /// Marks the channels that it writes.
     fn widen(&self, varying: &mut Varying);
 
@@ -74,6 +86,8 @@ pub struct Control {
     pub(crate) needs_world: bool,
     /// The floats of a character's pose memory that are its, if any.
     pub(crate) memory: std::ops::Range<usize>,
+    /// The joints of its probes, which are the last of those floats.
+    pub(crate) probes: Vec<usize>,
 }
 
 impl Control {
@@ -83,9 +97,17 @@ impl Control {
         self.operands
     }
 
+    /// Where its probes are, once it is linked.
+    pub(crate) fn probe_places(&self) -> impl Iterator<Item = ProbePlace> {
+        let (first, control) = (self.memory.end - self.probes.len() * probe::FLOATS, self.memory.start);
+        let place = move |(index, &joint)| ProbePlace { first: first + index * probe::FLOATS, control, joint };
+        self.probes.iter().enumerate().map(place)
+    }
+
     /// Fits it to a program's registers, and gives it the floats of pose memory that it needs from `next_float` on.
     pub(crate) fn link(&mut self, channels: &Channels, next_float: &mut usize) {
-        let floats = if self.floats_kept() > 0 { recollection::HEADER + self.floats_kept() } else { 0 };
+        let kept = self.floats_kept() + self.probes.len() * probe::FLOATS;
+        let floats = if kept > 0 { recollection::HEADER + kept } else { 0 };
         self.memory = *next_float..*next_float + floats;
         *next_float += floats;
         fn columns<const N: usize>(channel: Channel<N>) -> std::ops::Range<u32> {
@@ -110,7 +132,8 @@ macro_rules! controls {
         $(impl From<$kind> for Box<Control> {
             fn from(solver: $kind) -> Self {
                 let (operands, needs_world) = (solver.operands(), solver.needs_world());
-                Box::new(Control { operands, needs_world, kind: Kind::$kind(solver), touched: Vec::new(), memory: 0..0 })
+                let (probes, kind) = (solver.probes(), Kind::$kind(solver));
+                Box::new(Control { operands, needs_world, probes, kind, touched: Vec::new(), memory: 0..0 })
             }
         })+
 
@@ -151,6 +174,8 @@ macro_rules! controls {
 
 controls! {
     AimOffset,
+    FootPlacement,
+    HugGround,
     Mirror,
     ModelLayer,
     TwoBoneIk,

@@ -73,9 +73,11 @@ impl<'a> Builder<'a> {
         let inertializes = self.instructions.iter().any(|i| matches!(i, Instruction::Inertialize { .. }));
         let history = if inertializes { inertialize::memory_lines(channels.lines()) } else { 0 };
         let mut next_float = (self.host_poses * channels.lines() + history) * LINE;
+        let mut probes = Vec::new();
         for instruction in &mut self.instructions {
             if let Instruction::Control { control, .. } = instruction {
                 control.link(&channels, &mut next_float);
+                probes.extend(control.probe_places());
             }
         }
         let Self { asset, instructions, .. } = self;
@@ -94,6 +96,7 @@ impl<'a> Builder<'a> {
             model: Walk::model(skeleton, &channels),
             host_poses: self.host_poses,
             inertializes,
+            probes,
             memory_lines: next_float.div_ceil(LINE),
             joint_names: skeleton.joints().iter().map(|joint| joint.name.clone()).collect(),
             instructions,

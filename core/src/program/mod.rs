@@ -39,6 +39,8 @@ pub struct Program {
     /// The poses that the host can give a character.
     pub(crate) host_poses: usize,
     pub(crate) inertializes: bool,
+    /// Every control's.
+    pub(crate) probes: Vec<crate::ground::probe::ProbePlace>,
     memory_lines: usize,
     joint_names: Vec<String>,
 }

@@ -7,6 +7,8 @@ use super::columns::Rows;
 use super::interpreter::Interpreter;
 use super::{Columns, Output, Scratch, Writer, recollection};
 use crate::control::{Call, Control, MAX_OPERANDS};
+use crate::ground::Ground;
+use crate::ground::probe::{self, Probes};
 use crate::kernel::row::Shape;
 use crate::program::tape::{Entry, Reader};
 use crate::program::{Instruction, Program, Register};
@@ -18,6 +20,9 @@ pub(super) struct Member<'a> {
     /// Its block of [`States`](super::States), and where in that its place in the world is.
     pub state: &'a [u32],
     pub world: Option<[usize; 2]>,
+    /// Its index, and what answers its rays.
+    pub character: usize,
+    pub ground: Option<&'a dyn Ground>,
     pub tape: Reader<'a>,
     pub memory: &'a mut [Line],
     /// The index of the control that it waits at, or [`FINISHED`], and its operands for that.
@@ -113,14 +118,14 @@ fn run_control<L: Lanes>(program: &Program, members: &mut [Member], index: usize
     let Instruction::Control { pose, other, control } = &program.instructions[index] else { return };
     let registers = (index < program.transposition).then_some((*pose, *other));
     let (mut operands, mut taking_part) = ([L::splat(0.0); MAX_OPERANDS], L::splat(0.0));
-    let (mut lanes, mut count) = ([0; LINE], 0);
+    let (mut lanes, mut characters, mut count) = ([0; LINE], [0; LINE], 0);
     for (lane, member) in members[..members.len().min(L::WIDTH)].iter().enumerate() {
         if member.waiting == index {
             // In fours, which most controls need only one of.
             for (all, own) in operands.chunks_mut(4).zip(member.operands.chunks(4)) {
                 (0..4).filter(|&k| k < own.len()).for_each(|k| all[k].lanes_mut()[lane] = own[k]);
             }
-            (taking_part.lanes_mut()[lane], lanes[count]) = (1.0, lane);
+            (taking_part.lanes_mut()[lane], lanes[count], characters[lane]) = (1.0, lane, member.character);
             count += 1;
         }
     }
@@ -137,19 +142,22 @@ fn run_control<L: Lanes>(program: &Program, members: &mut [Member], index: usize
     }
     let (position, rotation) =
         if control.needs_world { places(members) } else { (Vec3::splat([0.0; 3]), Quat::identity()) };
-    let memory = bytemuck::cast_slice_mut(&mut scratch.memory);
+    let kept: &mut [L] = bytemuck::cast_slice_mut(&mut scratch.memory);
     let (remembering, mut dt) = (if control.memory.is_empty() { &[][..] } else { lanes }, L::splat(-1.0));
     for &lane in remembering {
-        dt.lanes_mut()[lane] = recollection::recall(&mut members[lane], control, lane, memory).unwrap_or(-1.0);
+        dt.lanes_mut()[lane] = recollection::recall(&mut members[lane], control, lane, kept).unwrap_or(-1.0);
     }
     let (is_new, dt) = (dt.less(L::splat(0.0)), dt.at_least(L::splat(0.0)));
     let lines = scratch.lines.as_mut().filter(|_| lanes.first() == Some(&0));
+    let floats = control.memory.len().saturating_sub(recollection::HEADER);
+    let (memory, floats) = kept[..floats].split_at_mut(floats - control.probes.len() * probe::FLOATS);
+    let probes = Probes { floats, joints: &control.probes, lanes, characters: &characters, ground: members[0].ground };
     control.solve(
         &mut pose,
-        &mut Call { operands: &operands, other: &other, position, rotation, memory, is_new, dt, lines },
+        &mut Call { operands: &operands, other: &other, position, rotation, memory, is_new, dt, lines, probes },
     );
     for &lane in remembering {
-        recollection::keep(&mut members[lane], control, lane, memory);
+        recollection::keep(&mut members[lane], control, lane, kept);
     }
     if let Some((register, _)) = registers {
         convert::<L, true>(&mut pose, rows(program, &mut scratch.registers, register), lanes, control);

@@ -8,6 +8,7 @@
 use super::batch::{self, Member};
 use super::writer::PENDING;
 use super::{Output, Scratch, Writer};
+use crate::ground::Ground;
 use crate::program::Program;
 use crate::program::tape::Reader;
 use std::marker::PhantomData;
@@ -129,6 +130,7 @@ pub struct Evaluation<'a> {
     /// The position of the first of `characters` in the whole list.
     first: usize,
     states: States<'a>,
+    ground: Option<&'a dyn Ground>,
     memory: Parts<'a, Line>,
     sinks: [Option<(Output, Placement, Parts<'a, u8>)>; MAX_OUTPUTS],
 }
@@ -146,7 +148,12 @@ impl<'a> Evaluation<'a> {
         let mut sinks = sinks.into_iter().map(|s| (s.output, s.placement, Parts::new(s.bytes, s.stride, s.length)));
         let sinks = std::array::from_fn(|_| sinks.next());
         let memory = Parts::new(memory, program.memory_lines(), program.memory_lines());
-        Self { program, characters: characters.as_slice(), first: 0, states, memory, sinks }
+        Self { program, characters: characters.as_slice(), first: 0, states, ground: None, memory, sinks }
+    }
+
+    /// Has a ground answer the controls' rays at once.
+    pub fn on(self, ground: Option<&'a dyn Ground>) -> Self {
+        Self { ground, ..self }
     }
 
     /// How many characters it has.
@@ -192,6 +199,7 @@ impl Kernel for Run<'_, '_> {
             for (member, &character) in members.iter_mut().zip(characters) {
                 let States { words, stride, tape, world } = work.states;
                 (member.state, member.world) = (&words[character as usize * stride..][..stride], world);
+                (member.character, member.ground) = (character as usize, work.ground);
                 member.tape = Reader::new(&member.state[tape..]).unwrap_or_default();
                 // SAFETY: the list is distinct, and its halves went to different evaluations.
                 member.memory = unsafe { work.memory.get(character as usize) };

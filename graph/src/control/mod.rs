@@ -1,11 +1,15 @@
 //! The kinds of control. Each has a file with its model, and how that becomes a solver of core's and its inputs.
 
+mod foot_placement;
+mod hug_ground;
 mod stage;
 mod two_bone_ik;
 
 /// The public parts of the files above.
 pub(crate) mod definitions {
     pub use super::ControlKind;
+    pub use super::foot_placement::{Conform, FloorBase, FootBody, FootLock, FootMode, FootPlacement, Leg};
+    pub use super::hug_ground::HugGround;
     pub use super::two_bone_ik::TwoBoneIk;
 }
 
@@ -55,6 +59,10 @@ macro_rules! definitions {
 }
 
 definitions! {
+    /// Puts legs on the ground.
+    FootPlacement = "foot_placement",
+    /// Keeps a joint at a height over the ground.
+    HugGround = "hug_ground",
     /// Bends a limb to reach a point.
     TwoBoneIk = "two_bone_ik",
 }

@@ -1,0 +1,55 @@
+//! Reading, moving and turning one joint in model space.
+
+use super::{Call, Space};
+use crate::asset::Skeleton;
+use crate::run::Columns;
+use throng_simd::{Lanes, Quat, Vec3};
+
+/// A joint that a control moves or turns in model space.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Moved {
+    pub(super) joint: usize,
+    own: Space,
+    parent: Space,
+}
+
+impl Moved {
+    /// The joint with this index.
+    pub fn new(skeleton: &Skeleton, joint: usize) -> Self {
+        let parent = Space::joint(skeleton, skeleton.joints()[joint].parent);
+        Self { joint, own: Space::joint(skeleton, Some(joint)), parent }
+    }
+
+    /// It and its ancestors.
+    pub(super) fn joints(&self) -> &[usize] {
+        self.own.joints()
+    }
+
+    #[inline(always)]
+    pub(super) fn position<L: Lanes>(&self, pose: &Columns<L>, call: &Call<L>) -> Vec3<L> {
+        L::outlined(
+            #[inline(always)]
+            || self.parent.point(pose, call, pose.translation(self.joint)),
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn rotation<L: Lanes>(&self, pose: &Columns<L>, call: &Call<L>) -> Quat<L> {
+        L::outlined(
+            #[inline(always)]
+            || self.own.rotation(pose, call),
+        )
+    }
+
+    #[inline(always)]
+    pub(super) fn shift<L: Lanes>(&self, pose: &mut Columns<L>, call: &Call<L>, by: Vec3<L>) {
+        let by = self.parent.out_of_model::<L, false>(pose, call, by);
+        pose.set_translation(self.joint, pose.translation(self.joint) + by);
+    }
+
+    #[inline(always)]
+    pub(super) fn turn_to<L: Lanes>(&self, pose: &mut Columns<L>, call: &Call<L>, rotation: Quat<L>, weight: L) {
+        let (local, turn) = (pose.rotation(self.joint), self.rotation(pose, call).conjugate() * rotation);
+        pose.set_rotation(self.joint, local.nlerp(local * turn, weight));
+    }
+}

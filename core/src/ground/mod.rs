@@ -1,0 +1,61 @@
+//! Rays to the host's ground, and two grounds for simple worlds.
+
+mod height_field;
+mod plane;
+pub(crate) mod probe;
+
+pub use height_field::HeightField;
+pub use plane::GroundPlane;
+
+/// A question for the ground, in world space. Its numbers are finite.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Ray {
+    /// Where it starts.
+    pub origin: [f32; 3],
+    /// Of unit length.
+    pub direction: [f32; 3],
+    /// Metres.
+    pub length: f32,
+    /// The index of the character that asks, whose own body it should not hit.
+    pub character: usize,
+    /// The joint that it is for, as an index into the skeleton.
+    pub joint: usize,
+    /// Which of the program's probes waits for the answer, if it was listed.
+    probe: usize,
+}
+
+impl Ray {
+    /// A ray of the host's own, which is no character's.
+    pub const fn new(origin: [f32; 3], direction: [f32; 3], length: f32) -> Self {
+        Self { origin, direction, length, character: usize::MAX, joint: usize::MAX, probe: usize::MAX }
+    }
+
+    /// The point so many metres along it.
+    pub fn at(&self, distance: f32) -> [f32; 3] {
+        [0, 1, 2].map(|axis| self.origin[axis] + self.direction[axis] * distance)
+    }
+}
+
+/// Where a ray meets the ground. One that is off the ray, is not finite or has no normal counts as a miss.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit {
+    /// Metres from the ray's origin.
+    pub distance: f32,
+    /// In world space. It may have any length, and face either way.
+    pub normal: [f32; 3],
+}
+
+/// What characters stand on. A closure from a `&Ray` to an `Option<Hit>` is one.
+pub trait Ground: Send + Sync {
+    /// Answers a block of rays. There are as many `hits`, which start as `None`.
+    ///
+    /// Several threads may call it at once. Results stay the same on any number of them if an answer depends on its
+    /// ray alone.
+    fn cast(&self, rays: &[Ray], hits: &mut [Option<Hit>]);
+}
+
+impl<F: Fn(&Ray) -> Option<Hit> + Send + Sync> Ground for F {
+    fn cast(&self, rays: &[Ray], hits: &mut [Option<Hit>]) {
+        hits.iter_mut().zip(rays).for_each(|(hit, ray)| *hit = self(ray));
+    }
+}

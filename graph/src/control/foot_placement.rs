@@ -1,0 +1,332 @@
+//! `foot_placement` puts legs on the host's ground.
+
+use super::Resolved;
+use crate::node::prelude::*;
+use glam::DAffine3;
+use throng_core::control::{self, Goal, MAX_OPERANDS, Moved, Space};
+use throng_simd::{Quat, Vec3};
+
+/// Puts legs on the host's ground, and the body where they can reach it.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct FootPlacement {
+    /// Each has one ray, straight down through its foot.
+    pub legs: Vec<Leg>,
+    /// What becomes of a foot's animated height.
+    #[serde(default)]
+    pub mode: FootMode,
+    /// In `plant` mode the ankle's height over the ground, by default as at rest. Otherwise, metres added to its lift.
+    pub foot_offset: Option<Input>,
+    /// The most metres that a foot is raised. Default: half of its leg.
+    pub max_up: Option<Input>,
+    /// The most metres that a foot is lowered. Default: half of its leg.
+    pub max_down: Option<Input>,
+    /// Whether feet tilt with the ground. Default: true.
+    pub orient: Option<Input>,
+    /// The half-life of following the ground, in seconds. Default: 0.05.
+    pub smooth: Option<Input>,
+    /// The seconds of `velocity` by which rays lead the feet that are not locked.
+    pub look_ahead: Option<Input>,
+    /// The character's, in the world.
+    pub velocity: Option<Input>,
+    /// While this holds, no rays are cast and the pose returns to the animated one.
+    pub airborne: Option<Input>,
+    /// Takes the body down or up to the lowest foot's ground.
+    pub body: Option<FootBody>,
+    /// Tilts a joint with the ground.
+    pub conform: Option<Conform>,
+    /// Holds planted feet in place.
+    pub lock: Option<FootLock>,
+    /// Where a moving floor is. Smoothing and locks go along with it.
+    pub base: Option<FloorBase>,
+}
+
+/// What becomes of a foot's animated height.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FootMode {
+    /// The foot is as high over the ground as it is animated over the model's origin.
+    #[default]
+    KeepLift,
+    /// The foot is put on the ground.
+    Plant,
+}
+
+/// One leg to put on the ground.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct Leg {
+    /// The hip, somewhere above `middle`. Default: that joint's parent.
+    pub start: Option<String>,
+    /// The knee, somewhere above `end`. Default: that joint's parent.
+    pub middle: Option<String>,
+    /// The ankle.
+    pub end: String,
+    /// The axis in the knee's space that bending is a right-handed turn about. Default: as the rig bends.
+    pub hinge: Option<Input>,
+    /// The direction in model space for the knee to face. Default: as it is animated.
+    pub pole: Option<Input>,
+    /// The foot's axis to lay along the ground's normal. Default: the foot keeps its animated tilt from the ground.
+    pub up_axis: Option<Input>,
+    /// A last turn of the foot, in its own space.
+    pub rotation_offset: Option<Input>,
+    /// While this is false, the leg is left alone.
+    pub active: Option<Input>,
+    /// Whether `lock` holds it. Default: while its animated lift is small.
+    pub planted: Option<Input>,
+}
+
+/// How the body goes to the lowest foot's ground.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct FootBody {
+    /// The joint to move. Default: the lowest one above all legs.
+    pub joint: Option<String>,
+    /// The most metres down or up. Default: half of the longest leg.
+    pub range: Option<Input>,
+    /// Metres added to that. Default: 0.
+    pub bias: Option<Input>,
+}
+
+/// How a joint tilts with the ground.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct Conform {
+    /// The joint to tilt. Default: the lowest one above all legs.
+    pub joint: Option<String>,
+    /// The share of the slope. Default: 1.
+    pub fraction: Option<Input>,
+}
+
+/// How planted feet are held in place.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct FootLock {
+    /// A foot is planted while its ankle is animated less than this over its height at rest. Default: 4% of the
+    /// longest leg.
+    pub lift: Option<Input>,
+    /// It is dragged along once it is this far from its animated place. Default: a quarter of the longest leg.
+    pub distance: Option<Input>,
+    /// The half-life of its return to that place, in seconds. Default: 0.05.
+    pub release: Option<Input>,
+}
+
+/// Where a moving floor is in the world.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[setters(into, strip_option)]
+#[non_exhaustive]
+pub struct FloorBase {
+    /// Default: the origin.
+    pub position: Option<Input>,
+    /// Default: none.
+    pub rotation: Option<Input>,
+}
+
+/// The inputs so far. Only those that are given take room.
+#[derive(Default)]
+struct Operands(Vec<(usize, Operand)>);
+
+impl Operands {
+    /// With the strength.
+    fn count(&self) -> usize {
+        1 + self.0.iter().map(|input| input.0).sum::<usize>()
+    }
+
+    /// Returns the index of its first float.
+    fn push(&mut self, floats: usize, operand: Operand) -> usize {
+        self.0.push((floats, operand));
+        self.count() - floats
+    }
+
+    fn flag<'m>(&mut self, cx: &mut Resolver<'m>, key: &str, input: &'m Option<Input>) -> Result<Option<usize>> {
+        Ok(cx.optional(key, input, Type::Bool)?.map(|flag| self.push(1, flag)))
+    }
+}
+
+impl Resolver<'_> {
+    /// A constant length or time, which may be missing but not negative.
+    pub(super) fn size(&mut self, key: &str, input: &Option<Input>) -> Result<Option<f32>> {
+        match self.constant_or(key, input, Type::Float, 0.0)? {
+            size if size >= 0.0 => Ok(input.as_ref().map(|_| size)),
+            size => self.fail(key, format!("`{key}` must be 0 or more, not {size}")),
+        }
+    }
+}
+
+/// A constant of unit length, which may be missing.
+fn direction(cx: &mut Resolver, key: &str, input: &Option<Input>) -> Result<Option<[f32; 3]>> {
+    let Some(input) = input else { return Ok(None) };
+    let [x, y, z, _] = cx.constant(key, input, Type::Vec3)?;
+    match Vec3::new(x, y, z).normalize_or(Vec3::splat([0.0; 3])).to_array() {
+        [0.0, 0.0, 0.0] => cx.fail(key, format!("`{key}` has no length")),
+        unit => Ok(Some(unit)),
+    }
+}
+
+impl Leg {
+    /// The leg that ends in this ankle.
+    pub fn new(end: impl Into<String>) -> Self {
+        Self { end: end.into(), ..Self::default() }
+    }
+
+    /// Its hip, knee and ankle.
+    fn joints<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<[usize; 3]> {
+        let (end, skeleton) = (cx.joint("end", &self.end)?, cx.asset.skeleton());
+        let mut above = |key: &str, name: &'m Option<String>, below: usize| {
+            let lower = &skeleton.joints()[below];
+            let Some(name) = name else {
+                let orphan = || cx.fail("end", format!("joint `{}` has no parent to be the leg's `{key}`", lower.name));
+                return lower.parent.map_or_else(orphan, Ok);
+            };
+            match cx.joint(key, name)? {
+                joint if skeleton.ancestors(below).any(|above| above == joint) => Ok(joint),
+                joint => {
+                    cx.fail(key, format!("joint `{}` is not above `{}`", skeleton.joints()[joint].name, lower.name))
+                }
+            }
+        };
+        let middle = above("middle", &self.middle, end)?;
+        Ok([above("start", &self.start, middle)?, middle, end])
+    }
+}
+
+/// The metres from hip to knee to ankle.
+fn length(rest: &[DAffine3], joints: [usize; 3]) -> f32 {
+    let [hip, knee, ankle] = joints.map(|joint| rest[joint].translation);
+    (hip.distance(knee) + knee.distance(ankle)) as f32
+}
+
+/// The joint that is named, or else the lowest that is above every leg.
+fn carrier<'m>(cx: &mut Resolver<'m>, name: &'m Option<String>, legs: &[[usize; 3]]) -> Result<Moved> {
+    let skeleton = cx.asset.skeleton();
+    let is_shared = |joint: &usize| legs.iter().all(|leg| skeleton.ancestors(leg[0]).any(|above| above == *joint));
+    let joint = match (name, skeleton.ancestors(legs[0][0]).find(is_shared)) {
+        (Some(name), _) => cx.joint("joint", name)?,
+        (None, Some(joint)) => joint,
+        (None, None) => return cx.fail("joint", "no joint is above all legs, so name a `joint`"),
+    };
+    Ok(Moved::new(skeleton, joint))
+}
+
+impl FootPlacement {
+    /// With the defaults, and so neither body nor lock.
+    pub fn new(legs: impl IntoIterator<Item = Leg>) -> Self {
+        Self { legs: legs.into_iter().collect(), ..Self::default() }
+    }
+
+    pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Resolved> {
+        if self.legs.is_empty() {
+            return cx.fail("legs", "foot placement needs at least one leg");
+        }
+        let (skeleton, mut operands) = (cx.asset.skeleton(), Operands::default());
+        let rest = skeleton.to_model(|joint| skeleton.joints()[joint].rest);
+        let joints = cx.each("legs", &self.legs, |cx, _, leg| leg.joints(cx))?;
+        let longest = joints.iter().map(|&leg| length(&rest, leg)).fold(0.0, f32::max);
+
+        let body = self.body.as_ref().map(|body| {
+            cx.within("body", |cx| {
+                let range = cx.size("range", &body.range)?.unwrap_or(longest / 2.0);
+                Ok((carrier(cx, &body.joint, &joints)?, [range, cx.constant_or("bias", &body.bias, Type::Float, 0.0)?]))
+            })
+        });
+        let conform = self.conform.as_ref().map(|conform| {
+            cx.within("conform", |cx| {
+                let fraction = cx.constant_or("fraction", &conform.fraction, Type::Float, 1.0)?;
+                Ok((carrier(cx, &conform.joint, &joints)?, fraction))
+            })
+        });
+        let lock = self.lock.as_ref().map(|lock| {
+            cx.within("lock", |cx| {
+                Ok(control::FootLock {
+                    lift: cx.constant_or("lift", &lock.lift, Type::Float, longest * 0.04)?,
+                    distance: cx.size("distance", &lock.distance)?.unwrap_or(longest / 4.0),
+                    release: cx.size("release", &lock.release)?.unwrap_or(0.05),
+                })
+            })
+        });
+        let base = self.base.as_ref().map(|base| {
+            cx.within("base", |cx| {
+                let first = operands.push(3, cx.input("position", &base.position, Type::Vec3, 0.0)?);
+                // The solver takes a rotation of no length for none.
+                operands.push(4, cx.input("rotation", &base.rotation, Type::Quat, 0.0)?);
+                Ok::<_, Error>(first)
+            })
+        });
+        let (body, conform, lock) = (
+            Option::<Result<_>>::transpose(body)?,
+            Option::<Result<_>>::transpose(conform)?,
+            Option::<Result<_>>::transpose(lock)?,
+        );
+        let base = base.transpose()?;
+        let seconds = cx.size("look_ahead", &self.look_ahead)?;
+        let look_ahead = match (cx.optional("velocity", &self.velocity, Type::Vec3)?, seconds) {
+            (Some(velocity), Some(seconds)) => Some((operands.push(3, velocity), seconds)),
+            (None, None) => None,
+            _ => return cx.fail("look_ahead", "`look_ahead` and `velocity` go together"),
+        };
+        let airborne = operands.flag(cx, "airborne", &self.airborne)?;
+        let orient = cx.constant_or("orient", &self.orient, Type::Bool, 1.0)? != 0.0;
+        let limits = [cx.size("max_down", &self.max_down)?, cx.size("max_up", &self.max_up)?];
+        let offset = cx.constant_or("foot_offset", &self.foot_offset, Type::Float, 0.0)?;
+        let range = body.as_ref().map_or(0.0, |body| body.1[0]);
+
+        let legs = cx.each("legs", &self.legs, |cx, index, leg| {
+            if leg.planted.is_some() && lock.is_none() {
+                return cx.fail("planted", "`planted` needs the control's `lock`");
+            }
+            if !orient && (leg.up_axis.is_some() || leg.rotation_offset.is_some()) {
+                return cx.fail("up_axis", "`up_axis` and `rotation_offset` need `orient`");
+            }
+            let ([hip, _, ankle], length) = (joints[index], length(&rest, joints[index]));
+            let (hinge, pole) = (direction(cx, "hinge", &leg.hinge)?, direction(cx, "pole", &leg.pole)?);
+            let (goal, clips) = ((Goal::Offset, Space::MODEL), cx.asset.clips().iter().map(|clip| &**clip));
+            let ik = control::TwoBoneIk::new(skeleton, joints[index], hinge, goal, pole.is_some(), clips);
+            let turn = leg.rotation_offset.as_ref().map(|turn| cx.constant("rotation_offset", turn, Type::Quat));
+            let (plants, limits) = (self.mode == FootMode::Plant, limits.map(|limit| limit.unwrap_or(length / 2.0)));
+            Ok(control::Leg {
+                ik: ik.map_err(|error| cx.locate("end", error))?,
+                pole,
+                hip: Moved::new(skeleton, hip),
+                foot: Moved::new(skeleton, ankle),
+                sole: if plants && self.foot_offset.is_some() { offset } else { rest[ankle].translation.y as f32 },
+                lift: (!plants).then_some(offset),
+                limits,
+                depth: range + limits[0].max(length),
+                up_axis: direction(cx, "up_axis", &leg.up_axis)?,
+                rotation_offset: Quat::from(turn.transpose()?.unwrap_or_default())
+                    .normalize_or(Quat::identity())
+                    .to_array(),
+                active: operands.flag(cx, "active", &leg.active)?,
+                planted: operands.flag(cx, "planted", &leg.planted)?,
+            })
+        })?;
+        let count = operands.count();
+        if count > MAX_OPERANDS {
+            let message = format!(
+                "a control's inputs may come to {MAX_OPERANDS} numbers, but with the legs' flags they are {count}"
+            );
+            return Err(cx.locate("legs", Error::limit(message)));
+        }
+        let (world, smooth) = (cx.world()?, cx.size("smooth", &self.smooth)?.unwrap_or(0.05));
+        let solver = control::FootPlacement {
+            legs,
+            world,
+            orient,
+            smooth,
+            lock,
+            body,
+            conform,
+            operands: count,
+            airborne,
+            look_ahead,
+            base,
+        };
+        Ok(Resolved { solvers: vec![solver.into()], inputs: operands.0 })
+    }
+}
