@@ -29,6 +29,11 @@ const GRAPHS: &[(&str, &str)] = &[
         "output = { type = 'layers', base = 'c0', layers = [{ pose = 'c1', weight = 'u', mode = 'additive' }] }",
     ),
     (
+        "foot_placement",
+        "output = 'c0'\ncontrols = [{ type = 'foot_placement', legs = [{ end = 'j4' }, { end = 'j8' }], body = {}, lock = {} }]",
+    ),
+    ("hug_ground", "output = 'c0'\ncontrols = [{ type = 'hug_ground', joint = 'j4', height = 'u' }]"),
+    (
         "two_bone_ik",
         "output = 'c0'\ncontrols = [{ type = 'two_bone_ik', start = 'j2', middle = 'j3', end = 'j4', target = [0.1, 'u', 0.1] }]",
     ),
@@ -42,6 +47,7 @@ fn kernels(criterion: &mut Criterion) {
             let graph = Graph::compile(&GraphDef::parse(text).unwrap().parameter("u", 0.0), &asset).unwrap();
             let make = |options| {
                 let mut crowd = Crowd::with_options(&graph, options).unwrap();
+                crowd.set_ground(std::sync::Arc::new(throng::GroundPlane::level(0.1)));
                 for character in 0..CHARACTERS {
                     let id = crowd.spawn();
                     crowd.set(id, graph.parameter("u").unwrap(), common::scatter(character)).unwrap();

@@ -45,7 +45,7 @@ fn crowd(definition: &GraphDef, asset: &Asset) -> Result<Crowd> {
     Ok(Crowd::with_options(&Graph::compile(definition, asset)?, CrowdOptions::default().outputs([Output::Model]))?)
 }
 
-/// The velocity that the clip walks at, which is that of the lowest foot reversed, and the rig's height.
+/// The velocity that the clip walks at, which is that of the lowest foot reversed, and the rig's size.
 fn measure(definition: &GraphDef, asset: &Asset, feet: &[usize]) -> Result<(Vec3, f32)> {
     let mut crowd = crowd(definition, asset)?;
     let (id, mut frames) = (crowd.spawn(), Vec::new());
@@ -53,16 +53,19 @@ fn measure(definition: &GraphDef, asset: &Asset, feet: &[usize]) -> Result<(Vec3
         crowd.update(DT)?;
         frames.push(crowd.model(id)?.iter().map(|joint| Vec3::from(joint.translation())).collect::<Vec<_>>());
     }
-    let mut travel = Vec3::ZERO;
+    let mut steps = Vec::new();
     for pair in frames.windows(2) {
         let lowest = feet.iter().min_by(|&&a, &&b| pair[0][a].y.total_cmp(&pair[0][b].y));
-        travel += lowest.map_or(Vec3::ZERO, |&foot| pair[0][foot] - pair[1][foot]);
+        steps.extend(lowest.map(|&foot| (pair[0][foot] - pair[1][foot]).with_y(0.0)));
     }
-    let height = frames[0].iter().map(|joint| joint.y).fold(1e-3, f32::max);
-    Ok((travel.with_y(0.0) / (DT * (FRAMES - 1) as f32), height))
+    // The median leaves out the moments in which the lowest foot still swings.
+    let ahead: Vec3 = steps.iter().sum();
+    steps.sort_by(|a, b| a.dot(ahead).total_cmp(&b.dot(ahead)));
+    let size = frames[0].iter().map(|joint| joint.y.max(2.5 * joint.with_y(0.0).length())).fold(1e-3, f32::max);
+    Ok((steps[steps.len() / 2] / DT, size))
 }
 
-/// Hills for a rig of this height.
+/// Hills for a rig of this size.
 fn hills(size: f32) -> Result<HeightField> {
     const SIDE: usize = 161;
     let height = |index: usize| {

@@ -13,7 +13,7 @@ const SKY: Vec3 = Vec3::new(0.85, 0.91, 0.96);
 const SUN: Vec3 = Vec3::new(-0.36, 0.8, 0.48);
 
 pub struct Scene {
-    /// The rig's height, which all lengths go by.
+    /// The rig's size, which all lengths go by.
     size: f32,
     /// Each one's nearness and colour.
     pixels: Vec<(f32, Vec3)>,

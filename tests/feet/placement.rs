@@ -194,11 +194,38 @@ fn a_fox_walks_a_slope_on_four_legs() {
     let mut placed = Actor::new(&asset, &format!("output = 'Walk'\n[[controls]]\n{control}"));
     placed.crowd.set_ground(Arc::new(tilted(x_turn(-12.0))));
     for _ in 0..45 {
-        (flat.step(DT), placed.step(DT));
+        flat.step(DT);
+        placed.step(DT);
         for paw in paws.map(|paw| asset.skeleton().find(paw).unwrap()) {
             let expected = flat.position(paw) + Vec3::Y * flat.position(paw).z * 12_f32.to_radians().tan();
             // It is 150 units long.
             assert!(placed.position(paw).distance(expected) < 0.01, "{} is not {expected}", placed.position(paw));
+        }
+    }
+}
+
+/// Within what the hills' curvature makes the smoothing lag by.
+#[cfg(feature = "import")]
+#[test]
+fn a_real_walk_keeps_its_clearance_over_hills() {
+    let Some(path) = shared("assets/ual/ual.gltf") else { return };
+    let asset = throng::import::load(path, &Default::default()).unwrap().asset;
+    let heights = (0..1000).map(|index| 0.4 * (0.8 * 0.1 * (index / 10) as f32).sin()).collect();
+    let hills = Arc::new(throng::HeightField::new([-0.45, -1.0], 0.1, 10, heights).unwrap());
+    let control =
+        "type = 'foot_placement'\norient = false\nbody = {}\nlegs = [{ end = 'DEF-foot.L' }, { end = 'DEF-foot.R' }]";
+    let mut flat = Actor::new(&asset, "output = 'Walk_Loop'");
+    let mut placed = Actor::new(&asset, &format!("output = 'Walk_Loop'\n[[controls]]\n{control}"));
+    placed.crowd.set_ground(hills.clone());
+    for frame in 0..420 {
+        let z = frame as f32 * DT;
+        let position = Vec3::new(0.0, hills.height(0.0, z).unwrap(), z);
+        flat.step(DT);
+        placed.set("position", position.to_array()).step(DT);
+        for foot in ["DEF-foot.L", "DEF-foot.R"].map(|foot| asset.skeleton().find(foot).unwrap()) {
+            let at = position + placed.position(foot);
+            let error = at.y - hills.height(at.x, at.z).unwrap() - flat.position(foot).y;
+            assert!(error.abs() < 0.01, "{error} m in frame {frame}");
         }
     }
 }

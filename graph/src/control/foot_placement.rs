@@ -230,19 +230,19 @@ impl FootPlacement {
         let longest = joints.iter().map(|&leg| length(&rest, leg)).fold(0.0, f32::max);
 
         let body = self.body.as_ref().map(|body| {
-            cx.within("body", |cx| {
+            cx.within("body", |cx| -> Result<_> {
                 let range = cx.size("range", &body.range)?.unwrap_or(longest / 2.0);
                 Ok((carrier(cx, &body.joint, &joints)?, [range, cx.constant_or("bias", &body.bias, Type::Float, 0.0)?]))
             })
         });
         let conform = self.conform.as_ref().map(|conform| {
-            cx.within("conform", |cx| {
+            cx.within("conform", |cx| -> Result<_> {
                 let fraction = cx.constant_or("fraction", &conform.fraction, Type::Float, 1.0)?;
                 Ok((carrier(cx, &conform.joint, &joints)?, fraction))
             })
         });
         let lock = self.lock.as_ref().map(|lock| {
-            cx.within("lock", |cx| {
+            cx.within("lock", |cx| -> Result<_> {
                 Ok(control::FootLock {
                     lift: cx.constant_or("lift", &lock.lift, Type::Float, longest * 0.04)?,
                     distance: cx.size("distance", &lock.distance)?.unwrap_or(longest / 4.0),
@@ -251,19 +251,15 @@ impl FootPlacement {
             })
         });
         let base = self.base.as_ref().map(|base| {
-            cx.within("base", |cx| {
+            cx.within("base", |cx| -> Result<_> {
                 let first = operands.push(3, cx.input("position", &base.position, Type::Vec3, 0.0)?);
                 // The solver takes a rotation of no length for none.
                 operands.push(4, cx.input("rotation", &base.rotation, Type::Quat, 0.0)?);
-                Ok::<_, Error>(first)
+                Ok(first)
             })
         });
-        let (body, conform, lock) = (
-            Option::<Result<_>>::transpose(body)?,
-            Option::<Result<_>>::transpose(conform)?,
-            Option::<Result<_>>::transpose(lock)?,
-        );
-        let base = base.transpose()?;
+        let (body, conform, lock, base) =
+            (body.transpose()?, conform.transpose()?, lock.transpose()?, base.transpose()?);
         let seconds = cx.size("look_ahead", &self.look_ahead)?;
         let look_ahead = match (cx.optional("velocity", &self.velocity, Type::Vec3)?, seconds) {
             (Some(velocity), Some(seconds)) => Some((operands.push(3, velocity), seconds)),

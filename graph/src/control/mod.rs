@@ -34,6 +34,7 @@ macro_rules! definitions {
         /// The kinds of control, each with its settings.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
         #[non_exhaustive]
+        #[allow(clippy::large_enum_variant, reason = "a graph has few, and only until it is compiled")]
         pub enum ControlKind {
             $($(#[$doc])* #[serde(rename = $name)] $variant(model::$variant)),+
         }
