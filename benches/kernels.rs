@@ -4,7 +4,7 @@
 
 mod common;
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use throng::model::GraphDef;
 use throng::{Crowd, Graph};
 
@@ -43,6 +43,7 @@ fn kernels(criterion: &mut Criterion) {
     let asset = common::rig(4);
     for backend in common::backends() {
         let mut group = criterion.benchmark_group(format!("kernels/{backend}"));
+        group.throughput(Throughput::Elements(CHARACTERS as u64));
         for (name, text) in GRAPHS {
             let graph = Graph::compile(&GraphDef::parse(text).unwrap().parameter("u", 0.0), &asset).unwrap();
             let make = |options| {

@@ -6,8 +6,10 @@ mod common;
 #[path = "../examples/workloads/workload.rs"]
 mod workload;
 
-use criterion::{Criterion, criterion_group, criterion_main};
+use criterion::{Criterion, Throughput, criterion_group, criterion_main};
 use workload::{DT, Workload};
+
+const CHARACTERS: usize = 10_000;
 
 fn workloads(criterion: &mut Criterion) {
     let beside = concat!(env!("CARGO_MANIFEST_DIR"), "/../shared/assets/ual/ual.gltf");
@@ -20,8 +22,9 @@ fn workloads(criterion: &mut Criterion) {
     };
     for backend in common::backends() {
         let mut group = criterion.benchmark_group(format!("workloads/{backend}"));
+        group.throughput(Throughput::Elements(CHARACTERS as u64));
         for workload in [Workload::Single, Workload::Layered] {
-            let make = |options| workload.crowd(&asset, 10_000, options).unwrap();
+            let make = |options| workload.crowd(&asset, CHARACTERS, options).unwrap();
             common::time(&mut group, workload.name(), backend, make, |crowd| crowd.update(DT).unwrap());
         }
     }

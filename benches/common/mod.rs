@@ -2,8 +2,8 @@
 
 #![allow(dead_code, reason = "each benchmark uses its own part")]
 
+use criterion::BenchmarkGroup;
 use criterion::measurement::WallTime;
-use criterion::{BenchmarkGroup, Throughput};
 use glam::{Quat, Vec3};
 use throng::asset::{Asset, Clip, Joint, Skeleton, Track};
 use throng::{Backend, Crowd, CrowdOptions, Transform};
@@ -42,7 +42,18 @@ pub fn scatter(character: usize) -> f32 {
     ((mixed ^ mixed >> 15).wrapping_mul(0x85eb_ca6b) >> 8) as f32 / (1 << 24) as f32
 }
 
-/// Times `frame` on one thread, after checking that ten frames give the portable back end's matrices.
+/// A crowd on one thread that has run ten frames, and given the portable back end's matrices.
+pub fn checked(backend: Backend, make: impl Fn(CrowdOptions) -> Crowd) -> Crowd {
+    let [crowd, portable] = [backend, Backend::named("portable").unwrap()].map(|backend| {
+        let mut crowd = make(CrowdOptions::default().threads(1).backend(backend));
+        (0..10).for_each(|_| crowd.update(DT).unwrap());
+        crowd
+    });
+    assert!(crowd.characters().all(|id| crowd.skinning(id) == portable.skinning(id)), "{backend} differs");
+    crowd
+}
+
+/// Times `frame` on a [`checked`] crowd, which is made only if the benchmark is run.
 pub fn time(
     group: &mut BenchmarkGroup<WallTime>,
     name: &str,
@@ -50,23 +61,9 @@ pub fn time(
     make: impl Fn(CrowdOptions) -> Crowd,
     frame: impl Fn(&mut Crowd),
 ) {
-    let ready = |backend| {
-        let mut crowd = make(CrowdOptions::default().threads(1).backend(backend));
-        (0..10).for_each(|_| crowd.update(DT).unwrap());
-        crowd
-    };
     let mut crowd = None;
-    let characters = make(CrowdOptions::default().threads(1).outputs([])).len();
-    group.throughput(Throughput::Elements(characters as u64));
     group.bench_function(name, |bencher| {
-        let crowd = crowd.get_or_insert_with(|| {
-            let (crowd, portable) = (ready(backend), ready(Backend::named("portable").unwrap()));
-            assert!(
-                crowd.characters().all(|id| crowd.skinning(id) == portable.skinning(id)),
-                "{name} differs on {backend}"
-            );
-            crowd
-        });
+        let crowd = crowd.get_or_insert_with(|| checked(backend, &make));
         bencher.iter(|| frame(crowd));
     });
 }
