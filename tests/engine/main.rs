@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod controls;
+mod masked_slots;
 
 use common::*;
 use throng::model::{GraphDef, Layer, Layers, StateMachine};
@@ -67,4 +68,43 @@ fn state_does_not_grow_with_the_number_of_states() {
         Graph::compile(&GraphDef::new((0..states).fold(StateMachine::default(), state)), &asset).unwrap().state_bytes()
     };
     assert_eq!(bytes(200), bytes(5));
+}
+
+#[test]
+fn a_node_that_is_both_the_base_and_a_masked_layer_has_a_weight_of_one() {
+    let text = "output = { type = 'layers', base = 'legs', layers = [{ pose = 'legs', mask = 'root' }] }\nnodes.legs.clip = 'a'";
+    assert_eq!(Actor::new(&point([ramp("a", 1.0)]), text).step(0.1).weight("legs"), 1.0);
+}
+
+#[test]
+fn an_additive_clip_brings_back_no_root_motion_that_is_taken_out() {
+    let layers = "output = { type = 'layers', base = 'still', layers = [{ pose = 'roll', mode = 'additive' }] }";
+    for (mode, x) in [("keep", 0.5), ("lock", 0.0), ("extract", 0.0)] {
+        let text = format!("{layers}\nroot_motion.translation = '{mode}'");
+        let mut actor = Actor::new(&point([held("still", 0.0), ramp("roll", 1.0)]), &text);
+        assert_near(actor.step(0.5).x(), x);
+        assert_eq!(actor.crowd.root_motion(actor.id).unwrap().translation, [0.0; 3]);
+    }
+}
+
+#[test]
+fn a_loop_that_is_picked_again_fires_each_event_once_a_lap() {
+    let text = "
+        output = { type = 'random', repick = 'end', choices = ['walk'] }
+        clips.walk.events = [{ name = 'left', phase = 0 }, { name = 'right', phase = 0.5 }]";
+    for (steps, dt) in [(195, 1.0 / 60.0), (13, 0.25), (1, 3.25)] {
+        let events = Actor::new(&point([ramp("walk", 1.0)]), text).steps(steps, dt);
+        assert_eq!(events.join(" "), "left right left right left right left");
+    }
+}
+
+#[test]
+fn a_forgotten_additive_mode_and_a_misspelt_marker_are_errors() {
+    let asset = point([ramp("walk", 1.0)]);
+    let layers =
+        "output = { type = 'layers', base = 'walk', layers = [{ pose = { clip = 'walk', reference = 'rest' } }] }";
+    let cause = "a clip with a `reference` is a difference; give its layer `mode = \"additive\"`";
+    assert_eq!(refusal(&asset, layers), format!("line 1, column 10: {cause}"));
+    let markers = "output = 'walk'\ngroups.feet.markers = ['lft']\nclips.walk.events = [{ name = 'left', phase = 0 }]";
+    assert_eq!(refusal(&asset, markers), "line 2, column 24: there is no event `lft`; did you mean `left`?");
 }

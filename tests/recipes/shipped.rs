@@ -2,7 +2,6 @@
 
 use crate::asset;
 use crate::common::{Actor, assert_near, assert_turned, turned, y_turn, z_turn};
-use throng::Play;
 
 /// A graph of one subgraph, `it`, that has taken a step at rest.
 fn using(recipe: &str, with: &str) -> Actor {
@@ -151,21 +150,6 @@ fn automatic_fire_starts_each_burst_from_the_shot_and_loops_until_released() {
             assert_eq!(entered(actor.set("flag", false), 5, 0.1), ["ready"]);
         }
     }
-}
-
-#[test]
-fn a_masked_slot_plays_queues_and_stops_on_its_part_alone() {
-    let mut actor = using("masked_slot", "source = 'two', mask = 'hand', blend_in = 0.1, blend_out = 0.1");
-    let (slot, wave) = (actor.node("it/slot"), actor.graph.name("wave").unwrap());
-    actor.play("it/slot", "shot", Play::default());
-    actor.crowd.queue(actor.id, slot, wave, Play::default().looping(true)).unwrap();
-    assert_near(actor.step(0.05).local(2).translation[0], 4.5);
-    actor.steps(19, 0.05);
-    assert_eq!(actor.status("it/slot").clip, Some(wave));
-    assert_near(actor.x(), 1.125);
-    actor.crowd.stop(actor.id, slot, 0.1).unwrap();
-    assert_near(actor.step(0.05).local(2).translation[0], 4.5);
-    assert_near(actor.step(0.1).local(2).translation[0], 0.0);
 }
 
 #[test]

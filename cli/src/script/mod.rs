@@ -98,7 +98,8 @@ impl Script {
                 .iter()
                 .map(|cue| cue.frame.saturating_add(frames_in(cue.over + 1.0, dt)))
                 .max()
-                .unwrap_or(frames_in(1.0, dt)),
+                .unwrap_or(frames_in(1.0, dt))
+                .max(1),
         };
         if frames == 0 {
             let key = if file.frames.is_some() { "frames" } else { "seconds" };

@@ -106,7 +106,7 @@ impl Lowerer<'_> {
                 }
             });
             let role = if treatment.additive { Role::Delta } else { Role::Pose };
-            let root = if treatment.additive || source.is_none() { RootModes::default() } else { root };
+            let root = if source.is_none() { RootModes::default() } else { root };
             let index = self.playable(Form {
                 name: clip.name.0,
                 source,
@@ -133,14 +133,17 @@ impl Lowerer<'_> {
             return Ok(index);
         }
         let in_clip = |error: Error| error.within(format_args!("clip `{}`", source.name));
-        let (mut clip, mut root) = (source.clone(), None);
-        if form.root != RootModes::default() {
-            let (remaining, track) =
-                split_root_motion(self.asset.skeleton(), &clip, self.tree.root_joint, form.root).map_err(in_clip)?;
-            (clip, root) = (remaining.into(), track);
-        }
+        let split = |clip: Arc<Clip>| match form.root == RootModes::default() {
+            true => Ok((clip, None)),
+            false => split_root_motion(self.asset.skeleton(), &clip, self.tree.root_joint, form.root)
+                .map(|(remaining, track)| (Arc::new(remaining), track))
+                .map_err(in_clip),
+        };
+        let (mut clip, root) = split(source.clone())?;
+        // A difference moves no character, but what is taken out of a pose must not come back in through one.
+        let root = root.filter(|_| form.role == Role::Pose);
         if let Some((other, time)) = form.reference {
-            let reference = delta::Reference { clip: &clip_at(other), time: f32::from_bits(time).into() };
+            let reference = delta::Reference { clip: &split(clip_at(other))?.0, time: f32::from_bits(time).into() };
             let mut delta = match form.model_space {
                 true => delta::model(self.asset, &clip, reference).map_err(in_clip)?,
                 false => delta::local(self.asset, &clip, reference),

@@ -30,7 +30,6 @@ const SHIPPED_FILES: &[(&str, &str)] = shipped![
     "jump_lean",
     "lean_by_tilt",
     "lean_by_turn",
-    "masked_slot",
     "turn_in_place",
     "weapon_fire",
 ];

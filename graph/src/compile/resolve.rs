@@ -398,6 +398,12 @@ impl<'m> Resolver<'m> {
                 Some(rate) => self.at(place, |cx| cx.global_input("rate", rate, Type::Float))?,
                 None => Operand::constant(1.0),
             };
+            let events = || self.asset.clips().iter().flat_map(|clip| &clip.events).map(|event| event.name.as_str());
+            if let Some(index) = group.markers.iter().position(|marker| events().all(|event| event != marker)) {
+                let unknown =
+                    Error::unknown("event", &group.markers[index], events().collect::<indexmap::IndexSet<_>>());
+                return Err(self.place.key("groups").key(name).key("markers").index(index).locate(unknown));
+            }
             let (address, markers, all_events) = (self.global(Group::WORDS), group.markers.clone(), group.all_events);
             let leader_sets_pace = group.pace == Pace::Leader;
             self.tree.groups.push(Group { name: name.clone(), address, markers, leader_sets_pace, all_events, rate });

@@ -208,6 +208,10 @@ pub(crate) struct ClipNode {
 }
 
 impl ClipNode {
+    pub(super) fn has_reference(&self) -> bool {
+        self.baseline.is_some()
+    }
+
     /// Its clip, if its parent can play that in its place.
     pub(super) fn quiet(&self) -> Option<Quiet> {
         self.quiet.filter(|_| self.orders.is_none() && !self.owns_clock)

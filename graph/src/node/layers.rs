@@ -131,7 +131,18 @@ impl Overlay {
         Self { weight, mode, mask: None, baseline, model_space, hides, hides_root, fold, apply, turn, replace }
     }
 
+    pub(super) fn masked(self, mask: Option<JointWeights>) -> Self {
+        Self { mask, ..self }
+    }
+
     fn lower(&mut self, cx: &mut Lowerer, child: NodeId, outer: &Context) -> Result<Needs> {
+        let is_difference =
+            matches!(&cx.tree.drafts[child.index()].node.kind, Kind::Clip(clip) if clip.has_reference());
+        if is_difference && self.mode == LayerMode::Override && !outer.treatment.additive {
+            return Err(Error::invalid(
+                "a clip with a `reference` is a difference; give its layer `mode = \"additive\"`",
+            ));
+        }
         let (base, from, overrides) = (outer.register, outer.free, self.mode == LayerMode::Override);
         if self.model_space && outer.treatment.additive {
             return Err(Error::invalid(

@@ -293,7 +293,7 @@ behaviors! {
     StateMachine(state_machine::MachineNode),
     Random(random::RandomNode),
     Slot(slot::SlotNode),
-    SlotDeltas(slot::SlotDeltas),
+    SlotLayer(slot::SlotLayer),
     HostPose(host_pose::HostPoseNode),
     Modifier(modifier::Modifier),
     Controlled(controlled::Controlled),

@@ -162,12 +162,19 @@ impl RandomNode {
     }
 
     fn pick(&self, step: &mut Step, node: &Node, visit: &Visit, fades: bool) {
-        step.leave_states(node, visit.frame as usize, visit.weight);
         let site = node.site(visit);
         let index = self.draw(step, site);
         let Pick { repeats: [fewest, most], blend, rate: [slowest, fastest], still, .. } = self.options[index];
         let seconds = if fades && !site.snap { step.scalar(blend, site) } else { 0.0 };
-        let frame = self.stage.enter(step.state, site.base, index, seconds, Ease::Linear);
+        // A loop that is picked again plays on. A fresh copy would fire the lap's first events a second time.
+        let loops = fades && view::<Turn>(step.state, site.base + self.own).is_over == 0;
+        let frame = match self.stage.current(step.state, site.base).filter(|actor| loops && actor.child == index) {
+            Some(actor) => self.stage.frame(site.base, actor),
+            None => {
+                step.leave_states(node, visit.frame as usize, visit.weight);
+                self.stage.enter(step.state, site.base, index, seconds, Ease::Linear)
+            }
+        };
         let (rate, hold) = (slowest + (fastest - slowest) * step.draw(), if still { step.draw() } else { -1.0 });
         *view(step.state, frame) = Drawn { rate, hold };
         let plays = 1 + u32::from(fewest) + (step.draw() * (f32::from(most - fewest) + 1.0)) as u32;
@@ -214,9 +221,10 @@ impl Behavior for RandomNode {
         turn.is_over = (!loops && played >= 1.0).into();
         turn.plays -= if loops { wraps } else { turn.is_over as f32 };
         let left = if loops { turn.plays - played } else { 1.0 - played };
-        if loops && left <= speed * INSTANT {
-            turn.plays = 0.0;
-        } else if speed > 0.0 {
+        if loops && turn.plays > 0.0 && speed > 0.0 {
+            // A little late rather than early, so that the lap is over before the next pick counts its own.
+            step.due_in(left / speed + 2.0 * INSTANT);
+        } else if !loops && speed > 0.0 {
             step.due_in(left / speed);
         }
     }

@@ -106,7 +106,15 @@ impl Step<'_> {
                 self.leave_states(self.graph.node(shared.fold.node), 0, weight);
                 self.state[shared.stamp + 1..shared.end].fill(0);
             }
-            let visit = Visit { share, weight, root, mirrored, frame: 0, probe: ProbeId::NONE, ..heaviest };
+            let visit = Visit {
+                share,
+                weight: f32::min(weight, 1.0),
+                root,
+                mirrored,
+                frame: 0,
+                probe: ProbeId::NONE,
+                ..heaviest
+            };
             let probe = self.probe(self.graph.node(shared.fold.node), &visit, Purpose::Relay);
             self.work.segments.push(self.pen);
             self.fold(&shared.fold, &Visit { probe, ..visit }, &[]);

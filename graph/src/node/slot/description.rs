@@ -35,7 +35,9 @@ impl SlotNode {
         out.global("queue", 0, Shape::List { count, first, capacity, item: Box::new(request) });
         out.global("channels", self.channels, Shape::array(self.channels(), &channel.optional()));
         out.global("fade", 0, Shape::Fade(self.fade, keys));
-        self.added_weight.iter().for_each(|&address| out.global("added_weight", address, Shape::FINITE));
+        for (name, address) in ["masked_weight", "added_weight"].into_iter().zip(self.layer_weights) {
+            address.iter().for_each(|&address| out.global(name, address, Shape::FINITE));
+        }
         self.watchers.iter().for_each(|&address| out.global("playing", address, Shape::FINITE));
         self.index.iter().for_each(|&index| out.global_input("index", index));
     }

@@ -20,7 +20,7 @@ use crate::decide::clock::ClockPlace;
 use crate::decide::fade::FadePlace;
 use crate::decide::sets::Binding;
 use crate::expr::Expr;
-use crate::model::{Reference, RootMotion};
+use crate::model::{MaskChoice, Reference, RootMotion};
 use state::{Channel, Request, SlotState};
 use throng_core::bake::RootModes;
 
@@ -46,6 +46,8 @@ pub struct Slot {
     pub blend_in: Option<Input>,
     /// Seconds that an action fades out for unless it says otherwise. Default: 0.2.
     pub blend_out: Option<Input>,
+    /// The joints that its actions affect. The others follow the source. Default: all.
+    pub mask: Option<MaskChoice>,
     /// When the host hears that an action has ended.
     #[serde(default)]
     pub end_event: EndEvent,
@@ -124,6 +126,7 @@ impl Slot {
             index: None,
             blend_in: None,
             blend_out: None,
+            mask: None,
             end_event: EndEvent::End,
             replace: false,
             root_motion: RootMotion::default(),
@@ -132,19 +135,26 @@ impl Slot {
         }
     }
 
-    /// With additive actions it becomes two layers: the slot itself, and over it the sum of those actions.
+    /// With a mask or additive actions it becomes layers: the slot with its source, and over it the sums of those actions.
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Kind> {
-        if self.replace || self.actions.iter().all(|action| action.reference.is_none()) {
-            return self.resolve_slot(cx, None);
+        let adds = !self.replace && self.actions.iter().any(|action| action.reference.is_some());
+        let layer_weights = [self.mask.is_some(), adds].map(|is_needed| is_needed.then(|| cx.global(1)));
+        if layer_weights == [None; 2] {
+            return self.resolve_slot(cx, layer_weights);
         }
-        let added_weight = cx.global(1);
-        let slot = cx.part(|cx| self.resolve_slot(cx, Some(added_weight)))?;
-        cx.part(|_| Ok(Kind::SlotDeltas(SlotDeltas { slot })))?;
-        let weight = cx.tree.code.compile(&Expr::global(Type::Float, added_weight), &mut 0);
-        Ok(Kind::Layers(LayersNode::new(vec![Overlay::new(weight, LayerMode::Additive)])))
+        let slot = cx.part(|cx| self.resolve_slot(cx, layer_weights))?;
+        let mask = self.mask.as_ref().map(|mask| cx.mask(mask)).transpose()?;
+        let mut overlays = Vec::new();
+        for (layer, mode) in [LayerMode::Override, LayerMode::Additive].into_iter().enumerate() {
+            let Some(address) = layer_weights[layer] else { continue };
+            cx.part(|_| Ok(Kind::SlotLayer(SlotLayer { slot, layer })))?;
+            let weight = cx.tree.code.compile(&Expr::global(Type::Float, address), &mut 0);
+            overlays.push(Overlay::new(weight, mode).masked(mask.clone()));
+        }
+        Ok(Kind::Layers(LayersNode::new(overlays)))
     }
 
-    fn resolve_slot<'m>(&'m self, cx: &mut Resolver<'m>, added_weight: Option<usize>) -> Result<Kind> {
+    fn resolve_slot<'m>(&'m self, cx: &mut Resolver<'m>, layer_weights: [Option<usize>; 2]) -> Result<Kind> {
         if let Some(source) = &self.source {
             cx.child("source", "source", source)?;
         }
@@ -195,7 +205,7 @@ impl Slot {
             root: cx.root_modes(&self.root_motion),
             group: None,
             rest: 0,
-            added_weight,
+            layer_weights,
             watchers: Vec::new(),
             own: cx.global(words::<SlotState>()),
             fade: FadePlace { offset: cx.global(FadePlace::words(channels + 1)), capacity: channels + 1 },
@@ -235,8 +245,8 @@ pub(crate) struct SlotNode {
     group: Option<ClockPlace>,
     /// The rest pose in the library, if it has no source.
     rest: u32,
-    /// The address that its additive actions' total weight goes to, if it has such.
-    added_weight: Option<usize>,
+    /// Where the total weights go of its masked actions and of its additive ones, if it has such. Each is a layer.
+    layer_weights: [Option<usize>; 2],
     /// The addresses that expressions read `playing` from.
     pub watchers: Vec<usize>,
     /// The addresses of its [`SlotState`], its fade, its [`Channel`]s, and its queue with how many fit.
@@ -258,7 +268,7 @@ impl Behavior for SlotNode {
     fn lower(&mut self, cx: &mut Lowerer, id: NodeId, context: &Context) -> Result<Needs> {
         self.group = context.clock.filter(|clock| clock.group.is_some());
         for action in &mut self.actions {
-            let additive = context.treatment.additive || self.added_weight.is_some() && action.baseline.is_some();
+            let additive = context.treatment.additive || self.layer_weights[1].is_some() && action.baseline.is_some();
             let baseline = action.baseline.clone().or(context.treatment.baseline.clone());
             let treatment = Treatment { additive, baseline, ..context.treatment.clone() };
             action.binding = cx.bind(&action.clip, &treatment, self.root, self.group.and_then(|clock| clock.group))?;
@@ -284,14 +294,16 @@ impl Behavior for SlotNode {
     }
 }
 
-/// The sum of a slot's additive actions.
+/// The sum of a slot's masked actions, or of its additive ones.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct SlotDeltas {
+pub(crate) struct SlotLayer {
     slot: NodeId,
+    /// An index into the slot's `layer_weights`.
+    layer: usize,
 }
 
-impl Behavior for SlotDeltas {
-    const NAME: &str = "slot_deltas";
+impl Behavior for SlotLayer {
+    const NAME: &str = "slot_layer";
 
     fn lower(&mut self, cx: &mut Lowerer, _: NodeId, _: &Context) -> Result<Needs> {
         Ok(Needs::clips(cx.tree.drafts[self.slot.index()].node.slot().map_or(0, SlotNode::channels)))
@@ -299,7 +311,7 @@ impl Behavior for SlotDeltas {
 
     fn step(&self, step: &mut Step, _: &Node, visit: &Visit) {
         if let Some(slot) = step.graph.node(self.slot).slot() {
-            slot.visit_deltas(step, visit);
+            slot.visit_layer(step, self.layer, visit);
         }
     }
 }

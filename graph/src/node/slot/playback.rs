@@ -23,7 +23,7 @@ impl SlotNode {
             self.own(step.state).snaps != 0 && self.newest(step.state, |own| own.has(Request::ENDING)).is_none();
         self.report_ends(step, false);
         step.advance_fade(self.fade, 0, snaps);
-        if self.added_weight.is_some() || !self.watchers.is_empty() {
+        if self.layer_weights != [None; 2] || !self.watchers.is_empty() {
             self.publish(step);
         }
     }
@@ -111,14 +111,17 @@ impl SlotNode {
         }
     }
 
-    /// Writes what expressions and the additive layer read.
+    /// Writes what expressions and its layers read.
     fn publish(&self, step: &mut Step) {
-        let (mut added, mut index) = (0.0, 0);
-        while let Some((_, weight, is_delta)) = self.input(step.state, index) {
-            (added, index) = (added + if is_delta { weight } else { 0.0 }, index + 1);
+        let (mut totals, mut index) = ([0.0_f32; 2], 0);
+        while let Some((_, weight, layer)) = self.input(step.state, index) {
+            layer.iter().for_each(|&layer| totals[layer] += weight);
+            index += 1;
         }
         let playing = self.newest(step.state, |request| !request.has(Request::DEFAULT)).is_some();
-        self.added_weight.iter().for_each(|&address| step.state[address] = added.to_bits());
+        for (address, total) in self.layer_weights.iter().zip(totals) {
+            address.iter().for_each(|&address| step.state[address] = total.to_bits());
+        }
         self.watchers.iter().for_each(|&address| step.state[address] = f32::from(playing).to_bits());
     }
 }

@@ -9,11 +9,14 @@ use crate::node::modifier::MAX_RATE;
 use crate::node::prelude::*;
 
 impl SlotNode {
-    /// An input of the fade: its key, its weight, and whether it is added to the source.
-    pub(super) fn input(&self, state: &mut [u32], index: usize) -> Option<(u32, f32, bool)> {
+    /// An input of the fade: its key, its weight, and the layer over the source that it is in, if any.
+    pub(super) fn input(&self, state: &mut [u32], index: usize) -> Option<(u32, f32, Option<usize>)> {
         let (key, weight) = self.fade(state).input(index)?;
-        let is_delta = |state| self.actions[self.channel(state, key).request.action as usize - 1].baseline.is_some();
-        Some((key, weight, key != SOURCE && self.added_weight.is_some() && is_delta(state)))
+        if key == SOURCE || self.layer_weights == [None; 2] {
+            return Some((key, weight, None));
+        }
+        let is_delta = self.actions[self.channel(state, key).request.action as usize - 1].baseline.is_some();
+        Some((key, weight, (0..=usize::from(is_delta)).rfind(|&layer| self.layer_weights[layer].is_some())))
     }
 
     /// The named sync group whose clock a channel follows in place of its own. Only loops do.
@@ -51,8 +54,8 @@ impl SlotNode {
         let own = self.own(step.state);
         (own.rate, own.snaps) = (visit.rate, visit.snap.into());
         let (mut source, mut index) = (0.0, 0);
-        while let Some((key, weight, is_delta)) = self.input(step.state, index) {
-            if key == SOURCE || is_delta {
+        while let Some((key, weight, layer)) = self.input(step.state, index) {
+            if key == SOURCE || layer.is_some() {
                 source += weight;
             } else {
                 self.play_channel(step, key, &visit.times(weight));
@@ -66,10 +69,11 @@ impl SlotNode {
         }
     }
 
-    pub(super) fn visit_deltas(&self, step: &mut Step, visit: &Visit) {
-        let (total, mut index) = (self.added_weight.map_or(1.0, |address| f32::from_bits(step.state[address])), 0);
-        while let Some((key, weight, is_delta)) = self.input(step.state, index) {
-            if is_delta {
+    pub(super) fn visit_layer(&self, step: &mut Step, layer: usize, visit: &Visit) {
+        let (total, mut index) =
+            (self.layer_weights[layer].map_or(1.0, |address| f32::from_bits(step.state[address])), 0);
+        while let Some((key, weight, own)) = self.input(step.state, index) {
+            if own == Some(layer) {
                 self.play_channel(step, key, &visit.times(settle(weight / total)));
             }
             index += 1;
