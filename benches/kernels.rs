@@ -37,6 +37,8 @@ const GRAPHS: &[(&str, &str)] = &[
         "two_bone_ik",
         "output = 'c0'\ncontrols = [{ type = 'two_bone_ik', start = 'j2', middle = 'j3', end = 'j4', target = [0.1, 'u', 0.1] }]",
     ),
+    ("spline", "output = 'c0'\ncontrols = [{ type = 'spline', start = 'j1', end = 'j4' }]"),
+    ("trail", "output = 'c0'\ncontrols = [{ type = 'trail', start = 'j1', end = 'j4', stiffness = 100 }]"),
 ];
 
 fn kernels(criterion: &mut Criterion) {
@@ -55,7 +57,11 @@ fn kernels(criterion: &mut Criterion) {
                 }
                 crowd
             };
-            common::time(&mut group, name, backend, make, Crowd::evaluate_all);
+            // A trail takes no steps unless time passes.
+            let frame = |crowd: &mut Crowd| {
+                if *name == "trail" { crowd.update(1.0 / 60.0).unwrap() } else { crowd.evaluate_all() }
+            };
+            common::time(&mut group, name, backend, make, frame);
         }
     }
 }

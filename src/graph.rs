@@ -158,6 +158,11 @@ impl Graph {
         self.compiled.program().clip_bytes()
     }
 
+    /// Whether it has controls that only [`Crowd::evaluate_after_physics`](crate::Crowd::evaluate_after_physics) runs.
+    pub fn waits_for_physics(&self) -> bool {
+        self.compiled.program().waits_for_physics()
+    }
+
     /// The bytes that each character takes, without its outputs.
     pub fn state_bytes(&self) -> usize {
         size_of::<u32>() * self.compiled.state_words()

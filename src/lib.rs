@@ -5,6 +5,7 @@ mod crowd;
 mod event;
 mod graph;
 mod handle;
+mod socket;
 mod source;
 mod value;
 
@@ -12,12 +13,14 @@ pub use crowd::{ActiveNode, CharacterId, Crowd, CrowdOptions, Driven, Dropped, N
 pub use event::Event;
 pub use graph::{Graph, Variable};
 pub use handle::{AnimationSet, Name, Node, Parameter};
+pub use socket::{Bounds, Socket, SocketInfo, Sweep};
 pub use source::{Deviation, Pack, Source};
 pub use throng_core::asset::{Matrix3x4, Transform};
 pub use throng_core::control::{DebugLine, LineKind};
 pub use throng_core::ground::{Ground, GroundPlane, HeightField, Hit, Ray};
 pub use throng_core::run::Output;
 pub use throng_core::{Error, ErrorKind, Result};
+pub use throng_graph::Segment;
 pub use throng_graph::decide::{EventKind, Play};
 #[doc(hidden)]
 pub use throng_graph::document;

@@ -2,6 +2,7 @@
 
 use crate::compile::joints::JointRead;
 use crate::compile::library::Playable;
+use crate::compile::sockets::Attachments;
 use crate::decide::Workspace;
 use crate::decide::clock::Group;
 use crate::decide::fold::Fold;
@@ -70,6 +71,7 @@ pub struct Compiled {
     pub(crate) emitters: Vec<Emitter>,
     pub(crate) watches: Vec<Watch>,
     pub(crate) joint_reads: Vec<JointRead>,
+    pub(crate) attachments: Attachments,
     pub(crate) slots: Vec<NodeId>,
     /// Each before the shared nodes that it uses.
     pub(crate) shared: Vec<Shared>,

@@ -5,6 +5,7 @@
 //! - [`decide`] runs that table for one character.
 //! - `node` and `control` have a file for each kind, with its model, its compilation and its behaviour.
 //! - [`persist`] checks, saves and loads a character's state.
+//! - `sweep` follows points on a socket through a swing.
 //! - `expr` is the expression language.
 
 #![forbid(unsafe_code)]
@@ -20,7 +21,10 @@ pub mod model;
 mod node;
 pub mod persist;
 mod random;
+mod sweep;
 
 pub use compile::compile;
+pub use compile::sockets::Socket;
 pub use compiled::{Compiled, NameId, Variable};
 pub use node::NodeId;
+pub use sweep::Segment;

@@ -4,7 +4,7 @@ use super::workers::{Job, Worker};
 use super::{CharacterId, Crowd};
 use crate::{Backend, DebugLine, Error, Graph, Matrix3x4, Output, Result, Transform};
 use bytemuck::Pod;
-use throng_core::run::{Distinct, Evaluation, MAX_OUTPUTS, Placement, Scratch, Sink};
+use throng_core::run::{Distinct, Evaluation, MAX_OUTPUTS, Pass, Placement, Scratch, Sink};
 use throng_simd::Line;
 
 /// One output of every character, each starting on a cache line.
@@ -72,13 +72,13 @@ impl Crowd {
             self.chosen.clear();
             self.roster.living().for_each(|id| _ = self.chosen.push(id.index() as u32));
         }
-        self.evaluate_chosen(None);
+        self.evaluate_chosen(None, Pass::BeforePhysics);
     }
 
     /// Works out the outputs of some characters, such as the visible ones. The others' stay as they are.
     pub fn evaluate(&mut self, characters: &[CharacterId]) -> Result<()> {
         self.choose(characters)?;
-        self.evaluate_chosen(None);
+        self.evaluate_chosen(None, Pass::BeforePhysics);
         Ok(())
     }
 
@@ -108,7 +108,41 @@ impl Crowd {
             )));
         }
         self.choose(characters)?;
-        self.evaluate_chosen(Some(Sink { output, bytes, stride, length, placement: Placement::Dense }));
+        self.evaluate_chosen(
+            Some(Sink { output, bytes, stride, length, placement: Placement::Dense }),
+            Pass::BeforePhysics,
+        );
+        Ok(())
+    }
+
+    /// Runs the controls whose `stage` is `after_physics`, and works out the outputs again, apart from curves.
+    ///
+    /// `poses` has an entry for each of the `characters`: a local transform for every joint, usually [`Crowd::local`]
+    /// with the simulated joints replaced, or `None` for one that physics has left as it was animated.
+    pub fn evaluate_after_physics(&mut self, characters: &[CharacterId], poses: &[Option<&[Transform]>]) -> Result<()> {
+        if !self.graph.compiled.program().waits_for_physics() {
+            return Err(Error::argument("the graph has no control whose `stage` is `after_physics`"));
+        }
+        if poses.len() != characters.len() {
+            return Err(Error::argument(format!(
+                "`characters` lists {}, but `poses` lists {}",
+                characters.len(),
+                poses.len()
+            )));
+        }
+        let joints = self.graph.asset().skeleton().joints();
+        for pose in poses.iter().flatten() {
+            if pose.len() != joints.len() {
+                let (joints, given) = (joints.len(), pose.len());
+                return Err(Error::argument(format!("the skeleton has {joints} joints, but the pose has {given}")));
+            }
+            let is_finite = |local: &Transform| bytemuck::cast::<_, [f32; 10]>(*local).iter().all(|x| x.is_finite());
+            if let Some(joint) = pose.iter().position(|local| !is_finite(local)) {
+                return Err(Error::argument(format!("the transform of joint `{}` is not finite", joints[joint].name)));
+            }
+        }
+        self.choose(characters)?;
+        self.evaluate_chosen(None, Pass::AfterPhysics(poses));
         Ok(())
     }
 
@@ -124,13 +158,15 @@ impl Crowd {
     }
 
     /// Writes the host's output if there is one, and otherwise the crowd's own.
-    fn evaluate_chosen(&mut self, host: Option<Sink>) {
+    fn evaluate_chosen(&mut self, host: Option<Sink>, pass: Pass) {
         let hosts = self.options.outputs.len();
         let (compiled, own) = (&self.graph.compiled, &mut self.buffers[if host.is_some() { hosts } else { 0 }..]);
-        let sinks = host.into_iter().chain(own.iter_mut().map(Buffer::sink));
+        // The host's poses have no curves, so those stay as they were before physics.
+        let is_written = |buffer: &&mut Buffer| buffer.output != Output::Curves || matches!(pass, Pass::BeforePhysics);
+        let sinks = host.into_iter().chain(own.iter_mut().filter(is_written).map(Buffer::sink));
         let work =
             Evaluation::new(compiled.program(), &self.chosen, compiled.states(&self.states), &mut self.memory, sinks);
-        self.workers.run(Evaluate(work.on(self.ground.as_deref()), self.options.backend));
+        self.workers.run(Evaluate(work.on(self.ground.as_deref()).in_pass(pass), self.options.backend));
         if let Some(readback) = self.buffers.get(hosts) {
             for index in self.chosen.as_slice().iter().map(|&index| index as usize) {
                 compiled.remember_joints(&mut self.states[index * compiled.state_words()..], readback.part(index));
@@ -138,7 +174,7 @@ impl Crowd {
         }
     }
 
-    /// The lines that show what a character's controls do in the pose of its last advance. It changes nothing.
+    /// The lines that show a character's controls and sockets in the pose of its last advance. It changes nothing.
     pub fn debug_lines(&self, id: CharacterId) -> Result<Vec<DebugLine>> {
         let (compiled, (words, lines)) = (&self.graph.compiled, self.ranges(self.roster.index(id)?));
         let (mut only, mut memory, mut scratch) =
@@ -147,6 +183,7 @@ impl Crowd {
         only.push(0);
         scratch.lines = Some(Vec::new());
         Evaluation::new(compiled.program(), &only, compiled.states(&self.states[words]), &mut memory, [])
+            .in_pass(Pass::AfterPhysics(&[]))
             .run(self.options.backend, &mut scratch);
         Ok(scratch.lines.unwrap_or_default())
     }
@@ -189,7 +226,7 @@ impl Crowd {
         self.buffers[..self.options.outputs.len()].iter().find(|buffer| buffer.output == output).ok_or_else(missing)
     }
 
-    fn read<T: Pod>(&self, id: CharacterId, output: Output) -> Result<&[T]> {
+    pub(super) fn read<T: Pod>(&self, id: CharacterId, output: Output) -> Result<&[T]> {
         Ok(self.buffer(output)?.part(self.roster.index(id)?))
     }
 }

@@ -12,6 +12,7 @@ mod replicate;
 mod roster;
 mod save;
 mod snapshot;
+mod sockets;
 mod wire;
 mod workers;
 

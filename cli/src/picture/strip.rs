@@ -4,8 +4,8 @@ use super::Bounds;
 use super::canvas::{Canvas, Colour, colour};
 use super::figure::{Bone, Side, figure};
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
-use throng::Matrix3x4;
 use throng::asset::Asset;
+use throng::{DebugLine, Matrix3x4};
 
 const COLUMNS: u64 = 8;
 /// The pixels that a figure may fill, the least width of its cell, and the room around it.
@@ -23,7 +23,7 @@ const RIGHT: Colour = colour(0xe0482f);
 
 pub struct Strip {
     wanted: Vec<u64>,
-    shots: Vec<(u64, Vec<Bone>)>,
+    shots: Vec<(u64, Vec<Bone>, Vec<DebugLine>)>,
 }
 
 impl Strip {
@@ -33,11 +33,14 @@ impl Strip {
         Self { wanted: (0..COLUMNS).map(frame).collect(), shots: Vec::new() }
     }
 
-    /// Keeps a frame's model matrices if it is one of those to show.
-    pub fn offer(&mut self, frame: u64, asset: &Asset, pose: &[Matrix3x4]) {
-        if self.wanted.contains(&frame) {
-            self.shots.push((frame, figure(asset, pose)));
-        }
+    /// Whether a frame is one of those to show.
+    pub fn wants(&self, frame: u64) -> bool {
+        self.wanted.contains(&frame)
+    }
+
+    /// Keeps a frame's model matrices and debug lines.
+    pub fn add(&mut self, frame: u64, asset: &Asset, pose: &[Matrix3x4], lines: Vec<DebugLine>) {
+        self.shots.push((frame, figure(asset, pose), lines));
     }
 
     /// All figures have one scale and one floor. Each is centred in its cell, however far it has travelled.
@@ -45,7 +48,7 @@ impl Strip {
         let views = VIEWS.map(|degrees| Quat::from_rotation_y(degrees.to_radians()));
         let bounds =
             |bones: &[Bone], view: Quat| Bounds::of(bones.iter().flat_map(|bone| bone.ends).map(|end| view * end));
-        let all = || self.shots.iter().flat_map(|(_, bones)| views.map(|view| bounds(bones, view)));
+        let all = || self.shots.iter().flat_map(|(_, bones, _)| views.map(|view| bounds(bones, view)));
         let heights = Bounds::of(all().flat_map(|bounds| [bounds.low, bounds.high]));
         let extent = Vec2::new(all().map(|bounds| bounds.size().x).fold(0.0, f32::max), heights.size().y);
         let scale = Some((ROOM / extent).min_element()).filter(|scale| scale.is_finite()).unwrap_or(1.0);
@@ -53,7 +56,7 @@ impl Strip {
 
         let size = cell * Vec2::new(self.shots.len() as f32, VIEWS.len() as f32) + Vec2::Y * MARGIN;
         let mut canvas = Canvas::new(size, PAPER);
-        for (column, (frame, bones)) in self.shots.iter().enumerate() {
+        for (column, (frame, bones, lines)) in self.shots.iter().enumerate() {
             let middle = cell.x * (column as f32 + 0.5);
             number(&mut canvas, *frame, Vec2::new(middle, MARGIN / 2.0));
             for (row, view) in views.into_iter().enumerate() {
@@ -65,10 +68,25 @@ impl Strip {
                     canvas.stroke(floor - half, floor + half, 1.5, FAINT);
                 }
                 draw_figure(&mut canvas, bones, |point| to_pixels((view * point).xy()).extend((view * point).z));
+                let corners = [base - Vec2::new(cell.x / 2.0, cell.y - MARGIN), base + Vec2::new(cell.x / 2.0, MARGIN)];
+                for line in lines {
+                    let ends = [line.from, line.to].map(|end| to_pixels((view * Vec3::from(end)).xy()));
+                    let [red, green, blue] = line.kind.color();
+                    if let Some([from, to]) = clip(ends, corners) {
+                        canvas.stroke(from, to, 1.5, colour(u32::from_be_bytes([0, red, green, blue])));
+                    }
+                }
             }
         }
         canvas
     }
+}
+
+/// The part of a line that lies in a box, so that a far target does not cross the other frames.
+fn clip([from, to]: [Vec2; 2], [low, high]: [Vec2; 2]) -> Option<[Vec2; 2]> {
+    let (first, second) = ((low - from) / (to - from), (high - from) / (to - from));
+    let (enters, leaves) = (first.min(second).max_element().max(0.0), first.max(second).min_element().min(1.0));
+    (enters <= leaves && (to - from).is_finite()).then(|| [enters, leaves].map(|share| from.lerp(to, share)))
 }
 
 /// `project` gives pixels, and a depth that grows toward the viewer.

@@ -86,3 +86,19 @@ fn the_strip_is_drawn_though_the_pipe_closes() {
     folder.run("run graph.toml --png whole.png").text();
     assert!(std::fs::read(folder.path("piped.png")).unwrap() == std::fs::read(folder.path("whole.png")).unwrap());
 }
+
+#[test]
+fn the_strip_shows_sockets_and_debug_lines() {
+    let extras = "sockets.ball = { joint = 'tip', radius = 0.1 }
+        controls = [{ type = 'trail', start = 'base', end = 'tip', wind = [5, 0, 5], stage = 'after_physics' }]";
+    let folder = folder().with("marked.toml", format!("{GRAPH}{extras}"));
+    for (graph, is_marked) in [("graph", false), ("marked", true)] {
+        folder.run(&format!("run {graph}.toml --png strip.png")).text();
+        let picture = Pixmap::load_png(folder.path("strip.png")).unwrap();
+        for kind in [throng::LineKind::Socket, throng::LineKind::Target] {
+            let is_near = |found: [u8; 3]| found.iter().zip(kind.color()).all(|(a, b)| a.abs_diff(b) < 30);
+            let is_drawn = picture.pixels().iter().any(|pixel| is_near([pixel.red(), pixel.green(), pixel.blue()]));
+            assert_eq!(is_drawn, is_marked, "{kind:?}");
+        }
+    }
+}

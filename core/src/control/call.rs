@@ -92,6 +92,8 @@ pub enum LineKind {
     Limit,
     /// A ray to the ground.
     Ray,
+    /// An axis of a socket, across its sphere if it has one.
+    Socket,
 }
 
 impl LineKind {
@@ -104,6 +106,7 @@ impl LineKind {
             Self::Up => [60, 220, 90],
             Self::Limit => [190, 110, 255],
             Self::Ray => [60, 220, 230],
+            Self::Socket => [255, 90, 190],
         }
     }
 }

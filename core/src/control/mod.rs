@@ -11,6 +11,9 @@ mod mirror;
 mod model_layer;
 mod moved;
 mod space;
+mod spline;
+mod strand;
+mod trail;
 mod two_bone_ik;
 
 pub use aim_offset::{AimOffset, JointOffsets, OffsetSpace};
@@ -22,6 +25,8 @@ pub use mirror::{Mirror, Symmetry};
 pub use model_layer::ModelLayer;
 pub use moved::Moved;
 pub use space::Space;
+pub use spline::{Spline, SplineTurn};
+pub use trail::{Trail, TrailSettings};
 pub use two_bone_ik::{Goal, TwoBoneIk};
 
 use crate::bake::{Channel, Channels, Varying};
@@ -178,5 +183,7 @@ controls! {
     HugGround,
     Mirror,
     ModelLayer,
+    Spline,
+    Trail,
     TwoBoneIk,
 }

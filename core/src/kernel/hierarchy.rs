@@ -58,6 +58,15 @@ impl Walk {
         Self::skin(skeleton, channels, &Skin::new("", (0..count).collect(), vec![Matrix3x4::IDENTITY; count]))
     }
 
+    /// To the joints that move some mesh, or to all if none does.
+    pub(crate) fn skinned(skeleton: &Skeleton, channels: &Channels, skins: &[Skin]) -> Self {
+        let mut is_skinned = vec![skins.iter().all(|skin| skin.joints.is_empty()); channels.joints.len()];
+        skins.iter().flat_map(|skin| &skin.joints).for_each(|&joint| is_skinned[joint] = true);
+        let joints: Vec<usize> = skeleton.depth_first().iter().copied().filter(|&joint| is_skinned[joint]).collect();
+        let binds = vec![Matrix3x4::IDENTITY; joints.len()];
+        Self::skin(skeleton, channels, &Skin::new("", joints, binds))
+    }
+
     pub(crate) fn skin(skeleton: &Skeleton, channels: &Channels, skin: &Skin) -> Self {
         let parent_of = |joint: usize| skeleton.joints()[joint].parent;
         let scales = uniform_scales(skeleton, channels);
@@ -127,38 +136,67 @@ impl Walk {
     #[inline(always)]
     fn steps<L: Lanes, const RIGID: bool>(&self, pose: &Columns<L>, kept: &mut [Kept<L>], out: &mut Writer<L>) {
         for step in &self.steps {
-            let (model, emit) = match step {
-                Step::Joint { local, stretch, parent, place, emit } => {
-                    let mut rotation = Quat::from(pose.read(&local.rotation));
-                    let mut translation = Vec3::from(pose.read(&local.translation));
-                    let model = if RIGID {
-                        if *stretch != 1.0 {
-                            translation = translation * L::splat(*stretch);
-                        }
-                        if let Some(parent) = parent {
-                            let (above, above_rotation) = unpack(&kept[usize::from(*parent)]);
-                            (rotation, translation) = (above_rotation * rotation, above.point(translation));
-                        }
-                        Affine::rigid(rotation, translation)
-                    } else {
-                        let own = Affine::rigid(rotation, translation).scaled(pose.read(&local.scale).into());
-                        if let Some(parent) = parent { unpack(&kept[usize::from(*parent)]).0 * own } else { own }
-                    };
-                    let [matrix @ .., x, y, z, w] = &mut kept[usize::from(*place)];
-                    *matrix = model.to_array();
-                    if RIGID {
-                        [*x, *y, *z, *w] = rotation.to_array();
-                    }
-                    (model, emit)
-                }
-                Step::Again { place, emit } => (unpack(&kept[usize::from(*place)]).0, emit),
-            };
+            let (model, emit) = take::<L, RIGID>(step, pose, kept);
             match emit {
                 Emit::Nothing => {}
                 Emit::Itself => out.push(model.to_array()),
                 Emit::Times(matrix) => out.push((model * Affine::splat(matrix)).to_array()),
             }
         }
+    }
+
+    /// Walks on from a `step`, which starts at 0, and returns the next of its matrices rather than write it.
+    #[inline(always)]
+    pub(crate) fn next<L: Lanes>(&self, step: &mut usize, pose: &Columns<L>, kept: &mut [Kept<L>]) -> Affine<L> {
+        L::outlined(
+            #[inline(always)]
+            || loop {
+                let next = &self.steps[*step];
+                *step += 1;
+                let (model, emit) =
+                    if self.rigid { take::<L, true>(next, pose, kept) } else { take::<L, false>(next, pose, kept) };
+                match emit {
+                    Emit::Nothing => {}
+                    Emit::Itself => return model,
+                    Emit::Times(matrix) => return model * Affine::splat(matrix),
+                }
+            },
+        )
+    }
+}
+
+/// Takes one step. Returns its joint in model space, and what is to be written of it.
+#[inline(always)]
+fn take<'s, L: Lanes, const RIGID: bool>(
+    step: &'s Step,
+    pose: &Columns<L>,
+    kept: &mut [Kept<L>],
+) -> (Affine<L>, &'s Emit) {
+    match step {
+        Step::Joint { local, stretch, parent, place, emit } => {
+            let mut rotation = Quat::from(pose.read(&local.rotation));
+            let mut translation = Vec3::from(pose.read(&local.translation));
+            let model = if RIGID {
+                if *stretch != 1.0 {
+                    translation = translation * L::splat(*stretch);
+                }
+                if let Some(parent) = parent {
+                    let (above, above_rotation) = unpack(&kept[usize::from(*parent)]);
+                    (rotation, translation) = (above_rotation * rotation, above.point(translation));
+                }
+                Affine::rigid(rotation, translation)
+            } else {
+                let own = Affine::rigid(rotation, translation).scaled(pose.read(&local.scale).into());
+                if let Some(parent) = parent { unpack(&kept[usize::from(*parent)]).0 * own } else { own }
+            };
+            let [matrix @ .., x, y, z, w] = &mut kept[usize::from(*place)];
+            *matrix = model.to_array();
+            if RIGID {
+                [*x, *y, *z, *w] = rotation.to_array();
+            }
+            (model, emit)
+        }
+        Step::Again { place, emit } => (unpack(&kept[usize::from(*place)]).0, emit),
     }
 }
 

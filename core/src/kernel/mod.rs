@@ -9,3 +9,4 @@ pub(crate) mod inertialize;
 pub(crate) mod layer;
 pub(crate) mod row;
 pub(crate) mod sample;
+pub(crate) mod sockets;

@@ -5,6 +5,7 @@ use crate::asset::{Asset, Matrix3x4, Skin};
 use crate::bake::{Channels, Clips, Part, Take, Varying};
 use crate::kernel::hierarchy::Walk;
 use crate::kernel::inertialize;
+use crate::kernel::sockets::{Socket, Sockets};
 use crate::{Error, Result};
 use throng_simd::LINE;
 
@@ -18,6 +19,9 @@ pub struct Builder<'a> {
     host_writes: Vec<(usize, Part)>,
     host_poses: usize,
     readback: Vec<usize>,
+    sockets: Vec<Socket>,
+    model_offset: Matrix3x4,
+    after_physics: Option<usize>,
 }
 
 impl<'a> Builder<'a> {
@@ -31,6 +35,9 @@ impl<'a> Builder<'a> {
             host_writes: vec![],
             host_poses: 0,
             readback: vec![],
+            sockets: vec![],
+            model_offset: Matrix3x4::IDENTITY,
+            after_physics: None,
         }
     }
 
@@ -67,6 +74,18 @@ impl<'a> Builder<'a> {
         self.readback.extend(joints);
     }
 
+    /// Gives the program its sockets, and the matrix from model space to the actor's.
+    pub fn set_sockets(&mut self, sockets: Vec<Socket>, model_offset: Matrix3x4) {
+        (self.sockets, self.model_offset) = (sockets, model_offset);
+    }
+
+    /// Makes the controls from here on wait for the host's physics, which may move and turn any joint.
+    pub fn wait_for_physics(&mut self) {
+        self.after_physics = Some(self.instructions.len());
+        let joints = 0..self.asset.skeleton().joints().len();
+        self.host_writes.extend(joints.flat_map(|joint| [(joint, Part::Translation), (joint, Part::Rotation)]));
+    }
+
     /// Drops the channels that never change, bakes the clips and verifies the result.
     pub fn finish(mut self) -> Result<Program> {
         let channels = Channels::new(self.asset, &self.takes, &self.varying());
@@ -94,6 +113,9 @@ impl<'a> Builder<'a> {
             masks: self.masks.iter().map(|mask| BakedMask::new(mask, &channels)).collect(),
             skins: skins.map(|skin| Walk::skin(skeleton, &channels, skin)).collect(),
             model: Walk::model(skeleton, &channels),
+            sockets: Sockets::new(skeleton, &channels, self.sockets, self.model_offset),
+            bounded: Walk::skinned(skeleton, &channels, asset.skins()),
+            after_physics: self.after_physics,
             host_poses: self.host_poses,
             inertializes,
             probes,

@@ -12,6 +12,7 @@ mod memory;
 pub mod tape;
 mod verify;
 
+pub use crate::kernel::sockets::Socket;
 pub use builder::Builder;
 pub use instruction::{Instruction, LayerMode, Register};
 pub(crate) use mask::BakedMask;
@@ -20,6 +21,7 @@ pub use mask::Mask;
 use crate::bake::{Channels, Clips};
 use crate::control::Control;
 use crate::kernel::hierarchy::Walk;
+use crate::kernel::sockets::Sockets;
 
 /// Verified bytecode for one rig. Only a [`Builder`] makes one.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,6 +38,11 @@ pub struct Program {
     /// The asset's, and last the [readback](Program::readback).
     pub(crate) skins: Vec<Walk>,
     pub(crate) model: Walk,
+    pub(crate) sockets: Sockets,
+    /// To the joints that the bounds hold.
+    pub(crate) bounded: Walk,
+    /// The index of the first control that comes after physics, if any does.
+    pub(crate) after_physics: Option<usize>,
     /// The poses that the host can give a character.
     pub(crate) host_poses: usize,
     pub(crate) inertializes: bool,
@@ -60,6 +67,11 @@ impl Program {
     /// what controls do.
     pub fn memory_lines(&self) -> usize {
         self.memory_lines
+    }
+
+    /// Whether some of its controls wait for the host's physics.
+    pub fn waits_for_physics(&self) -> bool {
+        self.after_physics.is_some()
     }
 
     pub(crate) fn controls(&self) -> impl Iterator<Item = &Control> {

@@ -70,6 +70,15 @@ impl<'a> Reader<'a> {
         Some(Entry { index, instruction, operands: bytemuck::cast_slice(operands), terms })
     }
 
+    /// The entries before the first whose instruction has this `index` or a later one, and the rest.
+    pub(crate) fn split(self, program: &'a Program, index: usize) -> (Self, Self) {
+        let (mut rest, mut ahead) = (self, self);
+        while ahead.next(program).is_some_and(|entry| entry.index < index) {
+            rest = ahead;
+        }
+        (Self(&self.0[..self.0.len() - rest.0.len()]), rest)
+    }
+
     pub(crate) fn is_empty(&self) -> bool {
         self.0.is_empty()
     }

@@ -10,9 +10,10 @@ use crate::control::{Call, Control, MAX_OPERANDS};
 use crate::ground::Ground;
 use crate::ground::probe::{self, Probes};
 use crate::kernel::row::Shape;
+use crate::kernel::sockets;
 use crate::program::tape::{Entry, Reader};
 use crate::program::{Instruction, Program, Register};
-use throng_simd::{LINE, Lanes, Line, Quat, Vec3};
+use throng_simd::{Affine, LINE, Lanes, Line, Quat, Vec3};
 
 /// One character of a batch.
 #[derive(Default)]
@@ -191,12 +192,29 @@ fn convert<L: Lanes, const BACK: bool>(columns: &mut Columns<L>, mut rows: Rows,
 
 /// Writes one output of the poses that [`pose`] left.
 #[inline(always)]
-pub(super) fn write<L: Lanes>(program: &Program, output: Output, scratch: &mut Scratch, out: &mut Writer<L>) {
+pub(super) fn write<L: Lanes>(
+    program: &Program,
+    output: Output,
+    members: &[Member],
+    scratch: &mut Scratch,
+    out: &mut Writer<L>,
+) {
     let pose = Columns::<L>::new(&program.channels, &mut scratch.columns[0]);
     let kept = bytemuck::cast_slice_mut::<Line, L>(&mut scratch.kept).as_chunks_mut().0;
     match output {
         Output::Skinning(skin) => program.skins[skin].run(&pose, kept, out),
         Output::Model => program.model.run(&pose, kept, out),
+        Output::Sockets => {
+            let (position, rotation) = places(members);
+            L::outlined(
+                #[inline(always)]
+                || program.sockets.run(Affine::rigid(rotation, position), &pose, kept, out),
+            );
+        }
+        Output::Bounds => L::outlined(
+            #[inline(always)]
+            || sockets::bounds(&program.bounded, &pose, kept, out),
+        ),
         Output::Local => {
             for joint in 0..program.channels.joints.len() {
                 let (t, r) = (pose.translation(joint), pose.rotation(joint));

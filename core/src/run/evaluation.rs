@@ -7,7 +7,7 @@
 
 use super::batch::{self, Member};
 use super::writer::PENDING;
-use super::{Output, Scratch, Writer};
+use super::{Columns, Output, Pass, Scratch, Writer};
 use crate::ground::Ground;
 use crate::program::Program;
 use crate::program::tape::Reader;
@@ -129,6 +129,7 @@ pub struct Evaluation<'a> {
     characters: &'a [u32],
     /// The position of the first of `characters` in the whole list.
     first: usize,
+    pass: Pass<'a>,
     states: States<'a>,
     ground: Option<&'a dyn Ground>,
     memory: Parts<'a, Line>,
@@ -148,12 +149,26 @@ impl<'a> Evaluation<'a> {
         let mut sinks = sinks.into_iter().map(|s| (s.output, s.placement, Parts::new(s.bytes, s.stride, s.length)));
         let sinks = std::array::from_fn(|_| sinks.next());
         let memory = Parts::new(memory, program.memory_lines(), program.memory_lines());
-        Self { program, characters: characters.as_slice(), first: 0, states, ground: None, memory, sinks }
+        Self {
+            program,
+            characters: characters.as_slice(),
+            first: 0,
+            pass: Pass::BeforePhysics,
+            states,
+            ground: None,
+            memory,
+            sinks,
+        }
     }
 
     /// Has a ground answer the controls' rays at once.
     pub fn on(self, ground: Option<&'a dyn Ground>) -> Self {
         Self { ground, ..self }
+    }
+
+    /// The same work as one half of a frame. Without this it is the half before physics.
+    pub fn in_pass(self, pass: Pass<'a>) -> Self {
+        Self { pass, ..self }
     }
 
     /// How many characters it has.
@@ -204,7 +219,19 @@ impl Kernel for Run<'_, '_> {
                 // SAFETY: the list is distinct, and its halves went to different evaluations.
                 member.memory = unsafe { work.memory.get(character as usize) };
             }
-            batch::pose::<L>(work.program, &mut members[..characters.len()], scratch);
+            let members = &mut members[..characters.len()];
+            if work.program.waits_for_physics() {
+                work.pass.prepare(work.program, work.first + batch * L::WIDTH, members, scratch);
+            }
+            batch::pose::<L>(work.program, members, scratch);
+            if let Some(lines) = &mut scratch.lines {
+                let pose = Columns::<L>::new(&work.program.channels, &mut scratch.columns[0]);
+                let kept = bytemuck::cast_slice_mut::<Line, L>(&mut scratch.kept).as_chunks_mut().0;
+                L::outlined(
+                    #[inline(always)]
+                    || work.program.sockets.draw(&pose, kept, lines),
+                );
+            }
 
             for (output, placement, parts) in work.sinks.iter().flatten() {
                 for (lane, &character) in characters.iter().enumerate() {
@@ -215,7 +242,7 @@ impl Kernel for Run<'_, '_> {
                 }
                 // SAFETY: nothing else has these bytes until this function returns, which drops the fence.
                 let mut writer = unsafe { Writer::<L>::new(&mut targets[..characters.len()], &mut pending) };
-                batch::write(work.program, *output, scratch, &mut writer);
+                batch::write(work.program, *output, members, scratch, &mut writer);
             }
         }
     }

@@ -4,12 +4,14 @@ mod batch;
 mod columns;
 mod evaluation;
 mod interpreter;
+mod physics;
 pub(crate) mod recollection;
 mod scratch;
 mod writer;
 
 pub(crate) use columns::Columns;
 pub use evaluation::{Distinct, Evaluation, MAX_OUTPUTS, Placement, Sink, States};
+pub use physics::Pass;
 pub use scratch::Scratch;
 pub(crate) use writer::Writer;
 
@@ -29,6 +31,10 @@ pub enum Output {
     Local,
     /// An `f32` for each curve of the asset.
     Curves,
+    /// A [`Matrix3x4`] for each socket of the graph, in the world.
+    Sockets,
+    /// Six `f32`s: the lowest and the highest corner of the box around the skins' joints, in model space.
+    Bounds,
 }
 
 impl Program {
@@ -46,6 +52,8 @@ impl Program {
             Output::Model => self.model.outputs * size_of::<Matrix3x4>(),
             Output::Local => self.channels.joints.len() * size_of::<Transform>(),
             Output::Curves => self.channels.curves.len() * size_of::<f32>(),
+            Output::Sockets => self.sockets.all.len() * size_of::<Matrix3x4>(),
+            Output::Bounds => size_of::<[f32; 6]>(),
         })
     }
 }

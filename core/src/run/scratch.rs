@@ -26,7 +26,8 @@ impl Scratch {
     pub fn new(program: &Program) -> Self {
         let lines = |count: usize| vec![Line::default(); count];
         let row = program.channels.lines();
-        let places = program.skins.iter().fold(program.model.places, |most, walk| most.max(walk.places));
+        let walks = program.skins.iter().chain([&program.sockets.walk, &program.bounded]);
+        let places = walks.fold(program.model.places, |most, walk| most.max(walk.places));
         Self {
             registers: lines(LINE * program.registers * row),
             sum: lines(2 * row),

@@ -54,5 +54,6 @@ impl Compiled {
             state[address..][..kind.words()]
                 .copy_from_slice(bytemuck::cast_slice(&value(kind, matrix)[..kind.words()]));
         }
+        self.place_sweeps(state, &matrices[self.joint_reads.len()..]);
     }
 }

@@ -289,9 +289,22 @@ impl Lowerer<'_> {
         self.check_size(needs)?;
         (layout.tape, layout.words) = (self.allocate(1 + needs.tape), self.next_word);
 
-        let Tree { drafts, code, variables, assignments, emitters, watches, joint_reads, groups, names, sets, .. } =
-            self.tree;
+        let Tree {
+            drafts,
+            code,
+            variables,
+            assignments,
+            emitters,
+            watches,
+            joint_reads,
+            attachments,
+            groups,
+            names,
+            sets,
+            ..
+        } = self.tree;
         self.builder.read_back(joint_reads.iter().map(|read| read.joint));
+        attachments.emit(&mut self.builder);
         let nodes: Vec<_> = drafts.into_iter().map(|draft| draft.node).collect();
         let slots: Vec<NodeId> =
             nodes.iter().filter(|node| node.is_used && node.slot().is_some()).map(|node| node.id).collect();
@@ -325,6 +338,7 @@ impl Lowerer<'_> {
             emitters,
             watches,
             joint_reads,
+            attachments,
             slots,
             shared,
             groups,

@@ -19,6 +19,7 @@ pub(crate) mod masks;
 mod recipes;
 pub(crate) mod resolve;
 mod scope;
+pub(crate) mod sockets;
 pub(crate) mod tree;
 mod variables;
 

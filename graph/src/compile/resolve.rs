@@ -86,6 +86,7 @@ pub(super) fn resolve(graph: &GraphDef, asset: &Asset) -> Result<Tree> {
         cx.child("output", "output", &graph.output)?;
         Controlled::resolve(cx, &graph.controls, true).map(Kind::Controlled)
     })?;
+    cx.declare_sockets()?;
     cx.finish_scope(0)?;
     cx.link_watches()?;
     cx.check_control_names()?;

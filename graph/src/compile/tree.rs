@@ -2,6 +2,7 @@
 
 use super::joints::JointRead;
 use super::scope::Place;
+use super::sockets::Attachments;
 use crate::Variable;
 use crate::compiled::Emitter;
 use crate::decide::clock::Group;
@@ -54,6 +55,7 @@ pub(crate) struct Tree {
     /// The curves of the asset that expressions read.
     pub watched_curves: Vec<usize>,
     pub joint_reads: Vec<JointRead>,
+    pub attachments: Attachments,
     pub groups: Vec<Group>,
     pub names: IndexSet<String>,
     pub sets: Vec<String>,

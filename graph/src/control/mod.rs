@@ -2,7 +2,9 @@
 
 mod foot_placement;
 mod hug_ground;
+mod spline;
 mod stage;
+mod trail;
 mod two_bone_ik;
 
 /// The public parts of the files above.
@@ -10,6 +12,8 @@ pub(crate) mod definitions {
     pub use super::ControlKind;
     pub use super::foot_placement::{Conform, FloorBase, FootBody, FootLock, FootMode, FootPlacement, Leg};
     pub use super::hug_ground::HugGround;
+    pub use super::spline::{Spline, SplineRotation};
+    pub use super::trail::Trail;
     pub use super::two_bone_ik::TwoBoneIk;
 }
 
@@ -64,6 +68,10 @@ definitions! {
     FootPlacement = "foot_placement",
     /// Keeps a joint at a height over the ground.
     HugGround = "hug_ground",
+    /// Lays a chain on a curve between its ends.
+    Spline = "spline",
+    /// Makes a chain lag or swing behind its head.
+    Trail = "trail",
     /// Bends a limb to reach a point.
     TwoBoneIk = "two_bone_ik",
 }

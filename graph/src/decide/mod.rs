@@ -66,6 +66,7 @@ impl Compiled {
         }
         if !work.events.is_empty() || work.lost_events > 0 {
             events::finish(work, dt);
+            self.note_swings(state, &work.events, dt);
         }
     }
 

@@ -3,7 +3,7 @@
 use super::prelude::*;
 use super::{
     AimProfile, AimProfileChoice, AnimationSet, AssetFile, ClipNotes, Control, Import, Mask, Node, Parameter, Recipe,
-    RootMotion, SyncGroup,
+    RootMotion, Socket, Sweep, SyncGroup,
 };
 use crate::document::{self, Document, KeyPath};
 use std::path::{Path, PathBuf};
@@ -70,6 +70,12 @@ pub struct GraphDef {
     /// Run on the output, in order.
     #[serde(default)]
     pub controls: Vec<Control>,
+    /// Frames on joints or on the actor, which the host reads in the world.
+    #[serde(default)]
+    pub sockets: IndexMap<String, Socket>,
+    /// Points on sockets whose paths the host is given during a swing.
+    #[serde(default)]
+    pub sweeps: IndexMap<String, Sweep>,
     /// Events that expressions fire.
     #[serde(default)]
     pub emit: Vec<Emit>,
@@ -167,6 +173,8 @@ impl GraphDef {
             recipes: IndexMap::new(),
             nodes: IndexMap::new(),
             controls: Vec::new(),
+            sockets: IndexMap::new(),
+            sweeps: IndexMap::new(),
             emit: Vec::new(),
             origin: Origin::default(),
         }
@@ -199,6 +207,18 @@ impl GraphDef {
     /// Adds a control after the others.
     pub fn control(mut self, control: impl Into<Control>) -> Self {
         self.controls.push(control.into());
+        self
+    }
+
+    /// Adds a socket after the others.
+    pub fn socket(mut self, name: impl Into<String>, socket: Socket) -> Self {
+        self.sockets.insert(name.into(), socket);
+        self
+    }
+
+    /// Adds a sweep.
+    pub fn sweep(mut self, name: impl Into<String>, sweep: Sweep) -> Self {
+        self.sweeps.insert(name.into(), sweep);
         self
     }
 

@@ -12,6 +12,7 @@ mod pose;
 mod recipe;
 mod schema;
 mod shorthand;
+mod socket;
 
 pub use crate::control::definitions::*;
 pub use crate::node::definitions::*;
@@ -25,9 +26,10 @@ pub use files::{AssetFile, BvhPositions, ClipPart, Excerpt, Feet, Import, JointM
 pub use input::{Ease, Input, OneOrMany};
 pub use mask::{Branch, Mask, MaskChoice};
 pub use parameter::{Parameter, ParameterType, TypedParameter};
-pub use pose::{Control, Node, Pose, Syncing};
+pub use pose::{Control, Node, PhysicsStage, Pose, Syncing};
 pub use recipe::{Argument, Recipe};
 pub(crate) use shorthand::Either;
+pub use socket::{Socket, Sweep};
 
 /// What every file that defines a part of the model needs.
 pub(crate) mod prelude {

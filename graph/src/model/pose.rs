@@ -128,6 +128,21 @@ pub struct Control {
     /// It does nothing while the parameter `visible` is false.
     #[serde(default)]
     pub skip_when_hidden: bool,
+    /// Which of a frame's two evaluations runs it.
+    #[serde(default)]
+    pub stage: PhysicsStage,
+}
+
+/// When a control runs.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum PhysicsStage {
+    /// With the rest of the graph.
+    #[default]
+    BeforePhysics,
+    /// In a second call, on the pose that the host's physics has made of the first.
+    AfterPhysics,
 }
 
 impl Control {
@@ -143,6 +158,7 @@ impl Control {
             ease: Ease::Linear,
             off_at_lod: None,
             skip_when_hidden: false,
+            stage: PhysicsStage::BeforePhysics,
         }
     }
 }

@@ -3,13 +3,15 @@
 use super::prelude::*;
 use crate::control::ControlStage;
 use crate::decide::fold::Fold;
-use crate::model::Control;
+use crate::model::{Control, PhysicsStage};
 use throng_core::program::{Builder, Instruction, Register};
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Controlled {
     source: Fold,
+    /// Those that come after physics are last.
     stages: Vec<ControlStage>,
+    before_physics: usize,
     is_last: bool,
     inertialize: Option<u16>,
 }
@@ -17,12 +19,27 @@ pub(crate) struct Controlled {
 impl Controlled {
     /// The current node's only child is the source.
     pub(crate) fn resolve<'m>(cx: &mut Resolver<'m>, controls: &'m [Control], is_last: bool) -> Result<Self> {
-        let stages = cx.each("controls", controls, ControlStage::resolve)?;
-        Ok(Self { source: Fold::default(), stages, is_last, inertialize: None })
+        let resolve = |cx: &mut Resolver<'m>, index, control: &'m Control| {
+            if control.stage == PhysicsStage::AfterPhysics && !is_last {
+                return cx.fail("stage", "only the graph's own `controls` can come after physics, not a node's");
+            }
+            Ok((control.stage, ControlStage::resolve(cx, index, control)?))
+        };
+        let mut stages = cx.each("controls", controls, resolve)?;
+        stages.sort_by_key(|&(when, _)| when);
+        let before_physics = stages.partition_point(|&(when, _)| when == PhysicsStage::BeforePhysics);
+        let stages = stages.into_iter().map(|(_, stage)| stage).collect();
+        Ok(Self { source: Fold::default(), stages, before_physics, is_last, inertialize: None })
     }
 
     fn emit(&mut self, builder: &mut Builder, pose: Register) -> Result<()> {
-        self.stages.iter_mut().try_for_each(|stage| stage.emit(builder, pose))
+        for (index, stage) in self.stages.iter_mut().enumerate() {
+            if index == self.before_physics {
+                builder.wait_for_physics();
+            }
+            stage.emit(builder, pose)?;
+        }
+        Ok(())
     }
 
     /// Ends the program.

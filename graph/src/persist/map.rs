@@ -33,6 +33,11 @@ impl StateMap {
         }
         mapper.variables();
         mapper.services();
+        for sweep in &graph.attachments.sweeps {
+            for (part, address, shape) in sweep.shapes() {
+                mapper.add(&["sweeps", &sweep.name, part], address, shape);
+            }
+        }
         let frame = mapper.frame(None);
         merge(&mut mapper.root, [("nodes".into(), (0, Shape::Group(frame)))].into());
         // Last, since they refer to clocks.

@@ -31,7 +31,7 @@ pub struct Run {
     /// What the character's random choices follow from
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
-    /// Draw eight frames, spread over the run
+    /// Draw eight frames, spread over the run, with controls and sockets
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
     /// Print a line of JSON for each frame
@@ -65,9 +65,15 @@ impl Run {
         for index in 0..frames {
             player.advance()?;
             player.crowd.evaluate_all();
-            strip.offer(index, player.crowd.graph().asset(), player.crowd.model(player.id)?);
             // A reload may have brought another rig.
             let joints = self.find_joints(player.crowd.graph().asset().skeleton())?;
+            if player.crowd.graph().waits_for_physics() {
+                player.crowd.evaluate_after_physics(&[player.id], &[None])?;
+            }
+            if self.png.is_some() && strip.wants(index) {
+                let (pose, lines) = (player.crowd.model(player.id)?, player.crowd.debug_lines(player.id)?);
+                strip.add(index, player.crowd.graph().asset(), pose, lines);
+            }
             let frame = Frame::new(index, script.dt, &player.crowd, player.id, &joints)?;
             printed = printed.and_then(|()| {
                 if self.json {

@@ -1,0 +1,133 @@
+//! Looks up the joints of sockets, and the sockets and events of sweeps.
+
+use super::resolve::Resolver;
+use crate::decide::state::words;
+use crate::sweep::{Sweep, Swing, Target};
+use crate::{Compiled, model};
+use glam::{DAffine3, DQuat, DVec3};
+use throng_core::Result;
+use throng_core::asset::{Matrix3x4, Transform, find};
+use throng_core::program;
+
+/// The metres that an offset, point or radius may come to.
+const FAR: f32 = 1e6;
+const MAX_TARGETS: usize = 256;
+
+/// A socket with its joint looked up.
+#[derive(Clone, Debug, PartialEq)]
+#[allow(missing_docs)]
+pub struct Socket {
+    pub name: String,
+    pub tag: String,
+    pub frame: program::Socket,
+}
+
+/// All that a graph attaches to its characters.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub(crate) struct Attachments {
+    pub sockets: Vec<Socket>,
+    pub sweeps: Vec<Sweep>,
+    /// From model space to the actor's.
+    pub model_offset: Matrix3x4,
+}
+
+impl Attachments {
+    /// Asks for the sockets' output, and for one joint to be read back for each sweep, after all others.
+    pub(super) fn emit(&self, builder: &mut program::Builder) {
+        builder.set_sockets(self.sockets.iter().map(|socket| socket.frame).collect(), self.model_offset);
+        builder.read_back(self.sweeps.iter().map(|sweep| sweep.socket.joint.unwrap_or(0)));
+    }
+}
+
+impl Compiled {
+    /// The sockets, in the order of their output.
+    pub fn sockets(&self) -> &[Socket] {
+        &self.attachments.sockets
+    }
+}
+
+fn is_near(point: &[f32; 3]) -> bool {
+    point.iter().all(|metres| metres.abs() <= FAR)
+}
+
+impl<'m> Resolver<'m> {
+    pub(super) fn declare_sockets(&mut self) -> Result<()> {
+        let graph = self.graph;
+        if !graph.sockets.is_empty() {
+            self.within("sockets", Self::world)?;
+            let offset = self.model_offset()?;
+            let (translation, rotation) = (offset.translation.to_array(), offset.rotation.to_array());
+            let offset = Transform { translation, rotation, ..Transform::IDENTITY }.to_affine();
+            self.tree.attachments.model_offset = Matrix3x4::from_affine(offset);
+            let skeleton = self.asset.skeleton();
+            let rest = skeleton.to_model(|joint| skeleton.joints()[joint].rest);
+            for (name, socket) in &graph.sockets {
+                let frame = self.at(self.place.key("sockets").key(name), |cx| cx.socket(socket, &rest, offset))?;
+                self.tree.attachments.sockets.push(Socket { name: name.clone(), tag: socket.tag.clone(), frame });
+            }
+        }
+        for (name, sweep) in &graph.sweeps {
+            let sweep = self.at(self.place.key("sweeps").key(name), |cx| cx.sweep(name, sweep))?;
+            self.tree.attachments.sweeps.push(sweep);
+        }
+        Ok(())
+    }
+
+    fn socket(&mut self, socket: &'m model::Socket, rest: &[DAffine3], model: DAffine3) -> Result<program::Socket> {
+        let joint = socket.joint.as_ref().map(|name| self.joint("joint", name)).transpose()?;
+        let rotation = DQuat::from_array(socket.rotation.map(f64::from)).normalize();
+        if !rotation.is_finite() {
+            return self.fail("rotation", "the rotation must be finite and of some length");
+        }
+        if !is_near(&socket.offset) {
+            return self.fail("offset", format!("the offset must be within {FAR} metres"));
+        }
+        if !(0.0..=FAR).contains(&socket.radius) {
+            return self.fail("radius", format!("`radius` must be from 0 to {FAR}"));
+        }
+        // Rigs are often saved with a scale of 100 or 0.01 above them, which neither offsets nor props should take on.
+        let unscale = |joint: usize| {
+            let axes = rest[joint].matrix3;
+            let undo = |axis: DVec3| if axis.length() > 1e-12 { axis.length_recip() } else { 1.0 };
+            DAffine3::from_scale([axes.x_axis, axes.y_axis, axes.z_axis].map(undo).into())
+        };
+        let own = DAffine3::from_rotation_translation(rotation, socket.offset.map(f64::from).into());
+        let offset = Matrix3x4::from_affine(joint.map_or(model.inverse(), unscale) * own);
+        Ok(program::Socket { joint, offset, radius: socket.radius })
+    }
+
+    fn sweep(&mut self, name: &str, sweep: &model::Sweep) -> Result<Sweep> {
+        let sockets = &self.tree.attachments.sockets;
+        let socket = find("socket", &sweep.socket, sockets.iter().map(|socket| socket.name.as_str()));
+        let socket = sockets[socket.map_err(|error| self.locate("socket", error))?].frame;
+        let ranged = self.asset.clips().iter().flat_map(|clip| &clip.events).filter(|event| event.end.is_some());
+        if ranged.clone().all(|event| event.name != sweep.event) {
+            let names = ranged.map(|event| event.name.as_str());
+            return Err(self.locate("event", throng_core::Error::unknown("ranged event", &sweep.event, names)));
+        }
+        if sweep.points.is_empty() || !sweep.points.iter().all(is_near) {
+            return self.fail("points", format!("a sweep needs a point or more, within {FAR} metres"));
+        }
+        let (max_angle, teleport) = (sweep.max_angle.unwrap_or(15.0), sweep.teleport.unwrap_or(5.0));
+        if !(1.0..=180.0).contains(&max_angle) {
+            return self.fail("max_angle", "`max_angle` must be from 1 to 180");
+        }
+        if teleport <= 0.0 || teleport.is_nan() {
+            return self.fail("teleport", "`teleport` must be above 0");
+        }
+        let max_targets = sweep.max_targets.unwrap_or(16);
+        if !(1..=MAX_TARGETS).contains(&max_targets) {
+            return self.fail("max_targets", format!("`max_targets` must be from 1 to {MAX_TARGETS}"));
+        }
+        Ok(Sweep {
+            name: name.into(),
+            socket,
+            event: self.intern(&sweep.event),
+            points: sweep.points[..].into(),
+            max_angle: max_angle.to_radians(),
+            teleport,
+            max_targets,
+            address: self.global(words::<Swing>() + max_targets * words::<Target>()),
+        })
+    }
+}

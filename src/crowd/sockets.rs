@@ -1,0 +1,39 @@
+//! Reading sockets, bounds and sweeps.
+
+use super::{CharacterId, Crowd};
+use crate::{Bounds, Matrix3x4, Output, Result, Segment, Socket, Sweep};
+
+impl Crowd {
+    /// A character's sockets in the world, in the graph's order, if [`Output::Sockets`] is among the outputs.
+    pub fn sockets(&self, id: CharacterId) -> Result<&[Matrix3x4]> {
+        self.read(id, Output::Sockets)
+    }
+
+    /// One of [`Crowd::sockets`].
+    pub fn socket(&self, id: CharacterId, socket: Socket) -> Result<Matrix3x4> {
+        let index = self.graph.id.accept(socket.0, socket.1)?;
+        Ok(self.sockets(id)?[index])
+    }
+
+    /// The box around a character's skinned joints, if [`Output::Bounds`] is among the outputs.
+    pub fn bounds(&self, id: CharacterId) -> Result<Bounds> {
+        Ok(self.read(id, Output::Bounds)?[0])
+    }
+
+    /// What a sweep's points passed through between a character's last two evaluations, in order of time. There is
+    /// nothing outside a swing.
+    ///
+    /// The segments borrow nothing from the crowd, so [`Crowd::hit`] can be called as they are cast.
+    pub fn sweep(&self, id: CharacterId, sweep: Sweep) -> Result<impl Iterator<Item = Segment> + use<>> {
+        let (words, sweep) = (self.words(id)?, self.graph.id.accept(sweep.0, sweep.1)?);
+        Ok(self.graph.compiled.segments(&self.states[words], sweep))
+    }
+
+    /// Reports that a character's latest swing has touched something, by any number that the host knows it by.
+    ///
+    /// Returns whether that counts as a hit: once for each target and swing, up to the sweep's `max_targets`.
+    pub fn hit(&mut self, id: CharacterId, sweep: Sweep, target: u64) -> Result<bool> {
+        let (words, sweep) = (self.words(id)?, self.graph.id.accept(sweep.0, sweep.1)?);
+        Ok(self.graph.compiled.hit(&mut self.states[words], sweep, target))
+    }
+}

@@ -1,0 +1,15 @@
+//! Sockets, bounds, sweeps, trails, splines and controls after physics.
+
+#[path = "../common/mod.rs"]
+mod common;
+
+mod allocation;
+mod batches;
+mod physics;
+#[cfg(feature = "import")]
+mod real_rigs;
+mod sockets;
+mod spline;
+mod support;
+mod sweeps;
+mod trail;

@@ -1,0 +1,130 @@
+use crate::common::*;
+use crate::support::*;
+use glam::Vec3;
+use throng::{Play, Segment};
+
+fn swordsman() -> Actor {
+    let mut actor = actor(&fencer(), &format!("output = 'slash'{SWORD}"));
+    actor.step(0.0);
+    actor
+}
+
+fn segments(actor: &Actor) -> Vec<Segment> {
+    actor.crowd.sweep(actor.id, actor.graph.sweep("blade").unwrap()).unwrap().collect()
+}
+
+fn hit(actor: &mut Actor, target: u64) -> bool {
+    actor.crowd.hit(actor.id, actor.graph.sweep("blade").unwrap(), target).unwrap()
+}
+
+/// Where the last point is, 1.3 m from the shoulder, at a time of the clip.
+fn tip(time: f32) -> Vec3 {
+    Vec3::Y * 1.5 + y_turn(360.0 * time) * Vec3::X * 1.3
+}
+
+#[test]
+fn each_point_has_a_segment_a_frame_joined_end_to_start_and_none_outside_the_window() {
+    let (mut actor, mut before) = (swordsman(), Vec::<Segment>::new());
+    for frame in 1..=60 {
+        let found = segments(actor.step(1.0 / 60.0));
+        assert_eq!(found.len(), if (16..=45).contains(&frame) { 4 } else { 0 }, "frame {frame}");
+        for (point, (segment, earlier)) in found.iter().zip(&before).enumerate() {
+            assert_eq!((segment.point, segment.swing, segment.from), (point, 1, earlier.to));
+        }
+        before = found;
+    }
+}
+
+#[test]
+fn a_fast_swing_is_an_arc_cut_to_its_window() {
+    let mut actor = swordsman();
+    // From 0.25 to 0.4 is 54 degrees, and from there to 0.75 is 126.
+    for (from, to, pieces) in [(0.25, 0.4, 4), (0.4, 0.75, 9)] {
+        let found: Vec<Segment> = segments(actor.step(0.4)).into_iter().filter(|segment| segment.point == 3).collect();
+        assert_eq!(found.len(), pieces);
+        for (piece, segment) in found.iter().enumerate() {
+            let time = |cut: usize| from + (to - from) * cut as f32 / pieces as f32;
+            assert_at(segment.from, tip(time(piece)));
+            assert_at(segment.to, tip(time(piece + 1)));
+        }
+    }
+}
+
+#[test]
+fn a_window_within_one_frame_is_swept() {
+    let text = format!("output = 'slash'\nclips.slash.events = [{{ name = 'nick', time = 0.1, end = 0.125 }}]{SWORD}");
+    let mut actor = actor(&fencer(), &text.replace("'cut'", "'nick'"));
+    actor.step(0.0).crowd.advance(0.15).unwrap();
+    let found = segments(actor.step(0.05));
+    assert_eq!(found.len(), 4);
+    assert_at(found[3].from, tip(0.1));
+    assert_at(found[3].to, tip(0.125));
+}
+
+#[test]
+fn the_path_is_in_the_world_and_a_teleport_or_a_long_gap_sweeps_nothing() {
+    let mut actor = swordsman();
+    actor.step(0.3).set("position", vector([0.0, 0.2, 0.0]));
+    let found = segments(actor.step(0.025));
+    assert_at(found[3].to, tip(0.325) + Vec3::Y * 0.2);
+    actor.crowd.evaluate_all();
+    assert_eq!(segments(&actor), found);
+    assert_eq!(segments(actor.set("position", vector([100.0, 0.0, 0.0])).step(0.025)), []);
+    assert_eq!(segments(actor.step(0.025)).len(), 4);
+    assert_eq!(segments(actor.step(1.0)), []);
+}
+
+#[test]
+fn a_target_counts_once_a_swing() {
+    let mut actor = swordsman();
+    assert!(!hit(&mut actor, 7));
+    for swing in 1..=2 {
+        actor.steps(3, 0.1);
+        assert_eq!(segments(&actor)[0].swing, swing);
+        assert_eq!((0..5).filter(|_| hit(actor.step(0.05), 7)).count(), 1);
+        assert!(hit(&mut actor, 7 + (1 << 32)));
+        assert_eq!((100..200).filter(|&target| hit(&mut actor, target)).count(), 14);
+        actor.step(0.45);
+    }
+}
+
+#[test]
+fn an_interrupted_swing_ends() {
+    let mut actor =
+        actor(&fencer(), &format!("output = 'act'\nnodes.act = {{ type = 'slot', source = 'idle' }}{SWORD}"));
+    actor.play("act", "slash", Play::default());
+    actor.steps(4, 0.1);
+    assert!(!segments(&actor).is_empty());
+    actor.crowd.stop(actor.id, actor.node("act"), 0.0).unwrap();
+    assert_eq!(segments(actor.step(0.1)), []);
+}
+
+#[test]
+fn a_swing_survives_snapshots_and_saves() {
+    let (mut original, mut bytes) = (swordsman(), Vec::new());
+    assert!(hit(original.step(0.3), 7));
+    original.crowd.snapshot_character(original.id, &mut bytes).unwrap();
+    let (mut restored, mut loaded) = (swordsman(), swordsman());
+    restored.crowd.restore_character(restored.id, &bytes).unwrap();
+    let save = original.crowd.save_character(original.id).unwrap();
+    assert!(loaded.crowd.load_character(loaded.id, &save).unwrap().is_empty());
+    let expected = segments(original.step(0.1));
+    assert_eq!(expected.len(), 12);
+    for mut copy in [restored, loaded] {
+        assert_eq!(segments(copy.step(0.1)), expected);
+        assert_eq!([7, 8].map(|target| hit(&mut copy, target)), [false, true]);
+    }
+}
+
+#[test]
+fn faulty_sweeps_are_refused() {
+    let refused = |from: &str, to: &str| cause(&fencer(), &format!("output = 'slash'{}", SWORD.replace(from, to)));
+    let with = |key: &str| refused("event =", &format!("{key}, event ="));
+    assert_eq!(refused("'sword'", "'swrd'"), "there is no socket `swrd`; did you mean `sword`?");
+    assert_eq!(refused("'cut'", "'cutt'"), "there is no ranged event `cutt`; did you mean `cut`?");
+    assert!(refused("'cut'", "'grunt'").starts_with("there is no ranged event `grunt`"));
+    assert_eq!(refused("0.7", "7e9"), "a sweep needs a point or more, within 1000000 metres");
+    assert_eq!(with("max_angle = 0"), "`max_angle` must be from 1 to 180");
+    assert_eq!(with("max_targets = 0"), "`max_targets` must be from 1 to 256");
+    assert_eq!(with("teleport = 0"), "`teleport` must be above 0");
+}
