@@ -28,6 +28,15 @@ const GRAPHS: &[(&str, &str)] = &[
         "additive",
         "output = { type = 'layers', base = 'c0', layers = [{ pose = 'c1', weight = 'u', mode = 'additive' }] }",
     ),
+    ("aim", "output = 'c0'\ncontrols = [{ type = 'aim', joint = 'j4', target = [0.1, 'u', 1] }]"),
+    (
+        "aim_chain",
+        "output = 'c0'\ncontrols = [{ type = 'aim', joint = 'j4', target = [0.1, 'u', 1], chain = 3, upright = true, max_angle = 60, smooth = 0.1 }]",
+    ),
+    (
+        "chain_ik",
+        "output = 'c0'\ncontrols = [{ type = 'chain_ik', start = 'j1', end = 'j4', target = [0.1, 'u', 0.1] }]",
+    ),
     (
         "foot_placement",
         "output = 'c0'\ncontrols = [{ type = 'foot_placement', legs = [{ end = 'j4' }, { end = 'j8' }], body = {}, lock = {} }]",

@@ -2,8 +2,10 @@
 //!
 //! To add one, give it a file with a type that implements [`Solver`], and a line in the list at the end of this file.
 
+mod aim;
 mod aim_offset;
 mod call;
+mod chain_ik;
 pub(crate) mod descent;
 mod foot_placement;
 mod hug_ground;
@@ -16,9 +18,11 @@ mod strand;
 mod trail;
 mod two_bone_ik;
 
+pub use aim::{Aim, AimLag, AimLimits, AimSettings, AimSpring};
 pub use aim_offset::{AimOffset, JointOffsets, OffsetSpace};
 pub(crate) use call::Call;
 pub use call::{DebugLine, LineKind};
+pub use chain_ik::{ChainIk, ChainSettings};
 pub use foot_placement::{FootLock, FootPlacement, Leg};
 pub use hug_ground::HugGround;
 pub use mirror::{Mirror, Symmetry};
@@ -27,7 +31,7 @@ pub use moved::Moved;
 pub use space::Space;
 pub use spline::{Spline, SplineTurn};
 pub use trail::{Trail, TrailSettings};
-pub use two_bone_ik::{Goal, TwoBoneIk};
+pub use two_bone_ik::{EndTurn, Goal, LimbOptions, Pole, TwoBoneIk};
 
 use crate::bake::{Channel, Channels, Varying};
 use crate::ground::probe::{self, ProbePlace};
@@ -178,7 +182,9 @@ macro_rules! controls {
 }
 
 controls! {
+    Aim,
     AimOffset,
+    ChainIk,
     FootPlacement,
     HugGround,
     Mirror,

@@ -282,7 +282,9 @@ impl FootPlacement {
             let ([hip, _, ankle], length) = (joints[index], length(&rest, joints[index]));
             let (hinge, pole) = (direction(cx, "hinge", &leg.hinge)?, direction(cx, "pole", &leg.pole)?);
             let (goal, clips) = ((Goal::Offset, Space::MODEL), cx.asset.clips().iter().map(|clip| &**clip));
-            let ik = control::TwoBoneIk::new(skeleton, joints[index], hinge, goal, pole.is_some(), clips);
+            let facing = pole.is_some().then_some(control::Pole::Direction(Space::MODEL));
+            let options = control::LimbOptions { pole: facing, ..Default::default() };
+            let ik = control::TwoBoneIk::new(skeleton, joints[index], hinge, goal, options, clips);
             let turn = leg.rotation_offset.as_ref().map(|turn| cx.constant("rotation_offset", turn, Type::Quat));
             let (plants, limits) = (self.mode == FootMode::Plant, limits.map(|limit| limit.unwrap_or(length / 2.0)));
             Ok(control::Leg {

@@ -1,5 +1,8 @@
 //! The kinds of control. Each has a file with its model, and how that becomes a solver of core's and its inputs.
 
+mod aim;
+mod bounded;
+mod chain_ik;
 mod foot_placement;
 mod hug_ground;
 mod spline;
@@ -10,11 +13,13 @@ mod two_bone_ik;
 /// The public parts of the files above.
 pub(crate) mod definitions {
     pub use super::ControlKind;
+    pub use super::aim::{Aim, AimSpring, BeyondLimit};
+    pub use super::chain_ik::ChainIk;
     pub use super::foot_placement::{Conform, FloorBase, FootBody, FootLock, FootMode, FootPlacement, Leg};
     pub use super::hug_ground::HugGround;
     pub use super::spline::{Spline, SplineRotation};
     pub use super::trail::Trail;
-    pub use super::two_bone_ik::TwoBoneIk;
+    pub use super::two_bone_ik::{EndRotation, TwoBoneIk};
 }
 
 pub(crate) use stage::ControlStage;
@@ -72,6 +77,10 @@ definitions! {
     Spline = "spline",
     /// Makes a chain lag or swing behind its head.
     Trail = "trail",
+    /// Turns a joint, or a chain, toward a point.
+    Aim = "aim",
+    /// Curls a chain of any length to reach a point.
+    ChainIk = "chain_ik",
     /// Bends a limb to reach a point.
     TwoBoneIk = "two_bone_ik",
 }

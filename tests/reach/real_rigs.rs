@@ -1,0 +1,53 @@
+//! Rigs with turned and scaled parents, with no axis given.
+
+use crate::common::*;
+use crate::support::*;
+use glam::{DVec3, Vec3};
+use throng::asset::Asset;
+
+fn load(path: &str) -> Option<Asset> {
+    shared(&format!("assets/{path}")).map(|path| throng::import::load(path, &Default::default()).unwrap().asset)
+}
+
+#[test]
+fn heads_face_their_targets_and_chains_reach_theirs() {
+    let rigs = [
+        ("gltf/RobotExpressive.glb", "Walking", "Head", ["ShoulderL", "Palm2L"]),
+        ("gltf/Fox.glb", "Walk", "b_Head_05", ["b_LeftLeg01_015", "b_LeftFoot02_018"]),
+    ];
+    for (path, clip, head, [start, end]) in rigs {
+        let Some(asset) = load(path) else { return };
+        let skeleton = asset.skeleton();
+        let play = |keys: &str| Actor::new(&asset, &graph(&[keys]).replace("'pose'", &format!("'{clip}'")));
+        let mut actor = play(&format!("type = 'aim', joint = '{head}', target = 't', chain = 2, upright = true"));
+        let head = skeleton.find(head).unwrap();
+        let rest = skeleton.to_model(|joint| skeleton.joints()[joint].rest)[head];
+        let [left, forward] = [DVec3::X, DVec3::Z].map(|axis| rest.inverse().transform_vector3(axis).as_vec3());
+        let target = toward(35.0, 20.0) * rest.translation.length() as f32 * 4.0;
+        actor.step(0.3).at(target);
+        assert!(degrees_between(actor.axis(head, forward), target - actor.position(head)) < 0.01, "{path}");
+        assert_near(actor.axis(head, left).y, 0.0);
+
+        let mut actor =
+            play(&format!("type = 'chain_ik', start = '{start}', end = '{end}', target = 't', weight = 'w'"));
+        actor.set("w", 0.0).step(0.3);
+        let [start, end] = [start, end].map(|name| skeleton.find(name).unwrap());
+        let span: Vec3 = actor.position(end) - actor.position(start);
+        let target = actor.position(start) + x_turn(-30.0) * span * 0.8;
+        let missed = actor.set("w", 1.0).at(target).position(end).distance(target);
+        assert!(missed < 1e-4, "{path}: {missed}");
+    }
+}
+
+#[test]
+fn the_manuals_examples_run() {
+    let names = ["Spine", "Neck", "Head", "Aerial", "Tail1", "Tail2", "TailTip"];
+    let joints: Vec<_> = names.iter().enumerate().map(|(k, &name)| (name, k.checked_sub(1), [0.0, 0.2, 0.0])).collect();
+    let asset = rig(&joints, [throng::asset::Clip::new("pose", 1.0)]);
+    let examples: Vec<&str> = include_str!("../../docs/ik.md").split("```toml").skip(1).collect();
+    assert_eq!(examples.len(), 3);
+    for example in examples {
+        let text = example.split("```").next().unwrap();
+        Actor::new(&asset, &format!("output = 'pose'\nparameters.interest = [1, 1, 1]\n{text}")).step(0.1);
+    }
+}
