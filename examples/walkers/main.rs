@@ -1,7 +1,7 @@
-//! Walkers on hilly ground, with their feet planted. It writes a picture of them.
+//! Walkers on hilly ground, with their feet planted and their heads tracking a point. It writes a picture of them.
 //!
 //! ```sh
-//! cargo run --release --example walkers -- hero.glb --clip Walk --feet LeftFoot,RightFoot
+//! cargo run --release --example walkers -- hero.glb --clip Walk --feet LeftFoot,RightFoot --head Head
 //! ```
 
 mod picture;
@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::sync::Arc;
 use throng::asset::Asset;
-use throng::model::{Conform, FootBody, FootLock, FootPlacement, GraphDef, Leg};
+use throng::model::{Aim, Conform, FootBody, FootLock, FootPlacement, GraphDef, Leg};
 use throng::{Crowd, CrowdOptions, Graph, HeightField, Matrix3x4, Output, import};
 
 type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error>>;
@@ -32,6 +32,9 @@ struct Arguments {
     /// The ankles, with commas between. With more than two, the body tilts with the ground.
     #[arg(long, value_delimiter = ',', required = true)]
     feet: Vec<String>,
+    /// The joint that looks at the red marker.
+    #[arg(long)]
+    head: Option<String>,
     /// Where the picture goes.
     #[arg(long, default_value = "walkers.png")]
     png: PathBuf,
@@ -86,7 +89,12 @@ fn run(arguments: &Arguments) -> Result {
     if feet.len() > 2 {
         placement = placement.conform(Conform::default());
     }
-    let mut crowd = crowd(&walk.control(placement), &rig.asset)?;
+    let (mut definition, marker) = (walk.control(placement), Vec3::new(0.0, 1.9, 0.6) * size);
+    if let Some(head) = &arguments.head {
+        let aim = Aim::default().joint(head).target(marker.to_array()).space("world");
+        definition = definition.control(aim.chain(2_usize).max_angle(70).upright(true));
+    }
+    let mut crowd = crowd(&definition, &rig.asset)?;
     let ground = Arc::new(hills(size)?);
     crowd.set_ground(ground.clone());
     let (position, rotation) = (crowd.graph().parameter("position")?, crowd.graph().parameter("rotation")?);
@@ -113,6 +121,7 @@ fn run(arguments: &Arguments) -> Result {
 
     let mut scene = picture::Scene::new(size);
     scene.add_ground(&ground);
+    scene.add_marker(marker);
     for (&id, place) in walkers.iter().zip(places) {
         let joints: Vec<_> = crowd.model(id)?.iter().map(|joint| place * affine(joint)).collect();
         rig.meshes.iter().for_each(|mesh| scene.add_mesh(mesh, &joints, &ground));

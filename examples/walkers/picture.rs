@@ -37,6 +37,13 @@ impl Scene {
         }
     }
 
+    pub fn add_marker(&mut self, at: Vec3) {
+        for (x, y) in [(1.0, 1.0), (1.0, -1.0), (-1.0, 1.0), (-1.0, -1.0)] {
+            let corners = [Vec3::X * x, Vec3::Y * y, Vec3::Z].map(|corner| at + corner * 0.08 * self.size);
+            self.add(corners, Vec3::new(0.8 + 0.1 * y - 0.05 * x, 0.1, 0.1));
+        }
+    }
+
     /// Skins a mesh by the `joints`' places in the world, and adds it with the shadow straight under it.
     pub fn add_mesh(&mut self, mesh: &Mesh, joints: &[Affine3A], ground: &HeightField) {
         let skin = mesh.skin.joints.iter().zip(&mesh.skin.inverse_binds);

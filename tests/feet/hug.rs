@@ -34,3 +34,9 @@ fn an_anchor_fixes_distances() {
     assert_at(wheel("height = 0.8\nanchor = 'hull'\nhorizontal = 10").position(1), [6.0, 0.8, 8.0]);
     assert_at(wheel("anchor = 'hull'\nvertical = 1.25").position(1), [3.0, 0.75, 4.0]);
 }
+
+#[test]
+fn an_aim_turns_it_toward_its_anchor() {
+    let actor = wheel("height = 0.8\n[[controls]]\ntype = 'aim'\njoint = 'wheel'\ntarget = [0, 0, 0]\nspace = 'hull'");
+    assert_at(actor.model_rotation(1) * Vec3::Z, Vec3::new(-3.0, 1.2, -4.0).normalize());
+}

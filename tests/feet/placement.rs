@@ -45,6 +45,26 @@ fn a_pole_turns_the_knee() {
 }
 
 #[test]
+fn a_leg_bends_as_two_bone_ik_does() {
+    let shape = "pole = [1, 0, 1], twist = 20, soften = 0.8, align = true";
+    let mut leg = standing("stand", &format!("legs = [{{ end = 'left', {shape} }}]"), GroundPlane::level(-0.1));
+    let ik = "type = 'two_bone_ik', start = 'left_hip', middle = 'left_knee', end = 'left', offset = [0, -0.1, 0]";
+    let mut limb = Actor::new(&biped(), &format!("output = 'stand'\ncontrols = [{{ {ik}, {shape} }}]"));
+    assert_at(leg.step(DT).position(LEFT - 1), limb.step(DT).position(LEFT - 1));
+    assert_at(leg.position(LEFT), limb.position(LEFT));
+    assert!(leg.position(LEFT).y > 0.01, "softening keeps it short of the ground");
+}
+
+#[test]
+fn an_aim_after_conforming_stays_on_its_target() {
+    let aim = "[[controls]]\ntype = 'aim'\njoint = 'right_hip'\ntarget = [3, 1, 4]";
+    let mut actor = standing("stand", &format!("body = {{}}\nconform = {{}}\n{aim}"), tilted(x_turn(-15.0)));
+    assert_turned(actor.step(DT).model_rotation(PELVIS), x_turn(-15.0));
+    let toward = Vec3::new(3.0, 1.0, 4.0) - actor.position(RIGHT - 2);
+    assert_at(actor.model_rotation(RIGHT - 2) * Vec3::Z, toward.normalize());
+}
+
+#[test]
 fn feet_rise_with_a_raised_floor_and_keep_their_lift() {
     assert_near(standing("stand", "", GroundPlane::level(0.1)).step(DT).position(RIGHT).y, 0.2);
     assert_near(standing("lift", "", GroundPlane::level(0.2)).step(DT).position(LEFT).y, 0.35);

@@ -17,10 +17,10 @@ const UP: [f32; 3] = [0.0, 1.0, 0.0];
 /// One leg of a [`FootPlacement`]. Lengths are metres in model space.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Leg {
-    /// It takes an offset in model space, and the `pole` if there is one.
+    /// It takes an offset in model space.
     pub ik: TwoBoneIk,
-    /// A direction in model space.
-    pub pole: Option<[f32; 3]>,
+    /// Its operands after that.
+    pub shape: Vec<f32>,
     /// Where the ray starts from, in height.
     pub hip: Moved,
     /// The ankle.
@@ -267,7 +267,9 @@ impl FootPlacement {
 
         let mut operands = [L::splat(0.0); MAX_OPERANDS];
         operands[..4].copy_from_slice(&[weight, offset.x, rise, offset.z]);
-        operands[4..7].copy_from_slice(&Vec3::splat(leg.pole.unwrap_or(ORIGIN)).to_array());
+        for k in 0..leg.shape.len() {
+            operands[4 + k] = L::splat(leg.shape[k]);
+        }
         leg.ik.solve(pose, &mut call.with_operands(&operands));
         leg.foot.turn_to(pose, call, rotation, weight);
     }

@@ -69,6 +69,13 @@ pub struct Leg {
     pub hinge: Option<Input>,
     /// The direction in model space for the knee to face. Default: as it is animated.
     pub pole: Option<Input>,
+    /// Degrees about the line from hip to ankle.
+    pub twist: Option<Input>,
+    /// The share of its full reach from which the ankle falls behind, so that the knee does not snap straight.
+    pub soften: Option<Input>,
+    /// Bends the knee from its rest rotation, which drops any turn that is animated off its hinge.
+    #[serde(default)]
+    pub align: bool,
     /// The foot's axis to lay along the ground's normal. Default: the foot keeps its animated tilt from the ground.
     pub up_axis: Option<Input>,
     /// A last turn of the foot, in its own space.
@@ -173,6 +180,20 @@ impl Leg {
     /// The leg that ends in this ankle.
     pub fn new(end: impl Into<String>) -> Self {
         Self { end: end.into(), ..Self::default() }
+    }
+
+    /// How it bends, and the operands that say so to its solver.
+    fn shape(&self, cx: &mut Resolver) -> Result<(control::LimbOptions, Vec<f32>)> {
+        let (pole, soften) = (direction(cx, "pole", &self.pole)?, cx.size("soften", &self.soften)?);
+        let twist = self.twist.as_ref().map(|twist| cx.constant("twist", twist, Type::Float)).transpose()?;
+        let options = control::LimbOptions {
+            pole: pole.map(|_| control::Pole::Direction(Space::MODEL)),
+            twists: twist.is_some(),
+            softens: soften.is_some(),
+            aligns: self.align,
+            ..Default::default()
+        };
+        Ok((options, pole.into_iter().flatten().chain(twist.map(|twist| twist[0])).chain(soften).collect()))
     }
 
     /// Its hip, knee and ankle.
@@ -280,16 +301,14 @@ impl FootPlacement {
                 return cx.fail("up_axis", "`up_axis` and `rotation_offset` need `orient`");
             }
             let ([hip, _, ankle], length) = (joints[index], length(&rest, joints[index]));
-            let (hinge, pole) = (direction(cx, "hinge", &leg.hinge)?, direction(cx, "pole", &leg.pole)?);
+            let (hinge, (options, shape)) = (direction(cx, "hinge", &leg.hinge)?, leg.shape(cx)?);
             let (goal, clips) = ((Goal::Offset, Space::MODEL), cx.asset.clips().iter().map(|clip| &**clip));
-            let facing = pole.is_some().then_some(control::Pole::Direction(Space::MODEL));
-            let options = control::LimbOptions { pole: facing, ..Default::default() };
             let ik = control::TwoBoneIk::new(skeleton, joints[index], hinge, goal, options, clips);
             let turn = leg.rotation_offset.as_ref().map(|turn| cx.constant("rotation_offset", turn, Type::Quat));
             let (plants, limits) = (self.mode == FootMode::Plant, limits.map(|limit| limit.unwrap_or(length / 2.0)));
             Ok(control::Leg {
                 ik: ik.map_err(|error| cx.locate("end", error))?,
-                pole,
+                shape,
                 hip: Moved::new(skeleton, hip),
                 foot: Moved::new(skeleton, ankle),
                 sole: if plants && self.foot_offset.is_some() { offset } else { rest[ankle].translation.y as f32 },
