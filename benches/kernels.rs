@@ -37,6 +37,9 @@ const GRAPHS: &[(&str, &str)] = &[
         "chain_ik",
         "output = 'c0'\ncontrols = [{ type = 'chain_ik', start = 'j1', end = 'j4', target = [0.1, 'u', 0.1] }]",
     ),
+    ("joint", "output = 'c0'\ncontrols = [{ type = 'joint', joint = 'j3', add_rotation = 'euler(0, 90 * u, 0)' }]"),
+    ("twist", "output = 'c0'\ncontrols = [{ type = 'twist', joint = 'j3', source = 'j4', factor = 'u' }]"),
+    ("turret", "output = 'c0'\ncontrols = [{ type = 'turret', joint = 'j2', pitch_joint = 'j3', yaw = '90 * u' }]"),
     (
         "foot_placement",
         "output = 'c0'\ncontrols = [{ type = 'foot_placement', legs = [{ end = 'j4' }, { end = 'j8' }], body = {}, lock = {} }]",

@@ -9,13 +9,16 @@ mod chain_ik;
 pub(crate) mod descent;
 mod foot_placement;
 mod hug_ground;
+mod joint;
 mod mirror;
 mod model_layer;
 mod moved;
+mod rest_frame;
 mod space;
 mod spline;
 mod strand;
 mod trail;
+mod twist;
 mod two_bone_ik;
 
 pub use aim::{Aim, AimLag, AimLimits, AimSettings, AimSpring};
@@ -25,12 +28,14 @@ pub use call::{DebugLine, LineKind};
 pub use chain_ik::{ChainIk, ChainSettings};
 pub use foot_placement::{FootLock, FootPlacement, Leg};
 pub use hug_ground::HugGround;
+pub use joint::{Edit, EditMode, EditSpace, Edits, JointEdit};
 pub use mirror::{Mirror, Symmetry};
 pub use model_layer::ModelLayer;
 pub use moved::Moved;
 pub use space::Space;
 pub use spline::{Spline, SplineTurn};
 pub use trail::{Trail, TrailSettings};
+pub use twist::{Twist, TwistAxes};
 pub use two_bone_ik::{EndTurn, Goal, LimbOptions, Pole, TwoBoneIk};
 
 use crate::bake::{Channel, Channels, Varying};
@@ -187,9 +192,11 @@ controls! {
     ChainIk,
     FootPlacement,
     HugGround,
+    JointEdit,
     Mirror,
     ModelLayer,
     Spline,
     Trail,
+    Twist,
     TwoBoneIk,
 }

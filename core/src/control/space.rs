@@ -17,7 +17,6 @@ pub struct Space {
     is_world: bool,
 }
 
-#[allow(dead_code, reason = "no control takes a rotation yet")]
 impl Space {
     /// The space that outputs are in.
     pub const MODEL: Self = Self { path: Vec::new(), offset: None, is_world: false };

@@ -15,7 +15,8 @@ const SPACES: [&str; 5] = ["world", "actor", "model", "parent", "self"];
 /// A control's name that was given or read.
 pub(super) struct ControlName {
     name: String,
-    /// Of its strength.
+    /// What is read of it, such as `strength`, and where that is.
+    reading: String,
     address: usize,
     /// Where it was first read, until a control takes it.
     unclaimed: Option<Place>,
@@ -74,37 +75,54 @@ impl<'m> Resolver<'m> {
         Ok(Motion { translation: translation.into(), rotation })
     }
 
+    /// What the host knows a name of the present scope as.
+    pub(crate) fn full_name(&self, name: &str) -> String {
+        format!("{}{name}", self.scopes[self.place.scope].prefix)
+    }
+
     /// Gives the present control a name, and returns the address of its strength.
     pub(crate) fn name_control(&mut self, name: &str) -> Result<usize> {
-        let index = self.control_name(format!("{}{name}", self.scopes[self.place.scope].prefix));
+        let index = self.control_name("strength", Type::Float, self.full_name(name));
         match self.control_names[index].unclaimed.take() {
             Some(_) => Ok(self.control_names[index].address),
             None => self.fail("name", format!("there are two controls named `{name}`")),
         }
     }
 
-    /// The expression for `strength` of the control with this name in the present scope.
-    pub(super) fn read_strength(&mut self, name: &str) -> Expr {
+    /// The address of something else that can be read of the control with this full name.
+    pub(crate) fn claim_reading(&mut self, reading: &str, ty: Type, name: &str) -> usize {
+        let index = self.control_name(reading, ty, name.into());
+        self.control_names[index].unclaimed = None;
+        self.control_names[index].address
+    }
+
+    /// The expression for a reading, such as `strength`, of the control with this name in the present scope.
+    pub(super) fn read_control(&mut self, reading: &str, ty: Type, name: &str) -> Expr {
         let (name, place) = self.follow_text(name, &self.place);
-        let index = self.control_name(format!("{}{name}", self.scopes[place.scope].prefix));
-        Expr::global(Type::Float, self.control_names[index].address)
+        let index = self.control_name(reading, ty, format!("{}{name}", self.scopes[place.scope].prefix));
+        Expr::global(ty, self.control_names[index].address)
     }
 
-    fn control_name(&mut self, name: String) -> usize {
-        self.control_names.iter().position(|known| known.name == name).unwrap_or_else(|| {
-            let address = self.declare(format!("strength({name})"), ParameterType::Float, false, [0.0; 4]);
-            self.tree.layout.strengths.push(address);
-            self.control_names.push(ControlName { name, address, unclaimed: Some(self.place.clone()) });
-            self.control_names.len() - 1
-        })
+    fn control_name(&mut self, reading: &str, ty: Type, name: String) -> usize {
+        self.control_names.iter().position(|known| known.name == name && known.reading == reading).unwrap_or_else(
+            || {
+                let address = self.declare(format!("{reading}({name})"), ParameterType::of(ty), false, [0.0; 4]);
+                self.tree.layout.strengths.extend((reading == "strength").then_some(address));
+                let unclaimed = Some(self.place.clone());
+                self.control_names.push(ControlName { name, reading: reading.into(), address, unclaimed });
+                self.control_names.len() - 1
+            },
+        )
     }
 
-    /// Checks that every control whose strength is read exists.
+    /// Checks that every control that is read exists.
     pub(super) fn check_control_names(&self) -> Result<()> {
-        let claimed =
-            || self.control_names.iter().filter(|known| known.unclaimed.is_none()).map(|known| known.name.as_str());
-        let fault = |known: &ControlName| {
-            Some(known.unclaimed.as_ref()?.locate(Error::unknown("control", &known.name, claimed())))
+        let fault = |read: &ControlName| {
+            let place = read.unclaimed.as_ref()?;
+            let claimed =
+                self.control_names.iter().filter(|known| known.unclaimed.is_none() && known.reading == read.reading);
+            let what = if read.reading == "strength" { "control" } else { "turret" };
+            Some(place.locate(Error::unknown(what, &read.name, claimed.map(|known| known.name.as_str()))))
         };
         self.control_names.iter().find_map(fault).map_or(Ok(()), Err)
     }

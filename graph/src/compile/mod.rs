@@ -10,6 +10,7 @@
 
 mod aim_profiles;
 mod annotate;
+mod chains;
 pub(crate) mod clip_names;
 mod controls;
 pub(crate) mod joints;

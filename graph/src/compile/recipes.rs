@@ -24,14 +24,27 @@ const SHIPPED_FILES: &[(&str, &str)] = shipped![
     "by_joint_direction",
     "by_movement_mode",
     "by_speed_band",
+    "damage",
+    "damage_hinge",
+    "damage_spring",
     "directional",
+    "engine_tilt",
+    "flap",
     "flight",
     "jump",
     "jump_lean",
     "lean_by_tilt",
     "lean_by_turn",
+    "oscillate",
+    "propeller",
+    "recoil",
+    "spin",
+    "suspension",
+    "swing",
     "turn_in_place",
+    "vibration",
     "weapon_fire",
+    "wheel",
 ];
 
 static SHIPPED: LazyLock<IndexMap<&str, Recipe>> = LazyLock::new(|| {
@@ -42,6 +55,29 @@ static SHIPPED: LazyLock<IndexMap<&str, Recipe>> = LazyLock::new(|| {
 impl<'m> Resolver<'m> {
     /// Makes the current node the output of one use of a recipe.
     pub(crate) fn inline(&mut self, name: &'m str, given: &'m IndexMap<String, Argument>) -> Result<Kind> {
+        let node = self.draft().node.name.clone();
+        let (recipe, place) = self.open_recipe(name, given, "subgraph", node)?;
+        let Some(output) = &recipe.output else {
+            return self.fail("recipe", format!("recipe `{name}` has no `output`; use it among `controls`"));
+        };
+        let scope = place.scope;
+        self.at(place, |cx| {
+            cx.deeper(|cx| {
+                let output = |cx: &mut Self| cx.within("output", |cx| cx.define_as(output));
+                let kind = cx.with_controls(&recipe.controls, output)?;
+                cx.finish_scope(scope).map(|()| kind)
+            })
+        })
+    }
+
+    /// Makes the scope for one use of a recipe, by the subgraph or control that is named `node`.
+    pub(super) fn open_recipe(
+        &mut self,
+        name: &'m str,
+        given: &'m IndexMap<String, Argument>,
+        user: &'static str,
+        node: String,
+    ) -> Result<(&'m Recipe, Place)> {
         let own = self.graph.recipes.get(name);
         let Some(recipe) = own.or_else(|| SHIPPED.get(name)) else {
             let known = self.graph.recipes.keys().map(String::as_str).chain(SHIPPED.keys().copied());
@@ -49,9 +85,9 @@ impl<'m> Resolver<'m> {
         };
         self.check_expansion(name).map_err(|error| self.locate("recipe", error))?;
 
-        let (scope, node) = (self.scopes.len(), self.draft().node.name.clone());
-        let caller = self.place.key("recipe");
-        let within = Some(Arc::new(Use { recipe: name.into(), node: node.clone(), caller, is_shipped: own.is_none() }));
+        let (scope, caller) = (self.scopes.len(), self.place.key("recipe"));
+        let within =
+            Some(Arc::new(Use { recipe: name.into(), user, node: node.clone(), caller, is_shipped: own.is_none() }));
         let place = match recipe.origin.0 {
             Some(_) => Place { scope, within, origin: recipe.origin.clone(), ..Place::default() },
             None => Place { scope, within, ..self.scopes[0].place.key("recipes").key(name) },
@@ -59,14 +95,7 @@ impl<'m> Resolver<'m> {
         check_arguments(recipe, &place)?;
         let arguments = self.bind(name, recipe, &place, given)?;
         self.scopes.push(Scope::of_recipe(recipe, place.clone(), format!("{node}/"), arguments));
-
-        self.at(place, |cx| {
-            cx.deeper(|cx| {
-                let output = |cx: &mut Self| cx.within("output", |cx| cx.define_as(&recipe.output));
-                let kind = cx.with_controls(&recipe.controls, output)?;
-                cx.finish_scope(scope).map(|()| kind)
-            })
-        })
+        Ok((recipe, place))
     }
 
     /// Refuses a recipe that uses itself, and recipes that multiply beyond reason.

@@ -21,7 +21,8 @@ pub(crate) struct Place {
 #[derive(Debug)]
 pub(crate) struct Use {
     pub recipe: String,
-    /// The name of the `subgraph` node.
+    /// Whether a `subgraph` or a `control` uses it, and that one's name.
+    pub user: &'static str,
     pub node: String,
     pub caller: Place,
     pub is_shipped: bool,
@@ -43,8 +44,8 @@ impl Place {
             Some(Use { is_shipped: true, recipe, caller, .. }) => {
                 caller.locate(error.within(format_args!("recipe `{recipe}`")))
             }
-            Some(Use { node, .. }) if error.kind() != ErrorKind::Limit => {
-                self.origin.locate(&self.path, error.within(format_args!("subgraph `{node}`")))
+            Some(Use { user, node, .. }) if error.kind() != ErrorKind::Limit => {
+                self.origin.locate(&self.path, error.within(format_args!("{user} `{node}`")))
             }
             _ => self.origin.locate(&self.path, error),
         }

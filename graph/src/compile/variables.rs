@@ -4,6 +4,7 @@ use super::resolve::Resolver;
 use super::scope::{Binding, Place};
 use crate::Variable;
 use crate::compiled::Emitter;
+use crate::control::TURRET_READINGS;
 use crate::decide::probe::{Reading, Watch};
 use crate::expr::{Expr, Names, Operand, RESERVED, Type, is_identifier};
 use crate::model::{Argument, Emit, Input, Parameter, ParameterType, TypedParameter};
@@ -434,7 +435,10 @@ impl Names for Resolver<'_> {
             return Ok(Expr::constant(Type::Bool, [f32::from(is_given); 4]));
         }
         if function == "strength" {
-            return Ok(self.read_strength(names[0]));
+            return Ok(self.read_control(function, Type::Float, names[0]));
+        }
+        if let Some(&(_, ty)) = TURRET_READINGS.iter().find(|(reading, _)| *reading == function) {
+            return Ok(self.read_control(function, ty, names[0]));
         }
         if matches!(function, "pos" | "rot") {
             return self.read_joint(function, &self.follow_text(names[0], &self.place).0);

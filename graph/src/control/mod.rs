@@ -5,9 +5,13 @@ mod bounded;
 mod chain_ik;
 mod foot_placement;
 mod hug_ground;
+mod joint;
+mod recipe;
 mod spline;
 mod stage;
 mod trail;
+mod turret;
+mod twist;
 mod two_bone_ik;
 
 /// The public parts of the files above.
@@ -17,15 +21,21 @@ pub(crate) mod definitions {
     pub use super::chain_ik::ChainIk;
     pub use super::foot_placement::{Conform, FloorBase, FootBody, FootLock, FootMode, FootPlacement, Leg};
     pub use super::hug_ground::HugGround;
+    pub use super::joint::Joint;
+    pub use super::recipe::ControlRecipe;
     pub use super::spline::{Spline, SplineRotation};
     pub use super::trail::Trail;
+    pub use super::turret::{Turret, TurretSector};
+    pub use super::twist::Twist;
     pub use super::two_bone_ik::{EndRotation, TwoBoneIk};
 }
 
 pub(crate) use stage::ControlStage;
+pub(crate) use turret::READINGS as TURRET_READINGS;
 
 use crate::model;
 use crate::node::prelude::*;
+use stage::Effect;
 use throng_core::control::Control;
 
 /// A control with its names looked up.
@@ -38,6 +48,22 @@ pub(crate) struct Resolved {
     pub inputs: Vec<(usize, Operand)>,
 }
 
+macro_rules! conversions {
+    ($($variant:ident($settings:ident)),+) => {
+        $(impl From<model::$settings> for ControlKind {
+            fn from(settings: model::$settings) -> Self {
+                Self::$variant(settings)
+            }
+        }
+
+        impl From<model::$settings> for model::Control {
+            fn from(settings: model::$settings) -> Self {
+                Self::new(settings)
+            }
+        })+
+    };
+}
+
 macro_rules! definitions {
     ($($(#[$doc:meta])* $variant:ident = $name:literal),+ $(,)?) => {
         /// The kinds of control, each with its settings.
@@ -45,24 +71,25 @@ macro_rules! definitions {
         #[non_exhaustive]
         #[allow(clippy::large_enum_variant, reason = "a graph has few, and only until it is compiled")]
         pub enum ControlKind {
-            $($(#[$doc])* #[serde(rename = $name)] $variant(model::$variant)),+
+            $($(#[$doc])* #[serde(rename = $name)] $variant(model::$variant),)+
+            /// Turns at a limited speed and within limits.
+            #[serde(rename = "turret")]
+            Turret(model::Turret),
+            /// The controls of a recipe.
+            #[serde(rename = "recipe")]
+            Recipe(model::ControlRecipe),
         }
 
-        $(impl From<model::$variant> for ControlKind {
-            fn from(settings: model::$variant) -> Self {
-                Self::$variant(settings)
-            }
-        }
-
-        impl From<model::$variant> for model::Control {
-            fn from(settings: model::$variant) -> Self {
-                Self::new(settings)
-            }
-        })+
+        conversions!($($variant($variant),)+ Turret(Turret), Recipe(ControlRecipe));
 
         impl ControlKind {
-            pub(crate) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Resolved> {
-                match self { $(Self::$variant(settings) => settings.resolve(cx)),+ }
+            /// Resolves the control that has this name, and this index in its chain.
+            fn resolve<'m>(&'m self, cx: &mut Resolver<'m>, name: Option<&str>, index: usize) -> Result<Effect> {
+                match self {
+                    $(Self::$variant(settings) => settings.resolve(cx).map(Effect::from),)+
+                    Self::Turret(turret) => Ok(Effect::Turret(Box::new(turret.resolve(cx, name)?), Vec::new())),
+                    Self::Recipe(used) => cx.inline_controls(used, name, index).map(Effect::Chain),
+                }
             }
         }
     };
@@ -81,6 +108,10 @@ definitions! {
     Aim = "aim",
     /// Curls a chain of any length to reach a point.
     ChainIk = "chain_ik",
+    /// Moves, turns and scales joints.
+    Joint = "joint",
+    /// Turns a joint by a share of another's twist.
+    Twist = "twist",
     /// Bends a limb to reach a point.
     TwoBoneIk = "two_bone_ik",
 }

@@ -1,6 +1,7 @@
 //! One control of a chain: what all kinds share, which is how strongly and when it acts.
 
 use super::Resolved;
+use super::turret::Drive;
 use crate::decide::fade::ease;
 use crate::decide::walk::{INSTANT, settle};
 use crate::model::{Control, Ease};
@@ -43,19 +44,40 @@ impl Switch {
     }
 }
 
+/// What a control does with its strength. Solvers come with their instructions, once those are emitted.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Effect {
+    /// Runs groups of solvers, each group with operands of its own.
+    Solve(Vec<(Resolved, Vec<u16>)>),
+    Turret(Box<Drive>, Vec<u16>),
+    /// Multiplies the strengths of a recipe's controls.
+    Chain(Vec<ControlStage>),
+}
+
+impl From<Vec<Resolved>> for Effect {
+    fn from(parts: Vec<Resolved>) -> Self {
+        let has_solvers = |part: &Resolved| !part.solvers.is_empty();
+        Self::Solve(parts.into_iter().filter(has_solvers).map(|part| (part, Vec::new())).collect())
+    }
+}
+
+impl From<Resolved> for Effect {
+    fn from(control: Resolved) -> Self {
+        vec![control].into()
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct ControlStage {
     /// Its name, or else its place in the list.
     label: String,
-    control: Resolved,
+    effect: Effect,
     weight: Operand,
     switch: Option<Switch>,
     /// While this holds, it does nothing.
     skips: Option<Operand>,
     /// The address that expressions and the host read its strength from, if it has a name.
     strength: Option<usize>,
-    /// One for each of its solvers.
-    instructions: Vec<u16>,
 }
 
 impl ControlStage {
@@ -77,31 +99,48 @@ impl ControlStage {
             .chain(control.skip_when_hidden.then(|| "not visible".into()))
             .reduce(|a, b| format!("{a} or {b}"));
         Ok(Self {
-            label: control.name.clone().unwrap_or_else(|| index.to_string()),
-            control: control.kind.resolve(cx)?,
+            label: cx.full_name(&control.name.clone().unwrap_or_else(|| index.to_string())),
+            effect: control.kind.resolve(cx, control.name.as_deref(), index)?,
             weight: cx.number("weight", &control.weight, 1.0)?,
             switch: switch.transpose()?,
             skips: skips.map(|text| cx.global_input("off_at_lod", &text.into(), Type::Bool)).transpose()?,
             strength: control.name.as_ref().map(|name| cx.name_control(name)).transpose()?,
-            instructions: Vec::new(),
         })
     }
 
     /// Emits its instructions, which change the pose in a register.
     pub(crate) fn emit(&mut self, builder: &mut Builder, pose: Register) -> Result<()> {
-        let push = |control| builder.push(Instruction::Control { pose, other: None, control });
-        self.instructions = self.control.solvers.iter().cloned().map(push).collect::<Result<_>>()?;
-        Ok(())
+        let mut push = |control: &Resolved, instructions: &mut Vec<u16>| {
+            let push = |control| builder.push(Instruction::Control { pose, other: None, control });
+            control.solvers.iter().cloned().map(push).collect::<Result<_>>().map(|pushed| *instructions = pushed)
+        };
+        match &mut self.effect {
+            Effect::Solve(parts) => parts.iter_mut().try_for_each(|(part, instructions)| push(part, instructions)),
+            Effect::Turret(drive, instructions) => push(&drive.joints, instructions),
+            Effect::Chain(stages) => stages.iter_mut().try_for_each(|stage| stage.emit(builder, pose)),
+        }
     }
 
     pub(crate) fn needs(&self) -> Needs {
-        self.control.solvers.iter().fold(Needs::default(), |needs, solver| needs + Needs::entry(solver.operands()))
+        let add = |needs, part: &Resolved| {
+            part.solvers.iter().fold(needs, |needs: Needs, solver| needs + Needs::entry(solver.operands()))
+        };
+        match &self.effect {
+            Effect::Solve(parts) => parts.iter().map(|(part, _)| part).fold(Needs::default(), add),
+            Effect::Turret(drive, _) => add(Needs::default(), &drive.joints),
+            Effect::Chain(stages) => stages.iter().fold(Needs::default(), |needs, stage| needs + stage.needs()),
+        }
     }
 
     pub(crate) fn describe(&self, out: &mut Description) {
         if let Some(switch) = &self.switch {
             let level = record!(Level { stamp: Shape::Count, progress: Shape::Float(0.0, 1.0) });
             out.own(&format!("active {}", self.label), switch.level, level);
+        }
+        match &self.effect {
+            Effect::Solve(_) => {}
+            Effect::Turret(drive, _) => drive.describe(out, &self.label),
+            Effect::Chain(stages) => stages.iter().for_each(|stage| stage.describe(out)),
         }
     }
 
@@ -112,21 +151,32 @@ impl ControlStage {
         if self.switch.is_some() || self.skips.is_some() || self.strength.is_some() {
             strength = self.limit(step, site, strength);
         }
-        let Some((&first, others)) = self.instructions.split_first().filter(|_| strength > 0.0 && posed) else {
-            return;
-        };
-        let operands = step.pen + 1;
-        step.write(first, &[strength], 0);
-        for &(words, input) in &self.control.inputs {
-            let [x, y, z, w] = step.vector(input, site);
-            let near = |value: f32| value.at_most(FAR).at_least(-FAR);
-            step.write_operands([near(x), near(y), near(z), near(w)], words);
+        match &self.effect {
+            Effect::Solve(parts) if parts.len() == 1 => write(step, site, &parts[0], strength, posed),
+            _ => self.act(step, site, strength, posed),
         }
-        let operands = operands..step.pen;
-        for &instruction in others {
-            step.write(instruction, &[], 0);
-            step.state.copy_within(operands.clone(), step.pen);
-            step.pen += operands.len();
+    }
+
+    /// A turret turns, and a recipe's controls fade, also while there is no strength or no pose.
+    #[inline(never)]
+    fn act(&self, step: &mut Step, site: Site, strength: f32, posed: bool) {
+        match &self.effect {
+            Effect::Solve(parts) => parts.iter().for_each(|part| write(step, site, part, strength, posed)),
+            Effect::Turret(drive, instructions) => {
+                let rotations = drive.step(step, site);
+                for (&instruction, [x, y, z, w]) in instructions.iter().zip(rotations) {
+                    if strength > 0.0 && posed {
+                        step.write(instruction, &[strength, x, y, z, w], 0);
+                    }
+                }
+            }
+            Effect::Chain(stages) => {
+                for stage in stages {
+                    let weight = strength * step.weight(stage.weight, site);
+                    let strength = stage.limit(step, site, weight);
+                    stage.act(step, site, strength, posed);
+                }
+            }
         }
     }
 
@@ -141,5 +191,26 @@ impl ControlStage {
             }
         }
         strength
+    }
+}
+
+/// Puts solvers on the tape with their operands.
+#[inline(always)]
+fn write(step: &mut Step, site: Site, (control, instructions): &(Resolved, Vec<u16>), strength: f32, posed: bool) {
+    let Some((&first, others)) = instructions.split_first().filter(|_| strength > 0.0 && posed) else {
+        return;
+    };
+    let operands = step.pen + 1;
+    step.write(first, &[strength], 0);
+    for &(words, input) in &control.inputs {
+        let [x, y, z, w] = step.vector(input, site);
+        let near = |value: f32| value.at_most(FAR).at_least(-FAR);
+        step.write_operands([near(x), near(y), near(z), near(w)], words);
+    }
+    let operands = operands..step.pen;
+    for &instruction in others {
+        step.write(instruction, &[], 0);
+        step.state.copy_within(operands.clone(), step.pen);
+        step.pen += operands.len();
     }
 }

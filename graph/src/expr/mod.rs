@@ -13,7 +13,7 @@ mod check;
 mod code;
 mod filters;
 mod functions;
-mod math;
+pub(crate) mod math;
 mod memory;
 mod parse;
 mod run;

@@ -7,8 +7,23 @@ use throng_core::{Error, Result};
 pub const RESERVED: &[&str] = &["and", "dt", "false", "not", "or", "time", "true"];
 
 /// The functions whose arguments are names in the graph, and not values.
-pub const READS: &[&str] =
-    &["weight", "playing", "phase", "time", "time_left", "curve", "given", "pos", "rot", "strength"];
+pub const READS: &[&str] = &[
+    "weight",
+    "playing",
+    "phase",
+    "time",
+    "time_left",
+    "curve",
+    "given",
+    "pos",
+    "rot",
+    "strength",
+    "yaw",
+    "pitch",
+    "roll",
+    "limited",
+    "moving",
+];
 
 const COMPARISON: u8 = 3;
 const PREFIX: u8 = 6;

@@ -7,16 +7,16 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use std::fmt;
 
-/// Nodes, controls and expressions with named arguments, which a `subgraph` node inlines.
+/// Nodes, controls and expressions with named arguments, which a `subgraph` node or a `recipe` control inlines.
 ///
 /// Within it, an argument's name stands for whatever the caller gave: a value, a joint, a clip, a mask, a pose,
 /// or a list of values or poses.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
 #[setters(into, strip_option)]
 #[non_exhaustive]
 pub struct Recipe {
-    /// The pose that it gives.
-    pub output: Pose,
+    /// The pose that it gives. A recipe without one is used as a control.
+    pub output: Option<Pose>,
     /// The arguments that a caller must give.
     #[serde(default)]
     pub arguments: Vec<String>,
@@ -32,7 +32,7 @@ pub struct Recipe {
     /// The host knows them as `subgraph/name`.
     #[serde(default)]
     pub nodes: IndexMap<String, Node>,
-    /// Run on the output, in order.
+    /// Run in order: on the output, or in the chain that uses the recipe.
     #[serde(default)]
     pub controls: Vec<Control>,
     /// Events that expressions fire.
@@ -46,17 +46,7 @@ pub struct Recipe {
 impl Recipe {
     /// A recipe without arguments.
     pub fn new(output: impl Into<Pose>) -> Self {
-        Self {
-            output: output.into(),
-            arguments: Vec::new(),
-            defaults: IndexMap::new(),
-            expressions: IndexMap::new(),
-            masks: IndexMap::new(),
-            nodes: IndexMap::new(),
-            controls: Vec::new(),
-            emit: Vec::new(),
-            origin: Origin::default(),
-        }
+        Self { output: Some(output.into()), ..Self::default() }
     }
 }
 

@@ -1,0 +1,66 @@
+//! The model's axes as the rest pose has them, carried along by a joint's parent.
+//!
+//! In this frame up is +Y, forward is +Z and a unit is a metre, whatever axes and scales the rig was made with.
+
+use super::descent::half_turn;
+use crate::asset::Skeleton;
+use glam::{DMat3, DQuat, DVec3};
+use throng_simd::{Lanes, Quat, Vec3};
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct RestFrame {
+    /// The joint's own rest translation and rotation.
+    pub translation: [f32; 3],
+    pub rotation: [f32; 4],
+    /// The frame's orientation in the parent's space.
+    pub orientation: [f32; 4],
+    /// The columns of the matrix that takes a vector to the parent's space, and of the one that takes it back.
+    to_parent: [[f32; 3]; 3],
+    from_parent: [[f32; 3]; 3],
+}
+
+impl RestFrame {
+    pub(super) fn new(skeleton: &Skeleton, joint: usize) -> Self {
+        let (mut turn, mut matrix) = (DQuat::IDENTITY, DMat3::IDENTITY);
+        for above in skeleton.ancestors(joint) {
+            let rest = skeleton.joints()[above].rest;
+            let flip = DQuat::from_array(half_turn(Vec3::from(rest.scale)).to_array().map(f64::from));
+            (turn, matrix) = (rest.to_quat() * flip * turn, rest.to_affine().matrix3 * matrix);
+        }
+        // Below a joint that rests at scale 0 there are no metres to go by.
+        let matrix = if matrix.inverse().as_mat3().is_finite() { matrix } else { DMat3::from_quat(turn) };
+        let rest = skeleton.joints()[joint].rest;
+        Self {
+            translation: rest.translation,
+            rotation: rest.to_quat().as_quat().to_array(),
+            orientation: turn.conjugate().as_quat().to_array(),
+            to_parent: matrix.inverse().as_mat3().to_cols_array_2d(),
+            from_parent: matrix.as_mat3().to_cols_array_2d(),
+        }
+    }
+
+    /// An axis to turn about, in the parent's space.
+    pub(super) fn axis_in_parent(&self, axis: DVec3) -> [f32; 3] {
+        Quat::from(self.orientation).rotate(axis.as_vec3().to_array().into()).to_array()
+    }
+
+    /// The same in the joint's own space.
+    pub(super) fn axis_in_joint(&self, axis: DVec3) -> [f32; 3] {
+        Quat::from(self.rotation).conjugate().rotate(self.axis_in_parent(axis).into()).to_array()
+    }
+
+    #[inline(always)]
+    pub(super) fn vector_to_parent<L: Lanes>(&self, vector: Vec3<L>) -> Vec3<L> {
+        times(&self.to_parent, vector)
+    }
+
+    #[inline(always)]
+    pub(super) fn vector_from_parent<L: Lanes>(&self, vector: Vec3<L>) -> Vec3<L> {
+        times(&self.from_parent, vector)
+    }
+}
+
+#[inline(always)]
+fn times<L: Lanes>(&[x, y, z]: &[[f32; 3]; 3], vector: Vec3<L>) -> Vec3<L> {
+    Vec3::splat(x) * vector.x + Vec3::splat(y) * vector.y + Vec3::splat(z) * vector.z
+}

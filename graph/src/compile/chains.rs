@@ -1,0 +1,70 @@
+//! What the controls that edit joints look up, and recipes as links of a chain of controls.
+
+use super::resolve::Resolver;
+use super::scope::Binding;
+use crate::control::ControlStage;
+use crate::model::{Argument, ControlRecipe, Input, OneOrMany};
+use throng_core::control::EditSpace;
+use throng_core::{Error, Result};
+
+impl<'m> Resolver<'m> {
+    /// The indices of the joints at `key`. An argument that is a list is spliced in.
+    pub(crate) fn joint_list(&mut self, key: &str, names: &'m OneOrMany) -> Result<Vec<usize>> {
+        let mut joints = Vec::new();
+        for name in &names.0 {
+            let Some(Binding { value: Argument::Value(Input::List(items)), place, .. }) = self.argument(name) else {
+                joints.push(self.joint(key, name)?);
+                continue;
+            };
+            for (index, item) in items.iter().enumerate() {
+                let Input::Text(name) = item else {
+                    return Err(place.index(index).locate(Error::invalid("expected the name of a joint")));
+                };
+                let (name, place) = self.name_of("a joint", name, place.index(index))?;
+                joints.push(self.asset.skeleton().find(name).map_err(|error| place.locate(error))?);
+            }
+        }
+        // Each solver keeps the path from the root to its joint.
+        let depths = joints.iter().map(|&joint| 1 + self.asset.skeleton().ancestors(joint).count());
+        self.spend(depths.sum())?;
+        Ok(joints)
+    }
+
+    /// As [`Resolver::space`], with `rest` as one more and as the default.
+    pub(crate) fn edit_space(&mut self, key: &str, name: &'m Option<String>, joint: usize) -> Result<EditSpace> {
+        Ok(match self.follow(name.as_deref().unwrap_or("rest"), self.place.key(key)).0 {
+            "parent" => EditSpace::Parent,
+            found if name.is_none() || found == "rest" => EditSpace::Rest,
+            _ => EditSpace::Other(self.space(key, name, "model", joint)?),
+        })
+    }
+
+    /// The controls of one use of a recipe, which is at this `index` of its chain.
+    pub(crate) fn inline_controls(
+        &mut self,
+        used: &'m ControlRecipe,
+        name: Option<&str>,
+        index: usize,
+    ) -> Result<Vec<ControlStage>> {
+        // Each new input of a node is compared with those that it has.
+        let inputs = self.draft().node.inputs.len();
+        self.spend(inputs / 8)?;
+        let node = self.draft().node.name.clone();
+        let label = match name {
+            Some(name) => self.full_name(name),
+            None if node.is_empty() => self.full_name(&format!("{}#{index}", used.recipe)),
+            None => self.full_name(&format!("{node}/{}#{index}", used.recipe)),
+        };
+        let (recipe, place) = self.open_recipe(&used.recipe, &used.with, "control", label)?;
+        if recipe.output.is_some() {
+            return self.fail("recipe", format!("recipe `{}` gives a pose; use it in a `subgraph` node", used.recipe));
+        }
+        let scope = place.scope;
+        self.at(place, |cx| {
+            cx.deeper(|cx| {
+                let stages = cx.each("controls", &recipe.controls, ControlStage::resolve)?;
+                cx.finish_scope(scope).map(|()| stages)
+            })
+        })
+    }
+}
