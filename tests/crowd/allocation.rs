@@ -2,35 +2,9 @@
 
 use crate::common::*;
 use crate::compile;
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+use crate::counting::allocations_so_far;
 use throng::asset::{Asset, ClipEvent, Track};
 use throng::{CharacterId, Crowd, CrowdOptions, Driven, Graph, Matrix3x4, Output, Play, Result};
-
-thread_local! {
-    /// For each thread, since other tests run meanwhile.
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-#[allow(unsafe_code)]
-// SAFETY: every call goes to the system's allocator. Growing and zeroing go through `alloc` by default.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the pointer came from `alloc` above.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 const CHARACTERS: usize = 21;
 const FRAMES: usize = 1000;
@@ -51,13 +25,13 @@ fn asset() -> Asset {
 /// Counts the allocations of all frames. In each, the host sets parameters, updates, and does `more`.
 fn allocations(graph: &Graph, mut more: impl FnMut(&mut Crowd, &[CharacterId], usize) -> Result<()>) -> usize {
     let outputs = [Output::Skinning(0), Output::Model, Output::Local, Output::Curves];
-    let at_first = ALLOCATIONS.get();
+    let at_first = allocations_so_far();
     let mut crowd = Crowd::with_options(graph, CrowdOptions::default().threads(1).outputs(outputs)).unwrap();
     let mut ids = [(); CHARACTERS].map(|()| crowd.spawn());
     let [speed, lift] = ["speed", "lift"].map(|name| graph.parameter::<f32>(name).unwrap());
     let mut matrices = [Matrix3x4::IDENTITY; 4 * CHARACTERS];
 
-    let before = ALLOCATIONS.get();
+    let before = allocations_so_far();
     assert!(before > at_first, "the allocator does not count");
     for frame in 0..FRAMES {
         let speeds: [f32; CHARACTERS] = std::array::from_fn(|index| ((frame + 9 * index) % 120) as f32 / 50.0);
@@ -73,7 +47,7 @@ fn allocations(graph: &Graph, mut more: impl FnMut(&mut Crowd, &[CharacterId], u
             ids[6] = crowd.spawn();
         }
     }
-    ALLOCATIONS.get() - before
+    allocations_so_far() - before
 }
 
 #[test]
@@ -184,7 +158,7 @@ fn snapshots_and_deltas_allocate_nothing_once_their_buffers_have_grown() {
         replica.snapshot_character(id, &mut bytes).unwrap();
         replica.restore_character(id, &bytes).unwrap();
         [&mut server, &mut replica].into_iter().for_each(|crowd| crowd.update(0.02).unwrap());
-        before = if frame == 0 { ALLOCATIONS.get() } else { before };
+        before = if frame == 0 { allocations_so_far() } else { before };
     }
-    assert_eq!(ALLOCATIONS.get(), before);
+    assert_eq!(allocations_so_far(), before);
 }

@@ -1,33 +1,8 @@
 //! The two ways in which a host answers rays.
 
+use crate::counting::allocations_so_far;
 use crate::*;
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
 use std::sync::Mutex;
-
-thread_local! {
-    static ALLOCATIONS: Cell<usize> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-#[allow(unsafe_code)]
-// SAFETY: every call goes to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promises are passed on.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the pointer came from `alloc` above.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 #[derive(Default)]
 struct Recorder(Mutex<Vec<Vec<Ray>>>);
@@ -135,12 +110,12 @@ fn a_snapshot_keeps_answers_and_a_reload_keeps_the_ground() {
 fn neither_way_allocates() {
     let mut actor = Actor::new(&biped(), &text("stand", "body = {}\nlock = {}"));
     let (floor, mut rays) = (Arc::new(GroundPlane::level(0.1)), Vec::with_capacity(2));
-    let before = ALLOCATIONS.get();
+    let before = allocations_so_far();
     assert!(before > 0);
     rays.extend(actor.step(DT).crowd.rays());
     actor.crowd.answer_rays(&rays, &[None; 2]).unwrap();
     actor.step(DT).crowd.cast_rays(&*floor);
     actor.crowd.set_ground(floor);
     actor.step(DT);
-    assert_eq!(ALLOCATIONS.get(), before);
+    assert_eq!(allocations_so_far(), before);
 }

@@ -1,7 +1,7 @@
 //! The figures for Quaternius's Universal Animation Library.
 
 use crate::common::shared;
-use crate::memory::kept;
+use crate::counting::kept;
 use crate::support::{pack, scrubber, worst_error};
 use throng::model::GraphDef;
 use throng::{Graph, Pack, Source};

@@ -2,6 +2,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../common/counting.rs"]
+mod counting;
 
 mod compression;
 mod format;
@@ -10,5 +12,4 @@ mod imports;
 #[cfg(feature = "import")]
 mod library;
 #[cfg(feature = "import")]
-mod memory;
 mod support;
