@@ -3,7 +3,7 @@
 //! | Stage | File | Does |
 //! | --- | --- | --- |
 //! | annotate | `annotate.rs` | adds the graph's events and curves to the asset |
-//! | resolve | `resolve.rs`, `scope.rs`, `variables.rs` | looks up names, inlines recipes, compiles expressions: a [`Tree`](tree::Tree) |
+//! | resolve | `resolve.rs`, `scope.rs`, `inputs.rs` | looks up names, inlines recipes, compiles expressions: a [`Tree`](tree::Tree) |
 //! | share | `tree.rs` | gives each node that is used twice a place of its own |
 //! | lower | `lower.rs`, `library.rs` | folds blends, lays out state, allocates registers, emits instructions |
 //! | link | core's `Builder` | drops constant channels, bakes clips, verifies |
@@ -13,16 +13,19 @@ mod annotate;
 mod chains;
 pub(crate) mod clip_names;
 mod controls;
+mod inputs;
 pub(crate) mod joints;
 pub(crate) mod library;
 pub(crate) mod lower;
 pub(crate) mod masks;
+mod parameters;
 mod recipes;
 pub(crate) mod resolve;
 mod scope;
 pub(crate) mod sockets;
 pub(crate) mod tree;
 mod variables;
+mod watches;
 
 use crate::Compiled;
 use crate::document::KeyPath;

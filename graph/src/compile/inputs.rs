@@ -1,0 +1,104 @@
+//! Compiling the inputs of nodes and controls.
+
+use super::resolve::Resolver;
+use super::scope::Place;
+use crate::expr::{Expr, Operand, Type};
+use crate::model::Input;
+use throng_core::{Error, Result};
+
+impl<'m> Resolver<'m> {
+    /// Compiles one of the current node's inputs. A missing one has its `default` in every component.
+    pub(crate) fn input(
+        &mut self,
+        key: &str,
+        input: impl Into<Option<&'m Input>>,
+        ty: Type,
+        default: f32,
+    ) -> Result<Operand> {
+        let expr = match input.into() {
+            Some(input) => self.typed(key, input, ty)?,
+            None if self.graph.overridable => Expr::constant(ty, [default; 4]),
+            None => return Ok(self.tree.code.compile(&Expr::constant(ty, [default; 4]), &mut 0)),
+        };
+        let expr = self.overridable(expr).map_err(|error| self.locate(key, error))?;
+        let draft = &mut self.tree.drafts[self.current.index()];
+        let operand = self.tree.code.compile(&expr, &mut draft.words);
+        let path = self.place.key(key).path.to_string();
+        let key = path.strip_prefix(&draft.place.path.to_string()).unwrap_or(key).trim_start_matches('.');
+        let earlier = draft.node.inputs.iter().filter(|(other, ..)| other == key).count();
+        self.tree.code.name_streams(operand, &format!("{} {key} {earlier}", draft.node.name));
+        draft.node.inputs.push((key.into(), ty, operand));
+        Ok(operand)
+    }
+
+    /// Compiles an input that is a number.
+    pub(crate) fn number(&mut self, key: &str, input: impl Into<Option<&'m Input>>, default: f32) -> Result<Operand> {
+        self.input(key, input, Type::Float, default)
+    }
+
+    /// Compiles an input that may be missing.
+    pub(crate) fn optional(&mut self, key: &str, input: &'m Option<Input>, ty: Type) -> Result<Option<Operand>> {
+        input.as_ref().map(|input| self.input(key, input, ty, 0.0)).transpose()
+    }
+
+    /// Compiles an input that belongs to no frame.
+    pub(crate) fn global_input(&mut self, key: &str, input: &Input, ty: Type) -> Result<Operand> {
+        let expr = self.typed(key, input, ty)?;
+        Ok(self.compile_global(&expr, &self.place.key(key)))
+    }
+
+    pub(super) fn compile_global(&mut self, expr: &Expr, place: &Place) -> Operand {
+        let operand = self.tree.code.compile(expr, &mut self.tree.layout.words);
+        self.tree.code.name_streams(operand, &format!("{}{}", self.scopes[place.scope].prefix, place.path));
+        operand
+    }
+
+    /// The value of an input that must be the same for every character.
+    pub(crate) fn constant(&mut self, key: &str, input: &Input, ty: Type) -> Result<[f32; 4]> {
+        let value = self.typed(key, input, ty)?.as_constant();
+        value.map_or_else(|| self.fail(key, format!("`{key}` must be a constant")), Ok)
+    }
+
+    /// As [`Resolver::constant`], for a number or flag that may be missing.
+    pub(crate) fn constant_or(&mut self, key: &str, input: &Option<Input>, ty: Type, default: f32) -> Result<f32> {
+        input.as_ref().map_or(Ok(default), |input| Ok(self.constant(key, input, ty)?[0]))
+    }
+
+    pub(super) fn typed(&mut self, key: &str, input: &Input, ty: Type) -> Result<Expr> {
+        let expr = self.within(key, |cx| cx.expr(input));
+        let expr = expr.map_err(|error| self.locate(key, error))?;
+        // If the input is only an argument's name, its type is the caller's doing.
+        let place = match input {
+            Input::Text(text) => {
+                self.argument(text).map_or_else(|| self.follow(text, self.place.key(key)).1, |binding| binding.place)
+            }
+            _ => self.place.key(key),
+        };
+        expr.coerce(ty).map_err(|error| place.locate(error))
+    }
+
+    pub(super) fn expr(&mut self, input: &Input) -> Result<Expr> {
+        self.spend(1)?;
+        match input {
+            Input::Bool(value) => Ok(Expr::constant(Type::Bool, [f32::from(*value); 4])),
+            Input::Number(value) if !(*value as f32).is_finite() => {
+                Err(Error::invalid(format!("{value} is not finite")))
+            }
+            Input::Number(value) => {
+                let is_whole = value.abs() <= 16_777_216.0 && *value == f64::from(*value as i32);
+                Ok(Expr::constant(if is_whole { Type::Int } else { Type::Float }, [*value as f32; 4]))
+            }
+            Input::Text(text) => {
+                let expr = Expr::parse(text, self)?;
+                self.spend(text.len() + expr.size()).map(|()| expr)
+            }
+            Input::List(items) if matches!(items.len(), 3 | 4) => {
+                let components = items.iter().map(|item| self.expr(item)).collect::<Result<_>>()?;
+                Expr::call(if items.len() == 3 { "vec3" } else { "quat" }, components)
+            }
+            Input::List(items) => {
+                Err(Error::invalid(format!("a vector has 3 numbers and a quaternion 4, not {}", items.len())))
+            }
+        }
+    }
+}
