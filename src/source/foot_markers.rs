@@ -15,7 +15,7 @@ impl Source {
     pub(super) fn with_foot_markers(mut self) -> Result<Self> {
         let mut wanted = Vec::new();
         for (index, (name, group)) in self.definition.groups.iter_mut().enumerate() {
-            let ankles = match group.feet.take() {
+            let ankles = match group.feet.as_mut().map(|feet| std::mem::replace(feet, Feet::Humanoid(false))) {
                 Some(Feet::Humanoid(true)) => None,
                 Some(Feet::Ankles(ankles)) => Some(ankles),
                 _ => continue,

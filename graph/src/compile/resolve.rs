@@ -400,7 +400,9 @@ impl<'m> Resolver<'m> {
                 None => Operand::constant(1.0),
             };
             let events = || self.asset.clips().iter().flat_map(|clip| &clip.events).map(|event| event.name.as_str());
-            if let Some(index) = group.markers.iter().position(|marker| events().all(|event| event != marker)) {
+            // Markers that the importers look for may be in no clip, as when all of them stand.
+            let is_unknown = |marker: &String| group.feet.is_none() && events().all(|event| event != marker);
+            if let Some(index) = group.markers.iter().position(is_unknown) {
                 let unknown =
                     Error::unknown("event", &group.markers[index], events().collect::<indexmap::IndexSet<_>>());
                 return Err(self.place.key("groups").key(name).key("markers").index(index).locate(unknown));
