@@ -3,6 +3,7 @@
 use crate::asset::Asset;
 use crate::handle::GraphId;
 use crate::model::{GraphDef, ParameterType};
+use crate::outline::Outline;
 use crate::{AnimationSet, Error, Name, Node, Output, Parameter, ParameterValue, Result, Source, Value};
 use std::fmt;
 use std::marker::PhantomData;
@@ -123,6 +124,11 @@ impl Graph {
     /// The nodes that a node takes poses from.
     pub fn node_children(&self, node: Node) -> Result<impl Iterator<Item = Node>> {
         Ok(self.compiled.node_children(self.id.accept(node.0, node.1)?).map(|child| Node(self.id, child)))
+    }
+
+    /// The graph's structure, for drawing it. Its nodes are in the order of [`Graph::nodes`].
+    pub fn outline(&self) -> &Outline {
+        self.compiled.outline()
     }
 
     /// The handle for the name of a clip, event or state that the graph uses.

@@ -24,7 +24,7 @@ pub use throng_graph::Segment;
 pub use throng_graph::decide::{EventKind, Play};
 #[doc(hidden)]
 pub use throng_graph::document;
-pub use throng_graph::model;
+pub use throng_graph::{model, outline};
 pub use throng_simd::Backend;
 pub use value::{ParameterValue, Value};
 

@@ -8,6 +8,7 @@
 #![forbid(unsafe_code)]
 
 mod commands;
+mod dot;
 mod failure;
 mod humanoid;
 mod picture;

@@ -87,7 +87,7 @@ pub fn numbers(numbers: &[f32]) -> String {
 }
 
 /// Spells out control characters, line breaks and the marks that reorder a line, as `\u001b`.
-fn visible(text: &str) -> String {
+pub fn visible(text: &str) -> String {
     let mut shown = String::with_capacity(text.len());
     for character in text.chars() {
         match character.is_control() || matches!(character, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}') {

@@ -12,6 +12,7 @@ use crate::expr::{Code, Operand};
 use crate::model::ParameterType;
 use crate::node::shared::Shared;
 use crate::node::{Node, NodeId};
+use crate::outline::Outline;
 use bytemuck::{Pod, Zeroable};
 use indexmap::IndexSet;
 use std::fmt;
@@ -89,6 +90,7 @@ pub struct Compiled {
     pub(crate) has_clip_events: bool,
     /// The state of a character that was just spawned.
     pub(crate) template: Vec<u32>,
+    pub(crate) outline: Outline,
 }
 
 impl Compiled {
@@ -105,6 +107,11 @@ impl Compiled {
     /// The parameters and named expressions.
     pub fn variables(&self) -> &[Variable] {
         &self.variables
+    }
+
+    /// Its structure, as it was written.
+    pub fn outline(&self) -> &Outline {
+        &self.outline
     }
 
     /// The names of the animation sets.
@@ -176,10 +183,7 @@ impl Compiled {
 
     /// The nodes that the host can name, in the order of the file's references.
     pub fn handles(&self) -> impl Iterator<Item = NodeId> + Clone {
-        self.nodes
-            .iter()
-            .filter(|node| node.is_used && node.handle == node.id && !node.name.is_empty())
-            .map(|node| node.id)
+        self.nodes.iter().filter(|node| node.is_handle()).map(|node| node.id)
     }
 
     /// The node that the host knows this one as: itself, or the outermost of those that wrap it.

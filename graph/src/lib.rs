@@ -4,6 +4,7 @@
 //! - [`compile()`] turns a model and an asset into a [`Compiled`] graph: pose bytecode, and a flat table of nodes.
 //! - [`decide`] runs that table for one character.
 //! - `node` and `control` have a file for each kind, with its model, its compilation and its behaviour.
+//! - [`outline`] is a compiled graph's structure, for tools.
 //! - [`persist`] checks, saves and loads a character's state.
 //! - `sweep` follows points on a socket through a swing.
 //! - `expr` is the expression language.
@@ -19,6 +20,7 @@ pub mod expr;
 mod inputs;
 pub mod model;
 mod node;
+pub mod outline;
 pub mod persist;
 mod random;
 mod sweep;

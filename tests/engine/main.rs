@@ -4,6 +4,7 @@
 mod common;
 mod controls;
 mod masked_slots;
+mod outline;
 
 use common::*;
 use throng::model::{GraphDef, Layer, Layers, StateMachine};

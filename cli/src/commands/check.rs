@@ -10,6 +10,9 @@ pub struct Check {
     /// Print the table of nodes and the pose bytecode
     #[arg(long)]
     bytecode: bool,
+    /// Print the graph for Graphviz
+    #[arg(long, conflicts_with_all = ["bytecode", "json"])]
+    dot: bool,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -45,6 +48,9 @@ struct Node<'a> {
 impl Check {
     pub fn run(&self, printer: &mut Printer) -> Result {
         let graph = self.source.load()?.graph;
+        if self.dot {
+            return crate::dot::lines(graph.outline()).iter().try_for_each(|line| printer.line(line));
+        }
         let node = |node| Ok(Node { name: graph.node_name(node)?, r#type: graph.node_type(node)? });
         let report = Report {
             joints: graph.asset().skeleton().joints().len(),

@@ -3,6 +3,7 @@
 mod check;
 mod conduct;
 mod demo;
+mod dot;
 mod humanoid;
 mod info;
 mod pack;

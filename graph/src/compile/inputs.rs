@@ -15,11 +15,13 @@ impl<'m> Resolver<'m> {
         ty: Type,
         default: f32,
     ) -> Result<Operand> {
-        let expr = match input.into() {
+        let input = input.into();
+        let expr = match input {
             Some(input) => self.typed(key, input, ty)?,
             None if self.graph.overridable => Expr::constant(ty, [default; 4]),
             None => return Ok(self.tree.code.compile(&Expr::constant(ty, [default; 4]), &mut 0)),
         };
+        let followed = super::outline::followed(&expr);
         let expr = self.overridable(expr).map_err(|error| self.locate(key, error))?;
         let draft = &mut self.tree.drafts[self.current.index()];
         let operand = self.tree.code.compile(&expr, &mut draft.words);
@@ -28,6 +30,9 @@ impl<'m> Resolver<'m> {
         let earlier = draft.node.inputs.iter().filter(|(other, ..)| other == key).count();
         self.tree.code.name_streams(operand, &format!("{} {key} {earlier}", draft.node.name));
         draft.node.inputs.push((key.into(), ty, operand));
+        if let Some(input) = input {
+            self.note_input(key, input, followed);
+        }
         Ok(operand)
     }
 

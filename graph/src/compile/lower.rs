@@ -330,6 +330,7 @@ impl Lowerer<'_> {
             asset: self.asset.without_packed_keys(),
             library: self.library,
             template: Vec::new(),
+            outline: Default::default(),
             nodes,
             output,
             code,

@@ -5,6 +5,7 @@
 //! | annotate | `annotate.rs` | adds the graph's events and curves to the asset |
 //! | resolve | `resolve.rs`, `scope.rs`, `inputs.rs` | looks up names, inlines recipes, compiles expressions: a [`Tree`](tree::Tree) |
 //! | share | `tree.rs` | gives each node that is used twice a place of its own |
+//! | outline | `outline.rs` | keeps the structure as it was written, for tools |
 //! | lower | `lower.rs`, `library.rs` | folds blends, lays out state, allocates registers, emits instructions |
 //! | link | core's `Builder` | drops constant channels, bakes clips, verifies |
 
@@ -18,6 +19,7 @@ pub(crate) mod joints;
 pub(crate) mod library;
 pub(crate) mod lower;
 pub(crate) mod masks;
+mod outline;
 mod parameters;
 mod recipes;
 pub(crate) mod resolve;
@@ -49,7 +51,9 @@ pub fn compile(graph: &GraphDef, asset: &Asset) -> Result<Compiled> {
     let mut tree = resolve::resolve(graph, &asset)?;
     tree.share();
     tree.mark_watched();
+    let outline = tree.outline();
     let mut compiled = lower::lower(tree, &asset)?;
+    compiled.outline = outline;
     compiled.make_template();
     Ok(compiled)
 }

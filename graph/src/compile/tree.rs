@@ -1,6 +1,7 @@
 //! The resolved graph, and the stage that makes it a forest.
 
 use super::joints::JointRead;
+use super::outline::Notes;
 use super::scope::Place;
 use super::sockets::Attachments;
 use crate::Variable;
@@ -38,6 +39,7 @@ pub(crate) struct Draft {
     pub clocking: Clocking,
     /// Lowering has made a clock for the clips below it.
     pub owns_clock: bool,
+    pub notes: Notes,
 }
 
 /// A graph with every name looked up.

@@ -83,6 +83,15 @@ macro_rules! definitions {
         conversions!($($variant($variant),)+ Turret(Turret), Recipe(ControlRecipe));
 
         impl ControlKind {
+            /// Its `type` in a file, or the name of its recipe.
+            pub(crate) fn name(&self) -> &str {
+                match self {
+                    $(Self::$variant(_) => $name,)+
+                    Self::Turret(_) => "turret",
+                    Self::Recipe(used) => &used.recipe,
+                }
+            }
+
             /// Resolves the control that has this name, and this index in its chain.
             fn resolve<'m>(&'m self, cx: &mut Resolver<'m>, name: Option<&str>, index: usize) -> Result<Effect> {
                 match self {

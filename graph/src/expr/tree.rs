@@ -121,6 +121,17 @@ impl Expr {
         }
     }
 
+    /// The address of the variable that it only reads.
+    pub fn as_global(&self) -> Option<usize> {
+        if let Term::Global(address) = self.term { Some(address) } else { None }
+    }
+
+    /// What it settles at, if it is a filter that smooths.
+    pub fn smoothed(&self) -> Option<&Self> {
+        let Term::Call(Function { body: Body::Filter(filter), .. }, arguments) = &self.term else { return None };
+        arguments.first().filter(|_| filter.role == super::filters::Role::Smooths)
+    }
+
     pub(super) fn leaf(ty: Type, term: Term) -> Self {
         Self { ty, size: 1, depth: 1, term }
     }

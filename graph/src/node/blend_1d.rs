@@ -52,6 +52,7 @@ impl Blend1d {
                 return cx.fail("at", format!("there are two points at {at}"));
             }
             places.push((at, index));
+            cx.note_place(&[at]);
             cx.listed_child(Some("pose"), index, &point.pose)
         })?;
         places.sort_by(|a, b| a.0.total_cmp(&b.0));

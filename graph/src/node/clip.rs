@@ -125,6 +125,7 @@ impl Clip {
             quiet: None,
             owns_clock: false,
         };
+        cx.note_clips(node.names.iter());
         Ok(Kind::Clip(node))
     }
 }

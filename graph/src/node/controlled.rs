@@ -26,6 +26,7 @@ impl Controlled {
             Ok((control.stage, ControlStage::resolve(cx, index, control)?))
         };
         let mut stages = cx.each("controls", controls, resolve)?;
+        cx.note_controls(controls);
         stages.sort_by_key(|&(when, _)| when);
         let before_physics = stages.partition_point(|&(when, _)| when == PhysicsStage::BeforePhysics);
         let stages = stages.into_iter().map(|(_, stage)| stage).collect();

@@ -68,6 +68,9 @@ pub(crate) const DEFAULT_BLEND: f32 = 0.2;
 pub struct NodeId(u32);
 
 impl NodeId {
+    /// The node that wraps the output in the graph's own controls. It is made first.
+    const WHOLE: Self = Self(0);
+
     pub(crate) fn new(index: usize) -> Self {
         Self(index as u32)
     }
@@ -114,6 +117,11 @@ impl Node {
     #[inline(always)]
     pub(crate) fn site(&self, visit: &Visit) -> Site {
         Site { base: (visit.frame + self.address) as usize, snap: visit.snap }
+    }
+
+    /// Whether the host can name it.
+    pub(crate) fn is_handle(&self) -> bool {
+        self.is_used && self.handle == self.id && self.id != NodeId::WHOLE
     }
 
     pub(crate) fn slot(&self) -> Option<&slot::SlotNode> {

@@ -110,6 +110,7 @@ impl StateMachine {
                 locks: transition.interruptible == Some(false),
             })
         })?;
+        cx.note_states(self);
         let priority = |&index: &u32| std::cmp::Reverse(self.transitions[index as usize].priority);
         ways_out.iter_mut().for_each(|ways| ways.sort_by_key(priority));
         Ok(Kind::StateMachine(MachineNode {

@@ -81,6 +81,7 @@ impl Blend2d {
                 return cx.fail("at", format!("there are two points at [{x}, {y}]"));
             }
             samples.push(Sample { at, child });
+            cx.note_place(&[x, y]);
             cx.listed_child(Some("pose"), child, &point.pose)
         })?;
         // From here on, the order of the listing counts for nothing.

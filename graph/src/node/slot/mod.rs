@@ -179,6 +179,7 @@ impl Slot {
                 actions.push(Offer::new(cx.graph_clip(name)?, None, plain));
             }
         }
+        cx.note_clips(actions.iter().map(|offer| &offer.clip));
         let listed = actions.len();
         let is_optional = |name: &str| self.actions.iter().any(|action| action.clip == name && action.optional);
         let default = self.default.as_ref().map(|name| cx.clip(Some("default"), name, is_optional(name)));
