@@ -4,6 +4,7 @@
 
 mod common;
 #[path = "../examples/workloads/workload.rs"]
+#[allow(dead_code, reason = "the example uses the rest")]
 mod workload;
 
 use criterion::{Criterion, Throughput, criterion_group, criterion_main};

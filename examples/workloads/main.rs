@@ -1,8 +1,13 @@
 //! Times a benchmark workload, or prints its matrices. It prints one line of JSON.
 
+mod game;
+mod rigs;
+mod scene;
+#[allow(dead_code, reason = "tests and benchmarks use the rest")]
 mod workload;
 
 use clap::Parser;
+use scene::{Scene, Settings};
 use serde_json::json;
 use std::io::Write;
 use std::num::NonZeroUsize;
@@ -11,10 +16,6 @@ use std::process::ExitCode;
 use std::time::Instant;
 use throng::asset::Asset;
 use throng::{Backend, CrowdOptions, Pack, Source};
-use workload::{DT, Workload};
-
-/// Frames that run before any is timed.
-const WARM_UP: usize = 10;
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -23,12 +24,8 @@ type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 struct Arguments {
     /// The glTF file of Quaternius's Universal Animation Library, or a pack of it.
     asset: PathBuf,
-    /// What every character does.
-    #[arg(long, default_value = "layered")]
-    workload: Workload,
-    /// How many characters there are.
-    #[arg(long, default_value = "10000")]
-    characters: NonZeroUsize,
+    #[command(flatten)]
+    settings: Settings,
     /// How many frames are timed, or run before a dump.
     #[arg(long, default_value = "200")]
     frames: NonZeroUsize,
@@ -38,16 +35,13 @@ struct Arguments {
     /// How many threads share the work.
     #[arg(long, default_value = "1")]
     threads: NonZeroUsize,
-    /// Time only the advance, which makes no pose.
-    #[arg(long)]
-    decide_only: bool,
     /// Print the last frame's matrices of the first K characters, in place of a time.
-    #[arg(long, value_name = "K")]
+    #[arg(long, value_name = "K", conflicts_with_all = ["characters", "crowds", "decide_only"])]
     dump: Option<NonZeroUsize>,
 }
 
 fn main() -> ExitCode {
-    match run(&Arguments::parse()) {
+    match run(Arguments::parse()) {
         Ok(report) => {
             // A reader that has gone wants no more.
             let _ = writeln!(std::io::stdout(), "{report}");
@@ -60,7 +54,7 @@ fn main() -> ExitCode {
     }
 }
 
-fn run(arguments: &Arguments) -> Result<serde_json::Value> {
+fn run(mut arguments: Arguments) -> Result<serde_json::Value> {
     let asset = match Pack::is_at(&arguments.asset) {
         true => Source::load(&arguments.asset)?.asset,
         false => throng::import::load(&arguments.asset, &Default::default())?.asset,
@@ -70,40 +64,45 @@ fn run(arguments: &Arguments) -> Result<serde_json::Value> {
     let widest = Backend::default().lanes();
     let backend = backend.ok_or(format!("lanes must be 4, 8 or 16, and at most {widest} on this processor"))?;
     let options = CrowdOptions::default().backend(backend).threads(arguments.threads.get());
-    match arguments.dump {
-        Some(characters) => dump(arguments, &asset, characters.get(), options),
-        None => time(arguments, &asset, options),
-    }
+    arguments.settings.characters = arguments.dump.unwrap_or(arguments.settings.characters);
+    let scene = Scene::new(&arguments.settings, &asset, &options)?;
+    if arguments.dump.is_some() { dump(&arguments, &asset, scene) } else { time(&arguments, scene) }
 }
 
-fn time(arguments: &Arguments, asset: &Asset, options: CrowdOptions) -> Result<serde_json::Value> {
-    let (characters, frames) = (arguments.characters.get(), arguments.frames.get());
-    let mut crowd = arguments.workload.crowd(asset, characters, options)?;
-    let mut frame = |_| {
+fn time(arguments: &Arguments, mut scene: Scene) -> Result<serde_json::Value> {
+    let (characters, frames) = (arguments.settings.characters.get(), arguments.frames.get());
+    scene.warm_up()?;
+    let frame = |_| {
         let start = Instant::now();
-        if arguments.decide_only { crowd.advance(DT) } else { crowd.update(DT) }?;
+        scene.frame()?;
         Ok(start.elapsed().as_nanos() as f64 / characters as f64)
     };
-    let mut times = (0..WARM_UP + frames).map(&mut frame).collect::<Result<Vec<f64>>>()?.split_off(WARM_UP);
+    let mut times = (0..frames).map(frame).collect::<Result<Vec<f64>>>()?;
     times.sort_by(f64::total_cmp);
-    Ok(json!({
+    let mut report = json!({
+        "bytes_per_character": scene.crowds[0].graph().state_bytes(),
         "characters": characters,
+        "crowds": scene.crowds.len(),
         "frames": frames,
-        "lanes": crowd.backend().lanes(),
+        "lanes": scene.crowds[0].backend().lanes(),
         "ns_per_character": (times[frames / 2] * 10.0).round() / 10.0,
-        "workload": arguments.workload.name(),
-    }))
+        "workload": arguments.settings.workload.name(),
+    });
+    if let Some(share) = scene.share_fading()? {
+        report["share_in_transition"] = share.into();
+    }
+    Ok(report)
 }
 
-fn dump(arguments: &Arguments, asset: &Asset, characters: usize, options: CrowdOptions) -> Result<serde_json::Value> {
-    let mut crowd = arguments.workload.crowd(asset, characters, options)?;
-    (0..arguments.frames.get()).try_for_each(|_| crowd.update(DT))?;
+fn dump(arguments: &Arguments, asset: &Asset, mut scene: Scene) -> Result<serde_json::Value> {
+    (0..arguments.frames.get()).try_for_each(|_| scene.frame())?;
+    let crowd = &scene.crowds[0];
     let palette = |id| Ok(crowd.skinning(id)?.iter().map(|matrix| matrix.0).collect::<Vec<_>>());
     let skin = asset.skins().first().ok_or("the asset has no skin")?;
     Ok(json!({
         "frames": arguments.frames,
         "joints": skin.joints.iter().map(|&joint| &asset.skeleton().joints()[joint].name).collect::<Vec<_>>(),
         "matrices": crowd.characters().map(palette).collect::<Result<Vec<_>>>()?,
-        "workload": arguments.workload.name(),
+        "workload": arguments.settings.workload.name(),
     }))
 }
