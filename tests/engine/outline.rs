@@ -66,7 +66,7 @@ fn recipes_slots_and_controls_show_as_they_were_written() {
     let outline = outline(
         "output = { type = 'slot', source = 'used', mask = 'root', actions = ['b', 'c'] }
         parameters = { speed = 0, lift = 0 }
-        controls = [{ type = 'joint', joint = 'root', translation = [0, 1, 0], name = 'raise', weight = 'lift' }]
+        controls = [{ type = 'joint', joint = 'root', set_translation = [0, 1, 0], name = 'raise', weight = 'lift' }]
         nodes.used = { type = 'subgraph', recipe = 'pair', with = { by = 'speed' } }
         [recipes.pair]
         arguments = ['by']
