@@ -4,7 +4,7 @@ use crate::asset::Asset;
 use crate::handle::GraphId;
 use crate::model::{GraphDef, ParameterType};
 use crate::outline::Outline;
-use crate::{AnimationSet, Error, Name, Node, Output, Parameter, ParameterValue, Result, Source, Value};
+use crate::{AnimationSet, Error, Format, Name, Node, Output, Parameter, ParameterValue, Result, Source, Value};
 use std::fmt;
 use std::marker::PhantomData;
 use std::path::Path;
@@ -157,6 +157,16 @@ impl Graph {
             (if let Output::Skinning(skin) = output { skin } else { 0 }, self.asset().skins().len().max(1));
         let missing = || Error::argument(format!("there is no skin {skin}; the asset has {skins}"));
         self.compiled.program().output_bytes(output).ok_or_else(missing)
+    }
+
+    /// The bytes that one character's `output` takes in a format. It is an error if that output cannot be had so.
+    pub fn output_bytes_in(&self, output: Output, format: Format) -> Result<usize> {
+        if format.needs_place(output) && self.compiled.world().is_none() {
+            return Err(Error::argument(
+                "an output in the world needs the graph to have the parameters `position`, a vec3, and `rotation`, a quat",
+            ));
+        }
+        format.bytes(output, self.output_bytes(output)?)
     }
 
     /// The bytes that the clips take, in the form that is played.

@@ -5,20 +5,24 @@ mod crowd;
 mod event;
 mod graph;
 mod handle;
+mod scheduler;
 mod socket;
 mod source;
 mod value;
 
-pub use crowd::{ActiveNode, CharacterId, Crowd, CrowdOptions, Driven, Dropped, NodeStatus, RootMotion};
+pub use crowd::{ActiveNode, CharacterId, Crowd, CrowdOptions, Driven, Dropped, NodeStatus, RootMotion, Target, Work};
 pub use event::Event;
 pub use graph::{Graph, Variable};
 pub use handle::{AnimationSet, Name, Node, Parameter};
+pub use scheduler::Scheduler;
+#[cfg(feature = "rayon")]
+pub use scheduler::ThreadPool;
 pub use socket::{Bounds, Socket, SocketInfo, Sweep};
 pub use source::{Deviation, Pack, Source};
 pub use throng_core::asset::{Matrix3x4, Transform};
 pub use throng_core::control::{DebugLine, LineKind};
 pub use throng_core::ground::{Ground, GroundPlane, HeightField, Hit, Ray};
-pub use throng_core::run::Output;
+pub use throng_core::run::{Axes, Axis, Format, Layout, Output};
 pub use throng_core::{Error, ErrorKind, Result};
 pub use throng_graph::Segment;
 pub use throng_graph::decide::{EventKind, Play};

@@ -35,28 +35,41 @@ impl Value {
     }
 
     /// The floats that a parameter of this type holds for it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn encode(self, kind: ParameterType) -> Result<[f32; 4]> {
         let floats = match (self, kind) {
             (Self::Float(x), ParameterType::Float) => [x, 0.0, 0.0, 0.0],
             (Self::Bool(x), ParameterType::Bool | ParameterType::Trigger) => [f32::from(x), 0.0, 0.0, 0.0],
-            (Self::Int(x), ParameterType::Int) if x.unsigned_abs() > MAX_INT => {
-                return Err(Error::argument(format!("{x} is over {MAX_INT} from zero")));
-            }
+            (Self::Int(x), ParameterType::Int) if x.unsigned_abs() > MAX_INT => return Err(too_large(x)),
             (Self::Int(x), ParameterType::Int | ParameterType::Float) => [x as f32, 0.0, 0.0, 0.0],
             (Self::Vec3([x, y, z]), ParameterType::Vec3) => [x, y, z, 0.0],
             (Self::Quat(rotation), ParameterType::Quat) => {
                 Quat::from(rotation).normalize_or(Quat::splat([f32::NAN; 4])).to_array()
             }
-            _ => return Err(Error::argument(format!("it is of type {}, which {self:?} is not", kind.name()))),
+            _ => return Err(self.mismatch(kind)),
         };
         if !floats.iter().all(|x| x.is_finite()) {
-            let wanted = if kind == ParameterType::Quat { "a rotation" } else { "finite" };
-            return Err(Error::argument(format!("{self:?} is not {wanted}")));
+            return Err(self.not_finite(kind));
         }
         // Hosts differ in whether they flush denormals, so none may get in.
         Ok(floats.map(|x| if x.abs() < f32::MIN_POSITIVE { 0.0 } else { x }))
     }
+
+    #[cold]
+    fn mismatch(self, kind: ParameterType) -> Error {
+        Error::argument(format!("it is of type {}, which {self:?} is not", kind.name()))
+    }
+
+    #[cold]
+    fn not_finite(self, kind: ParameterType) -> Error {
+        let wanted = if kind == ParameterType::Quat { "a rotation" } else { "finite" };
+        Error::argument(format!("{self:?} is not {wanted}"))
+    }
+}
+
+#[cold]
+fn too_large(int: i32) -> Error {
+    Error::argument(format!("{int} is over {MAX_INT} from zero"))
 }
 
 mod sealed {

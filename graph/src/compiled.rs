@@ -131,8 +131,16 @@ impl Compiled {
     }
 
     /// A crowd's blocks of state, as evaluating reads them.
-    pub fn states<'a>(&self, words: &'a [u32]) -> States<'a> {
+    pub fn states<'a>(&self, words: &'a mut [u32]) -> States<'a> {
         States { words, stride: self.layout.words, tape: self.layout.tape, world: self.layout.world }
+    }
+
+    /// The addresses of the `position` and `rotation` that place a character in the world, if the graph has both.
+    pub fn world(&self) -> Option<[usize; 2]> {
+        let address = |name: &str, kind| {
+            self.variables.iter().find(|own| own.name == name && own.kind == kind).map(|own| own.address)
+        };
+        Some([address("position", ParameterType::Vec3)?, address("rotation", ParameterType::Quat)?])
     }
 
     /// Whether any character can ever have an event.

@@ -120,7 +120,7 @@ impl Crowd {
     pub(super) fn apply(&mut self, change: Change) -> Result<()> {
         let graph = self.graph.id;
         match change {
-            Change::Spawn(place, seed) => match self.spawn_seeded(seed).index() {
+            Change::Spawn(place, seed) => match self.reserve(1).map(|()| self.spawn_seeded(seed).index())? {
                 own if own == place => Ok(()),
                 own => Err(Error::argument(format!("character {place} was spawned as character {own}"))),
             },

@@ -1,24 +1,23 @@
 //! Making poses, and reading them.
 
-use super::workers::{Job, Worker};
-use super::{CharacterId, Crowd};
-use crate::{Backend, DebugLine, Error, Graph, Matrix3x4, Output, Result, Transform};
+use super::{CharacterId, Crowd, CrowdOptions, Target, Work};
+use crate::{DebugLine, Error, Format, Graph, Matrix3x4, Output, Result, Transform};
 use bytemuck::Pod;
-use throng_core::run::{Distinct, Evaluation, MAX_OUTPUTS, Pass, Placement, Scratch, Sink};
+use throng_core::run::{Array, Distinct, Evaluation, MAX_OUTPUTS, Pass, Placement, Scratch, Sink};
 use throng_simd::Line;
 
 /// One output of every character, each starting on a cache line.
 pub(super) struct Buffer {
-    output: Output,
+    pub output: Output,
     /// Of one character's, without and with the padding.
     bytes: usize,
     lines_each: usize,
-    lines: Vec<Line>,
+    lines: Array<Line>,
 }
 
 impl Buffer {
     /// One for each of the host's outputs, then one for the joints that the graph reads, if it reads any.
-    pub(super) fn all(graph: &Graph, outputs: &[Output]) -> Result<Vec<Self>> {
+    pub(super) fn all(graph: &Graph, CrowdOptions { outputs, allocator, .. }: &CrowdOptions) -> Result<Vec<Self>> {
         if outputs.len() >= MAX_OUTPUTS {
             return Err(Error::limit(format!(
                 "a crowd keeps {} outputs at most, not {}",
@@ -31,7 +30,7 @@ impl Buffer {
             output,
             bytes,
             lines_each: bytes.div_ceil(size_of::<Line>()),
-            lines: Vec::new(),
+            lines: Array::new(allocator),
         };
         wanted.chain(graph.compiled.program().readback().map(Ok)).map(|sized| sized.map(empty)).collect()
     }
@@ -41,8 +40,12 @@ impl Buffer {
         bytemuck::cast_slice(&bytes[..self.bytes])
     }
 
+    pub(super) fn reserve(&mut self, places: usize) -> Result<()> {
+        self.lines.reserve(places.saturating_mul(self.lines_each))
+    }
+
     pub(super) fn grow(&mut self, places: usize) {
-        self.lines.resize(places * self.lines_each, Line::default());
+        self.lines.resize(places * self.lines_each);
     }
 
     pub(super) fn clear(&mut self, index: usize) {
@@ -53,10 +56,11 @@ impl Buffer {
         self.lines_each * size_of::<Line>()
     }
 
-    fn sink(&mut self) -> Sink<'_> {
+    pub(super) fn sink(&mut self) -> Sink<'_> {
         let (output, stride) = (self.output, self.stride());
         Sink {
             output,
+            format: Format::default(),
             bytes: bytemuck::cast_slice_mut(&mut self.lines),
             stride,
             length: stride,
@@ -68,24 +72,17 @@ impl Buffer {
 impl Crowd {
     /// Works out the [outputs](super::CrowdOptions::outputs) of every character, as of its last advance.
     pub fn evaluate_all(&mut self) {
-        if !std::mem::replace(&mut self.chose_all, true) {
-            self.chosen.clear();
-            self.roster.living().for_each(|id| _ = self.chosen.push(id.index() as u32));
-        }
-        self.evaluate_chosen(None, Pass::BeforePhysics);
+        self.run(Work::evaluate_all()).expect("this work has no arguments to refuse");
     }
 
     /// Works out the outputs of some characters, such as the visible ones. The others' stay as they are.
     pub fn evaluate(&mut self, characters: &[CharacterId]) -> Result<()> {
-        self.choose(characters)?;
-        self.evaluate_chosen(None, Pass::BeforePhysics);
-        Ok(())
+        self.run(Work::evaluate(characters))
     }
 
     /// Writes one output of some characters straight into `buffer`, in their order and `stride` bytes apart.
     ///
-    /// Bytes between two characters' outputs are left alone, and so are the crowd's own outputs. Any alignment works;
-    /// it is fastest when the buffer's address and `stride` are multiples of 64.
+    /// The crowd's own outputs are left alone. [`Work::to`] can also write several outputs, and in other formats.
     pub fn evaluate_into<T: Pod>(
         &mut self,
         characters: &[CharacterId],
@@ -93,26 +90,7 @@ impl Crowd {
         buffer: &mut [T],
         stride: usize,
     ) -> Result<()> {
-        let (bytes, length): (&mut [u8], _) = (bytemuck::cast_slice_mut(buffer), self.graph.output_bytes(output)?);
-        if stride < length {
-            return Err(Error::argument(format!(
-                "the stride is {stride} bytes, but one character's output takes {length}"
-            )));
-        }
-        let needed =
-            characters.len().checked_sub(1).map_or(0, |others| others.saturating_mul(stride).saturating_add(length));
-        if bytes.len() < needed {
-            return Err(Error::argument(format!(
-                "the buffer has {} bytes, but the output needs {needed}",
-                bytes.len()
-            )));
-        }
-        self.choose(characters)?;
-        self.evaluate_chosen(
-            Some(Sink { output, bytes, stride, length, placement: Placement::Dense }),
-            Pass::BeforePhysics,
-        );
-        Ok(())
+        self.run(Work::evaluate(characters).to(&mut [Target::new(output, buffer, stride)]))
     }
 
     /// Runs the controls whose `stage` is `after_physics`, and works out the outputs again, apart from curves.
@@ -120,6 +98,10 @@ impl Crowd {
     /// `poses` has an entry for each of the `characters`: a local transform for every joint, usually [`Crowd::local`]
     /// with the simulated joints replaced, or `None` for one that physics has left as it was animated.
     pub fn evaluate_after_physics(&mut self, characters: &[CharacterId], poses: &[Option<&[Transform]>]) -> Result<()> {
+        self.run(Work::after_physics(characters, poses))
+    }
+
+    pub(super) fn check_poses(&self, characters: &[CharacterId], poses: &[Option<&[Transform]>]) -> Result<()> {
         if !self.graph.compiled.program().waits_for_physics() {
             return Err(Error::argument("the graph has no control whose `stage` is `after_physics`"));
         }
@@ -141,37 +123,7 @@ impl Crowd {
                 return Err(Error::argument(format!("the transform of joint `{}` is not finite", joints[joint].name)));
             }
         }
-        self.choose(characters)?;
-        self.evaluate_chosen(None, Pass::AfterPhysics(poses));
         Ok(())
-    }
-
-    fn choose(&mut self, characters: &[CharacterId]) -> Result<()> {
-        self.chose_all = false;
-        self.chosen.clear();
-        for &id in characters {
-            if !self.chosen.push(self.roster.index(id)? as u32) {
-                return Err(Error::argument(format!("character {} is listed twice", id.index())));
-            }
-        }
-        Ok(())
-    }
-
-    /// Writes the host's output if there is one, and otherwise the crowd's own.
-    fn evaluate_chosen(&mut self, host: Option<Sink>, pass: Pass) {
-        let hosts = self.options.outputs.len();
-        let (compiled, own) = (&self.graph.compiled, &mut self.buffers[if host.is_some() { hosts } else { 0 }..]);
-        // The host's poses have no curves, so those stay as they were before physics.
-        let is_written = |buffer: &&mut Buffer| buffer.output != Output::Curves || matches!(pass, Pass::BeforePhysics);
-        let sinks = host.into_iter().chain(own.iter_mut().filter(is_written).map(Buffer::sink));
-        let work =
-            Evaluation::new(compiled.program(), &self.chosen, compiled.states(&self.states), &mut self.memory, sinks);
-        self.workers.run(Evaluate(work.on(self.ground.as_deref()).in_pass(pass), self.options.backend));
-        if let Some(readback) = self.buffers.get(hosts) {
-            for index in self.chosen.as_slice().iter().map(|&index| index as usize) {
-                compiled.remember_joints(&mut self.states[index * compiled.state_words()..], readback.part(index));
-            }
-        }
     }
 
     /// The lines that show a character's controls and sockets in the pose of its last advance. It changes nothing.
@@ -182,9 +134,11 @@ impl Crowd {
         only.grow(1);
         only.push(0);
         scratch.lines = Some(Vec::new());
-        Evaluation::new(compiled.program(), &only, compiled.states(&self.states[words]), &mut memory, [])
-            .in_pass(Pass::AfterPhysics(&[]))
-            .run(self.options.backend, &mut scratch);
+        let mut state = self.states[words].to_vec();
+        let work = Evaluation::new(compiled.program(), &only, compiled.states(&mut state), &mut memory, []);
+        if let Some(mut block) = work.in_pass(Pass::AfterPhysics(&[])).take(1) {
+            block.evaluate(self.options.backend, &mut scratch);
+        }
         Ok(scratch.lines.unwrap_or_default())
     }
 
@@ -228,22 +182,5 @@ impl Crowd {
 
     pub(super) fn read<T: Pod>(&self, id: CharacterId, output: Output) -> Result<&[T]> {
         Ok(self.buffer(output)?.part(self.roster.index(id)?))
-    }
-}
-
-struct Evaluate<'a>(Evaluation<'a>, Backend);
-
-impl Job for Evaluate<'_> {
-    fn characters(&self) -> usize {
-        self.0.characters()
-    }
-
-    fn split_at(self, count: usize) -> (Self, Self) {
-        let (first, second) = self.0.split_at(count);
-        (Self(first, self.1), Self(second, self.1))
-    }
-
-    fn run(self, worker: &mut Worker) {
-        self.0.run(self.1, &mut worker.scratch);
     }
 }

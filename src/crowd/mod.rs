@@ -5,6 +5,8 @@ mod change;
 mod commands;
 mod evaluate;
 mod ground;
+mod job;
+mod options;
 mod overrides;
 mod parameters;
 mod queries;
@@ -13,63 +15,28 @@ mod roster;
 mod save;
 mod snapshot;
 mod sockets;
+mod target;
 mod wire;
+mod work;
 mod workers;
 
 pub use commands::Driven;
+pub use options::CrowdOptions;
 pub use queries::{ActiveNode, NodeStatus, RootMotion};
 pub use roster::CharacterId;
 pub use save::Dropped;
+pub use target::Target;
+pub use work::Work;
 
-use crate::{Backend, Event, Graph, Output, Result};
+use crate::{Backend, Event, Graph, Result};
 use change::Change;
 use evaluate::Buffer;
 use roster::Roster;
 use std::fmt;
-use throng_core::run::Distinct;
+use throng_core::run::{Array, Distinct};
 use throng_graph::decide::Workspace;
 use throng_simd::Line;
 use workers::Workers;
-
-/// How a crowd is run. None of it changes any result.
-#[derive(Clone, Debug, PartialEq)]
-pub struct CrowdOptions {
-    backend: Backend,
-    threads: Option<usize>,
-    outputs: Vec<Output>,
-    events_per_character: usize,
-}
-
-impl Default for CrowdOptions {
-    fn default() -> Self {
-        Self { backend: Backend::default(), threads: None, outputs: vec![Output::Skinning(0)], events_per_character: 4 }
-    }
-}
-
-impl CrowdOptions {
-    /// The instruction set. Default: the fastest that the processor has.
-    pub fn backend(self, backend: Backend) -> Self {
-        Self { backend, ..self }
-    }
-
-    /// The number of threads. With 1, all work is done by the caller; with more, the crowd has a pool of its own.
-    /// Default: rayon's current pool, or 1 without the `rayon` feature.
-    pub fn threads(self, threads: usize) -> Self {
-        Self { threads: Some(threads), ..self }
-    }
-
-    /// What [`Crowd::evaluate`] works out and keeps for each character, eight at most. Default: the first skin's
-    /// matrices. A host that only uses [`Crowd::evaluate_into`] needs none.
-    pub fn outputs(self, outputs: impl IntoIterator<Item = Output>) -> Self {
-        Self { outputs: outputs.into_iter().collect(), ..self }
-    }
-
-    /// The average number of events in one advance that room is made for when a character is spawned. An advance with
-    /// more allocates rather than lose any. Default: 4.
-    pub fn events_per_character(self, events_per_character: usize) -> Self {
-        Self { events_per_character, ..self }
-    }
-}
 
 /// Any number of characters that run one [`Graph`].
 ///
@@ -80,8 +47,8 @@ pub struct Crowd {
     options: CrowdOptions,
     roster: Roster,
     /// Each character's words, and its lines of pose memory.
-    states: Vec<u32>,
-    memory: Vec<Line>,
+    states: Array<u32>,
+    memory: Array<Line>,
     buffers: Vec<Buffer>,
     workers: Workers,
     ground: Option<std::sync::Arc<dyn crate::Ground>>,
@@ -89,9 +56,11 @@ pub struct Crowd {
     workspace: Workspace,
     /// The events that commands have caused since the last advance.
     pending: Vec<Event>,
-    /// The characters of the present evaluation, and whether that is everyone who is alive.
+    /// The characters that the host has listed for the present work.
     chosen: Distinct,
-    chose_all: bool,
+    /// Everyone who is alive, and whether that list is up to date.
+    everyone: Distinct,
+    knows_everyone: bool,
     spawned: u32,
     /// A character from a snapshot, while it is checked.
     incoming: Vec<u32>,
@@ -109,14 +78,15 @@ impl Crowd {
         Ok(Self {
             graph: graph.clone(),
             roster: Roster::default(),
-            states: Vec::new(),
-            memory: Vec::new(),
-            buffers: Buffer::all(graph, &options.outputs)?,
-            workers: Workers::new(graph, options.threads)?,
+            states: Array::new(&options.allocator),
+            memory: Array::new(&options.allocator),
+            buffers: Buffer::all(graph, &options)?,
+            workers: Workers::new(graph, &options.threads)?,
             workspace: Workspace::new(&graph.compiled),
             pending: Vec::new(),
             chosen: Distinct::default(),
-            chose_all: false,
+            everyone: Distinct::default(),
+            knows_everyone: false,
             ground: None,
             spawned: 0,
             incoming: Vec::new(),
@@ -149,7 +119,7 @@ impl Crowd {
         let (words, lines) = self.ranges(id.index());
         self.graph.compiled.reset(&mut self.states[words], seed);
         self.memory[lines].fill(Line::default());
-        (self.spawned, self.chose_all) = (self.spawned.wrapping_add(1), false);
+        (self.spawned, self.knows_everyone) = (self.spawned.wrapping_add(1), false);
         self.replication.record(|| Change::Spawn(id.index(), seed));
         id
     }
@@ -165,7 +135,7 @@ impl Crowd {
         self.graph.compiled.end_events(&mut self.states[words], &mut self.workspace);
         advance::collect(&mut self.pending, &self.graph, id, &self.workspace);
         self.replication.record(|| Change::Despawn(index));
-        self.chose_all = false;
+        self.knows_everyone = false;
         Ok(())
     }
 
@@ -189,20 +159,33 @@ impl Crowd {
         self.len() == 0
     }
 
-    /// Advances every character by `dt` seconds, then evaluates them all.
-    pub fn update(&mut self, dt: f32) -> Result<()> {
-        self.advance(dt)?;
-        self.evaluate_all();
-        Ok(())
+    /// Gets the memory for the state and outputs of so many more characters.
+    ///
+    /// It is an error if there is none, whereas spawning without it ends the process, as growing a `Vec` does.
+    pub fn reserve(&mut self, additional: usize) -> Result<()> {
+        let new = additional.saturating_sub(self.roster.free.len());
+        self.reserve_places(self.roster.generations.len().saturating_add(new))
     }
 
-    /// Makes room for so many places.
+    fn reserve_places(&mut self, places: usize) -> Result<()> {
+        let compiled = &self.graph.compiled;
+        self.states.reserve(places.saturating_mul(compiled.state_words()))?;
+        self.memory.reserve(places.saturating_mul(compiled.program().memory_lines()))?;
+        self.reserve_outputs(places)
+    }
+
+    fn reserve_outputs(&mut self, places: usize) -> Result<()> {
+        self.buffers.iter_mut().try_for_each(|buffer| buffer.reserve(places))
+    }
+
+    /// Gives the crowd so many places.
     fn grow(&mut self, places: usize) {
         let compiled = &self.graph.compiled;
-        self.states.resize(places * compiled.state_words(), 0);
-        self.memory.resize(places * compiled.program().memory_lines(), Line::default());
+        self.states.resize(places * compiled.state_words());
+        self.memory.resize(places * compiled.program().memory_lines());
         self.buffers.iter_mut().for_each(|buffer| buffer.grow(places));
         self.chosen.grow(places);
+        self.everyone.grow(places);
         if compiled.has_events() {
             self.workers.reserve_events(places * self.options.events_per_character.min(1024));
             self.pending.reserve((places + 16).saturating_sub(self.pending.len()));

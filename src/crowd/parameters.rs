@@ -3,6 +3,7 @@
 use super::change::Change;
 use super::replicate::Replication;
 use super::{CharacterId, Crowd};
+use crate::model::ParameterType;
 use crate::{Error, Parameter, ParameterValue, Result, Value};
 
 impl Crowd {
@@ -18,23 +19,50 @@ impl Crowd {
     ///
     /// If any value is refused, none is set.
     pub fn set_column<T: ParameterValue>(&mut self, parameter: Parameter<T>, values: &[T]) -> Result<()> {
+        self.set_column_from(parameter, values.iter().copied())
+    }
+
+    /// As [`Crowd::set_column`], from values that lie anywhere: `agents.iter().map(|agent| agent.speed)`.
+    ///
+    /// They are read twice, first to check them.
+    pub fn set_column_from<T: ParameterValue>(
+        &mut self,
+        parameter: Parameter<T>,
+        values: impl IntoIterator<Item = T, IntoIter: Clone>,
+    ) -> Result<()> {
         self.graph.id.accept(parameter.graph, ())?;
-        if values.len() != self.len() {
-            return Err(Error::argument(format!(
-                "the crowd has {} characters, but there are {} values",
-                self.len(),
-                values.len()
-            )));
+        let (values, mut count) = (values.into_iter(), 0);
+        // One more than is needed shows that there are too many, even if they never end.
+        for value in values.clone().take(self.len() + 1) {
+            self.encode(parameter, value).map_err(|error| error.within(format_args!("value {count}")))?;
+            count += 1;
         }
-        for (index, &value) in values.iter().enumerate() {
-            self.encode(parameter, value).map_err(|error| error.within(format_args!("value {index}")))?;
+        if count != self.len() {
+            let count = values.size_hint().0.max(count);
+            let message = format!("the crowd has {} characters, but there are {count} values", self.len());
+            return Err(Error::argument(message));
         }
         let words = self.graph.compiled.state_words();
-        for (id, &value) in self.roster.living().zip(values) {
+        for (id, value) in self.roster.living().zip(values) {
             let floats = value.into().encode(parameter.kind)?;
             store(&mut self.states[id.index() * words..], &mut self.replication, id, parameter, floats);
         }
         Ok(())
+    }
+
+    /// Sets a parameter of some characters. If any character or value is refused, none is set.
+    pub fn set_each<T: ParameterValue>(
+        &mut self,
+        parameter: Parameter<T>,
+        values: impl IntoIterator<Item = (CharacterId, T), IntoIter: Clone>,
+    ) -> Result<()> {
+        self.graph.id.accept(parameter.graph, ())?;
+        let mut values = values.into_iter();
+        for (rank, (id, value)) in values.clone().enumerate() {
+            let checked = self.roster.index(id).and_then(|_| self.encode(parameter, value));
+            checked.map_err(|error| error.within(format_args!("value {rank}")))?;
+        }
+        values.try_for_each(|(id, value)| self.set(id, parameter, value))
     }
 
     /// A character's parameter, or what a named expression gave in its last advance.
@@ -45,19 +73,25 @@ impl Crowd {
         Ok(T::from_value(Value::decode(parameter.kind, floats)).expect("a handle's type is checked when it is made"))
     }
 
-    #[inline]
+    #[inline(always)]
     fn encode<T: ParameterValue>(&self, parameter: Parameter<T>, value: T) -> Result<[f32; 4]> {
         let index = self.graph.id.accept(parameter.graph, parameter.index as usize)?;
-        let floats = match parameter.is_settable {
-            true => value.into().encode(parameter.kind),
-            false => Err(Error::argument("it is an expression, which cannot be set")),
-        };
-        floats
-            .map_err(|error| error.within(format_args!("parameter `{}`", self.graph.compiled.variables()[index].name)))
+        let floats = if parameter.is_settable { value.into().encode(parameter.kind) } else { Err(unsettable()) };
+        floats.map_err(|error| self.blame(index, error))
+    }
+
+    #[cold]
+    fn blame(&self, parameter: usize, error: Error) -> Error {
+        error.within(format_args!("parameter `{}`", self.graph.compiled.variables()[parameter].name))
     }
 }
 
-#[inline]
+#[cold]
+fn unsettable() -> Error {
+    Error::argument("it is an expression, which cannot be set")
+}
+
+#[inline(always)]
 pub(super) fn store<T>(
     state: &mut [u32],
     replication: &mut Replication,
@@ -65,9 +99,21 @@ pub(super) fn store<T>(
     parameter: Parameter<T>,
     floats: [f32; 4],
 ) {
-    let words = &mut state[parameter.address as usize..][..parameter.kind.words()];
-    if replication.is_recording && words.iter().zip(floats).any(|(&word, float)| word != float.to_bits()) {
-        replication.record(|| Change::Set(id.index(), parameter.index as usize, parameter.kind, floats));
+    let (words, bits) = (&mut state[parameter.address as usize..], floats.map(f32::to_bits));
+    if replication.is_recording {
+        record(replication, words, id.index(), parameter.index as usize, parameter.kind, floats);
     }
-    words.iter_mut().zip(floats).for_each(|(word, float)| *word = float.to_bits());
+    // A copy of a known length is a plain store, and any other is a call.
+    match parameter.kind {
+        ParameterType::Quat => words[..4].copy_from_slice(&bits),
+        ParameterType::Vec3 => words[..3].copy_from_slice(&bits[..3]),
+        _ => words[0] = bits[0],
+    }
+}
+
+/// Notes a new value for the replicas, unless the parameter has it already.
+fn record(log: &mut Replication, old: &[u32], place: usize, parameter: usize, kind: ParameterType, new: [f32; 4]) {
+    if old[..kind.words()].iter().zip(new).any(|(&word, float)| word != float.to_bits()) {
+        log.record(|| Change::Set(place, parameter, kind, new));
+    }
 }

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::{RawValue, to_raw_value};
 use serde_json::{Map, Value};
 use std::fmt;
+use throng_core::run::{Allocator, Array};
 use throng_graph::decide::{EventRecord, Workspace};
 use throng_simd::Line;
 
@@ -93,7 +94,7 @@ impl Crowd {
 
     /// As [`Crowd::load`], from a [save of one character](Crowd::save_character) into any living one.
     pub fn load_character(&mut self, id: CharacterId, save: &str) -> Result<Vec<Dropped>> {
-        let ((words, lines), mut batch) = (self.ranges(self.roster.index(id)?), Batch::new(&self.graph, 1)?);
+        let ((words, lines), mut batch) = (self.ranges(self.roster.index(id)?), Batch::new(&self.graph, 1, &None)?);
         let missing = || Error::argument("it is not of one character");
         let loaded = File::read(save).and_then(|file| {
             batch.load_events(&file.events, |_| Some(id))?;
@@ -114,7 +115,8 @@ impl Crowd {
     /// Handles must be looked up anew, and outputs are zero until the next evaluation.
     pub fn reload(&mut self, graph: &Graph) -> Result<Vec<Dropped>> {
         let mut next = Self::with_options(graph, self.options.clone())?;
-        let mut batch = Batch::new(graph, self.roster.generations.len())?;
+        let mut batch = Batch::new(graph, self.roster.generations.len(), &self.options.allocator)?;
+        next.reserve_outputs(self.roster.generations.len())?;
         batch.load_events(&self.pending_events(None), Pending::character)?;
         self.characters().try_for_each(|id| batch.load(id.index(), id, &self.tree_of(id)))?;
         let dropped = next.adopt(batch, &self.roster.generations, &self.roster.free, self.spawned);
@@ -135,7 +137,8 @@ impl Crowd {
             return Err(Error::invalid(format!("it has {} ids, but {} characters", ids.len(), characters.len())));
         }
         self.check_free(generations.len(), free.iter().copied(), |index| id_at(index).is_some())?;
-        let mut batch = Batch::new(&self.graph, generations.len())?;
+        let mut batch = Batch::new(&self.graph, generations.len(), &self.options.allocator)?;
+        self.reserve_outputs(generations.len())?;
         batch.load_events(&events, |event| event.character().filter(|id| id.index() < generations.len()))?;
         for (id, character) in ids.into_iter().zip(&characters) {
             let loaded = parse(character).and_then(|character| batch.load(id.index(), id, &character));
@@ -175,25 +178,25 @@ impl Crowd {
 struct Batch {
     graph: Graph,
     workspace: Workspace,
-    states: Vec<u32>,
-    memory: Vec<Line>,
+    states: Array<u32>,
+    memory: Array<Line>,
     pending: Vec<Event>,
     dropped: Vec<Dropped>,
 }
 
 impl Batch {
-    fn new(graph: &Graph, places: usize) -> Result<Self> {
-        fn zeros<T: Clone + Default>(count: usize) -> Result<Vec<T>> {
-            let mut zeros = Vec::new();
-            zeros.try_reserve_exact(count).map_err(|_| Error::limit("there is no memory for so many characters"))?;
-            zeros.resize(count, T::default());
+    fn new(graph: &Graph, places: usize, allocator: &Allocator) -> Result<Self> {
+        fn zeros<T: bytemuck::Pod>(count: usize, allocator: &Allocator) -> Result<Array<T>> {
+            let mut zeros = Array::new(allocator);
+            zeros.reserve(count)?;
+            zeros.resize(count);
             Ok(zeros)
         }
         Ok(Self {
             graph: graph.clone(),
             workspace: Workspace::new(&graph.compiled),
-            states: zeros(places.saturating_mul(graph.compiled.state_words()))?,
-            memory: zeros(places.saturating_mul(graph.compiled.program().memory_lines()))?,
+            states: zeros(places.saturating_mul(graph.compiled.state_words()), allocator)?,
+            memory: zeros(places.saturating_mul(graph.compiled.program().memory_lines()), allocator)?,
             pending: Vec::new(),
             dropped: Vec::new(),
         })

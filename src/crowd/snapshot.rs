@@ -111,6 +111,7 @@ impl Crowd {
             Reader(&table[4 * index..]).word().is_ok_and(|generation| CharacterId::at(index, generation).is_some())
         })?;
         self.read_events(checked, character, false)?;
+        self.reserve_places(generations.len())?;
 
         self.seat(generations.clone(), free, spawned);
         (0..generations.len()).try_for_each(|index| self.read_place(index, &mut input))?;
@@ -125,7 +126,6 @@ impl Crowd {
         mut free: impl Iterator<Item = u32>,
         is_taken: impl Fn(usize) -> bool,
     ) -> Result<()> {
-        self.chose_all = false;
         self.chosen.clear();
         self.chosen.grow(places);
         let is_sound =
@@ -148,7 +148,7 @@ impl Crowd {
         }
         self.roster.replace(generations, free);
         self.pending.clear();
-        (self.spawned, self.chose_all) = (spawned, false);
+        (self.spawned, self.knows_everyone) = (spawned, false);
     }
 
     fn begin<'a>(&self, subject: Subject, bytes: &'a mut Vec<u8>) -> Writer<'a> {

@@ -28,7 +28,7 @@ pub(crate) struct Sockets {
     /// To those that are on joints, with their offsets as its binds.
     pub walk: Walk,
     /// From model space to the actor's.
-    model_offset: Matrix3x4,
+    pub model_offset: Matrix3x4,
 }
 
 impl Sockets {

@@ -1,91 +1,28 @@
-//! The work of evaluating a list of characters, which can be split between threads.
+//! The work on a list of characters, which threads take in blocks.
 //!
 //! The list is in any order, yet each character writes its own part of shared buffers. That is sound because a
-//! [`Distinct`] list names no character twice and splitting an [`Evaluation`] consumes it.
+//! [`Distinct`] list names no character twice and each [`Block`] of it is handed out once.
 
 #![allow(unsafe_code)]
 
 use super::batch::{self, Member};
+use super::convert::Converter;
+use super::share::Parts;
 use super::writer::PENDING;
-use super::{Columns, Output, Pass, Scratch, Writer};
+use super::{Columns, Distinct, Format, Output, Pass, Scratch, Writer};
 use crate::ground::Ground;
 use crate::program::Program;
 use crate::program::tape::Reader;
 use std::marker::PhantomData;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use throng_simd::{Backend, Kernel, LINE, Lanes, Line};
 
 /// The most outputs that one evaluation can write.
 pub const MAX_OUTPUTS: usize = 9;
 
-/// A list of indices in which none repeats.
-#[derive(Clone, Debug, Default)]
-pub struct Distinct {
-    list: Vec<u32>,
-    present: Vec<bool>,
-}
-
-impl Distinct {
-    /// Makes room for the indices below `count`.
-    pub fn grow(&mut self, count: usize) {
-        self.present.resize(count.max(self.present.len()), false);
-        self.list.reserve(self.present.len() - self.list.len());
-    }
-
-    /// Appends an index that there is room for. Returns false, and does not, if it is listed already.
-    #[inline]
-    pub fn push(&mut self, index: u32) -> bool {
-        let new = !std::mem::replace(&mut self.present[index as usize], true);
-        if new {
-            self.list.push(index);
-        }
-        new
-    }
-
-    /// Empties the list.
-    pub fn clear(&mut self) {
-        self.list.drain(..).for_each(|index| self.present[index as usize] = false);
-    }
-
-    /// The indices, in the order they were pushed.
-    pub fn as_slice(&self) -> &[u32] {
-        &self.list
-    }
-}
-
-/// Equal parts of a mutable slice, to be handed out one by one.
-struct Parts<'a, T> {
-    start: *mut T,
-    total: usize,
-    stride: usize,
-    length: usize,
-    borrow: PhantomData<&'a mut [T]>,
-}
-
-impl<T> Clone for Parts<'_, T> {
-    fn clone(&self) -> Self {
-        Self { ..*self }
-    }
-}
-
-// SAFETY: it stands for a mutable slice, and the users of `get` see to it that no two threads have the same part.
-unsafe impl<T: Send> Send for Parts<'_, T> {}
-
-impl<'a, T> Parts<'a, T> {
-    fn new(all: &'a mut [T], stride: usize, length: usize) -> Self {
-        assert!(length <= stride, "parts must not overlap");
-        Self { start: all.as_mut_ptr(), total: all.len(), stride, length, borrow: PhantomData }
-    }
-
-    /// # Safety
-    /// No index may be asked for twice, from this or from any of its clones.
-    #[inline(always)]
-    unsafe fn get(&self, index: usize) -> &'a mut [T] {
-        let offset = index.saturating_mul(self.stride);
-        assert!(offset.saturating_add(self.length) <= self.total, "a buffer is too short for its characters");
-        // SAFETY: the part lies within the slice, overlaps no other, and is handed out once.
-        unsafe { std::slice::from_raw_parts_mut(self.start.add(offset), self.length) }
-    }
-}
+/// The characters in a block: few enough for their state to stay in cache from one step to the next.
+const LARGEST_BLOCK: usize = 8 * LINE;
+const SMALLEST_BLOCK: usize = 2 * LINE;
 
 /// Which part of a buffer is a character's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -100,6 +37,8 @@ pub enum Placement {
 pub struct Sink<'a> {
     /// What to write.
     pub output: Output,
+    /// In what form.
+    pub format: Format,
     /// Where. Parts that start on a cache line are written fastest.
     pub bytes: &'a mut [u8],
     /// The bytes from one part to the next.
@@ -111,10 +50,9 @@ pub struct Sink<'a> {
 }
 
 /// The characters' blocks of state, and where in each are the words that evaluating reads.
-#[derive(Clone, Copy)]
 pub struct States<'a> {
     /// Every character's block, by index.
-    pub words: &'a [u32],
+    pub words: &'a mut [u32],
     /// The size of one. It begins with the character's age in seconds, as an `f64`.
     pub stride: usize,
     /// Its tape.
@@ -123,73 +61,133 @@ pub struct States<'a> {
     pub world: Option<[usize; 2]>,
 }
 
-/// Characters to evaluate, with all that they read and write.
+/// A sink that threads share.
+struct Outlet<'a> {
+    output: Output,
+    format: Format,
+    placement: Placement,
+    parts: Parts<'a, u8>,
+}
+
+/// Characters to work on, with all that they read and write.
 pub struct Evaluation<'a> {
     program: &'a Program,
     characters: &'a [u32],
-    /// The position of the first of `characters` in the whole list.
-    first: usize,
+    /// How many of them have been handed out.
+    taken: AtomicUsize,
     pass: Pass<'a>,
-    states: States<'a>,
+    states: Parts<'a, u32>,
+    tape: usize,
+    world: Option<[usize; 2]>,
     ground: Option<&'a dyn Ground>,
     memory: Parts<'a, Line>,
-    sinks: [Option<(Output, Placement, Parts<'a, u8>)>; MAX_OUTPUTS],
+    outlets: [Option<Outlet<'a>>; MAX_OUTPUTS],
+    /// The output that the graph itself reads, and its bytes.
+    readback: Option<(Output, usize)>,
 }
 
 impl<'a> Evaluation<'a> {
-    /// Character `i` has the `i`th run of the program's
-    /// [`memory_lines`](Program::memory_lines) in `memory`. Sinks past [`MAX_OUTPUTS`] are ignored.
+    /// Character `i` has the `i`th run of the program's [`memory_lines`](Program::memory_lines) in `memory`. Sinks
+    /// past [`MAX_OUTPUTS`] are ignored.
+    #[inline]
     pub fn new(
         program: &'a Program,
         characters: &'a Distinct,
-        states: States<'a>,
+        States { words, stride, tape, world }: States<'a>,
         memory: &'a mut [Line],
         sinks: impl IntoIterator<Item = Sink<'a>>,
     ) -> Self {
-        let mut sinks = sinks.into_iter().map(|s| (s.output, s.placement, Parts::new(s.bytes, s.stride, s.length)));
-        let sinks = std::array::from_fn(|_| sinks.next());
-        let memory = Parts::new(memory, program.memory_lines(), program.memory_lines());
+        let mut outlets = [const { None }; MAX_OUTPUTS];
+        for (outlet, Sink { output, format, bytes, stride, length, placement }) in outlets.iter_mut().zip(sinks) {
+            *outlet = Some(Outlet { output, format, placement, parts: Parts::new(bytes, stride, length) });
+        }
         Self {
             program,
             characters: characters.as_slice(),
-            first: 0,
+            taken: AtomicUsize::new(0),
             pass: Pass::BeforePhysics,
-            states,
+            states: Parts::new(words, stride, stride),
+            tape,
+            world,
             ground: None,
-            memory,
-            sinks,
+            memory: Parts::new(memory, program.memory_lines(), program.memory_lines()),
+            outlets,
+            readback: program.readback(),
         }
     }
 
     /// Has a ground answer the controls' rays at once.
+    #[inline]
     pub fn on(self, ground: Option<&'a dyn Ground>) -> Self {
         Self { ground, ..self }
     }
 
     /// The same work as one half of a frame. Without this it is the half before physics.
+    #[inline]
     pub fn in_pass(self, pass: Pass<'a>) -> Self {
         Self { pass, ..self }
     }
 
-    /// How many characters it has.
-    pub fn characters(&self) -> usize {
-        self.characters.len()
+    /// How many characters have not been handed out.
+    #[inline]
+    pub fn left(&self) -> usize {
+        self.characters.len() - self.taken.load(Ordering::Relaxed)
     }
 
-    /// The first `count` characters, and the rest.
-    pub fn split_at(self, count: usize) -> (Self, Self) {
-        let (head, tail) = self.characters.split_at(count);
-        let (memory, sinks) = (self.memory.clone(), self.sinks.clone());
-        (Self { characters: head, memory, sinks, ..self }, Self { characters: tail, first: self.first + count, ..self })
+    /// The next characters, for one of so many `threads`. Blocks shrink toward the end, so that all finish together.
+    #[inline]
+    pub fn take(&self, threads: usize) -> Option<Block<'_, 'a>> {
+        let end = |first: usize| {
+            let left = self.characters.len() - first;
+            let share = if threads > 1 { left / (2 * threads) / LINE * LINE } else { LARGEST_BLOCK };
+            first + share.clamp(SMALLEST_BLOCK, LARGEST_BLOCK).min(left)
+        };
+        let next = |first| (first < self.characters.len()).then(|| end(first));
+        let first = self.taken.fetch_update(Ordering::Relaxed, Ordering::Relaxed, next).ok()?;
+        Some(Block { work: self, first, characters: &self.characters[first..end(first)] })
+    }
+}
+
+/// Neighbours in the list of characters, which one thread has to itself.
+pub struct Block<'e, 'a> {
+    work: &'e Evaluation<'a>,
+    /// The position of the first of `characters` in the whole list.
+    first: usize,
+    characters: &'a [u32],
+}
+
+impl Block<'_, '_> {
+    /// Each character's index and state.
+    #[inline]
+    pub fn states(&mut self) -> impl Iterator<Item = (usize, &mut [u32])> {
+        let states = &self.work.states;
+        // SAFETY: the characters are distinct and this block's alone, and it stays borrowed.
+        self.characters.iter().map(move |&index| (index as usize, unsafe { states.get(index as usize) }))
     }
 
-    /// Does the work, in a `scratch` that was made for the same program.
-    pub fn run(self, backend: Backend, scratch: &mut Scratch) {
+    /// Each character's state, and its part of the sink for the program's [readback](Program::readback), if there is
+    /// one that is placed by index.
+    #[inline]
+    pub fn readbacks(&mut self) -> impl Iterator<Item = (&mut [u32], &[u8])> {
+        let work = self.work;
+        let found = work.readback.and_then(|(output, bytes)| {
+            let is_it = |outlet: &&Outlet| outlet.output == output && outlet.placement == Placement::ByIndex;
+            Some((&work.outlets.iter().flatten().find(is_it)?.parts, bytes))
+        });
+        self.states().map_while(move |(index, state)| {
+            let (parts, bytes) = found?;
+            // SAFETY: as for the states.
+            Some((state, &unsafe { parts.get(index) }[..bytes]))
+        })
+    }
+
+    /// Makes the poses and writes the sinks, in a `scratch` that was made for the same program.
+    pub fn evaluate(&mut self, backend: Backend, scratch: &mut Scratch) {
         backend.run(Run(self, scratch));
     }
 }
 
-struct Run<'a, 'b>(Evaluation<'a>, &'b mut Scratch);
+struct Run<'r, 'e, 'a>(&'r mut Block<'e, 'a>, &'r mut Scratch);
 
 /// Completes streamed writes when it is dropped, so also if a panic unwinds past it.
 struct Fence<L: Lanes>(PhantomData<L>);
@@ -200,28 +198,27 @@ impl<L: Lanes> Drop for Fence<L> {
     }
 }
 
-impl Kernel for Run<'_, '_> {
+impl Kernel for Run<'_, '_, '_> {
     type Output = ();
 
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Run(work, scratch) = self;
+        let Run(&mut Block { work, first, characters }, scratch) = self;
         let _fence = Fence::<L>(PhantomData);
         let mut members: [Member; LINE] = Default::default();
         let mut targets: [&mut [u8]; LINE] = Default::default();
         let mut pending = [L::splat(0.0); PENDING];
-        for (batch, characters) in work.characters.chunks(L::WIDTH).enumerate() {
+        for (batch, characters) in characters.chunks(L::WIDTH).enumerate() {
             for (member, &character) in members.iter_mut().zip(characters) {
-                let States { words, stride, tape, world } = work.states;
-                (member.state, member.world) = (&words[character as usize * stride..][..stride], world);
-                (member.character, member.ground) = (character as usize, work.ground);
-                member.tape = Reader::new(&member.state[tape..]).unwrap_or_default();
-                // SAFETY: the list is distinct, and its halves went to different evaluations.
-                member.memory = unsafe { work.memory.get(character as usize) };
+                let index = character as usize;
+                // SAFETY: the list is distinct, and this block of it is ours alone.
+                (member.state, member.memory) = unsafe { (work.states.get(index), work.memory.get(index)) };
+                (member.character, member.world, member.ground) = (index, work.world, work.ground);
+                member.tape = Reader::new(&member.state[work.tape..]).unwrap_or_default();
             }
             let members = &mut members[..characters.len()];
             if work.program.waits_for_physics() {
-                work.pass.prepare(work.program, work.first + batch * L::WIDTH, members, scratch);
+                work.pass.prepare(work.program, first + batch * L::WIDTH, members, scratch);
             }
             batch::pose::<L>(work.program, members, scratch);
             if let Some(lines) = &mut scratch.lines {
@@ -233,15 +230,22 @@ impl Kernel for Run<'_, '_> {
                 );
             }
 
-            for (output, placement, parts) in work.sinks.iter().flatten() {
+            for Outlet { output, format, placement, parts } in work.outlets.iter().flatten() {
                 for (lane, &character) in characters.iter().enumerate() {
-                    let position = work.first + batch * L::WIDTH + lane;
+                    let position = first + batch * L::WIDTH + lane;
                     let index = if *placement == Placement::Dense { position } else { character as usize };
                     // SAFETY: as above; positions in the list are distinct too.
                     targets[lane] = unsafe { parts.get(index) };
                 }
                 // SAFETY: nothing else has these bytes until this function returns, which drops the fence.
                 let mut writer = unsafe { Writer::<L>::new(&mut targets[..characters.len()], &mut pending) };
+                let mut converter;
+                if work.readback.is_some_and(|(own, _)| own == *output) {
+                    writer.stay_in_cache();
+                } else if let Some(conversion) = format.conversion(*output) {
+                    converter = Converter::new(conversion, work.program, members);
+                    writer.convert_with(&mut converter);
+                }
                 batch::write(work.program, *output, members, scratch, &mut writer);
             }
         }

@@ -1,18 +1,27 @@
 //! Running a program for many characters.
 
+mod array;
+mod axes;
 mod batch;
 mod columns;
+mod convert;
 mod evaluation;
+mod format;
 mod interpreter;
 mod physics;
 pub(crate) mod recollection;
 mod scratch;
+mod share;
 mod writer;
 
+pub use array::{Allocator, Array};
+pub use axes::{Axes, Axis};
 pub(crate) use columns::Columns;
-pub use evaluation::{Distinct, Evaluation, MAX_OUTPUTS, Placement, Sink, States};
+pub use evaluation::{Block, Evaluation, MAX_OUTPUTS, Placement, Sink, States};
+pub use format::{Format, Layout};
 pub use physics::Pass;
 pub use scratch::Scratch;
+pub use share::{Distinct, Supply};
 pub(crate) use writer::Writer;
 
 use crate::asset::{Matrix3x4, Transform};

@@ -53,12 +53,12 @@ fn is_near(point: &[f32; 3]) -> bool {
 impl<'m> Resolver<'m> {
     pub(super) fn declare_sockets(&mut self) -> Result<()> {
         let graph = self.graph;
+        let offset = self.model_offset()?;
+        let (translation, rotation) = (offset.translation.to_array(), offset.rotation.to_array());
+        let offset = Transform { translation, rotation, ..Transform::IDENTITY }.to_affine();
+        self.tree.attachments.model_offset = Matrix3x4::from_affine(offset);
         if !graph.sockets.is_empty() {
             self.within("sockets", Self::world)?;
-            let offset = self.model_offset()?;
-            let (translation, rotation) = (offset.translation.to_array(), offset.rotation.to_array());
-            let offset = Transform { translation, rotation, ..Transform::IDENTITY }.to_affine();
-            self.tree.attachments.model_offset = Matrix3x4::from_affine(offset);
             let skeleton = self.asset.skeleton();
             let rest = skeleton.to_model(|joint| skeleton.joints()[joint].rest);
             for (name, socket) in &graph.sockets {

@@ -1,0 +1,125 @@
+//! Work that has been checked, as threads share it without locks or allocation.
+//!
+//! Each task takes a [`Worker`], and then blocks of characters until none is left. A block goes through every step
+//! before the next is taken, so its state is read from memory once.
+
+use super::evaluate::Buffer;
+use super::workers::Worker;
+use super::{CharacterId, Crowd, Target, Work, advance};
+use crate::{Backend, Graph, Output, Scheduler};
+use throng_core::run::{Block, Evaluation, Pass, Supply};
+
+/// Fewer characters than this are not worth waking a thread for.
+const SMALLEST_SHARE: usize = 128;
+/// The most crowds in one hand-off, since their jobs are on the stack.
+const GROUP: usize = 32;
+
+pub(super) struct Job<'a> {
+    graph: &'a Graph,
+    generations: &'a [u32],
+    dt: Option<f32>,
+    /// What poses are made with, if any are.
+    backend: Option<Backend>,
+    evaluation: Evaluation<'a>,
+    workers: Supply<'a, Worker>,
+    threads: Threads<'a>,
+}
+
+#[derive(Clone, Copy)]
+struct Threads<'a> {
+    count: usize,
+    scheduler: Option<&'a dyn Scheduler>,
+}
+
+impl<'a> Job<'a> {
+    /// The crowd must have checked the work, and must merge its workers' events afterwards.
+    #[inline]
+    pub(super) fn new(crowd: &'a mut Crowd, work: Work<'a, '_>) -> Self {
+        let Crowd { graph, options, roster, workers, .. } = crowd;
+        let (compiled, pass) = (&*graph.compiled, work.physics.map_or(Pass::BeforePhysics, Pass::AfterPhysics));
+        if work.dt.is_some() {
+            workers.begin_events(&mut crowd.pending);
+        }
+        // The buffer after the host's outputs has the joints that the graph reads, which it needs in any case.
+        let own = &mut crowd.buffers[if work.targets.is_some() { options.outputs.len() } else { 0 }..];
+        // The host's poses have no curves, so those stay as they were before physics.
+        let own = own.iter_mut().filter(|buffer| buffer.output != Output::Curves || work.physics.is_none());
+        let (targets, mut states) = (work.targets.unwrap_or_default(), compiled.states(&mut crowd.states));
+        if targets.iter().any(Target::needs_place) {
+            states.world = compiled.world();
+        }
+        let sinks = targets.iter_mut().map(Target::sink).chain(own.map(Buffer::sink));
+        let characters = if work.characters.is_some() { &crowd.chosen } else { &crowd.everyone };
+        let evaluation = Evaluation::new(compiled.program(), characters, states, &mut crowd.memory, sinks);
+        Self {
+            graph,
+            generations: &roster.generations,
+            // A denormal is zero on some hosts, so it is on all.
+            dt: work.dt.map(|dt| if dt < f32::MIN_POSITIVE { 0.0 } else { dt }),
+            backend: work.makes_poses.then_some(options.backend),
+            evaluation: evaluation.on(crowd.ground.as_deref()).in_pass(pass),
+            threads: Threads { count: workers.all.len(), scheduler: workers.scheduler.as_deref() },
+            workers: Supply::new(&mut workers.all),
+        }
+    }
+
+    /// Works until no block is left, as one of so many tasks.
+    fn help(&self, tasks: usize) {
+        let Some(worker) = (self.evaluation.left() > 0).then(|| self.workers.take()).flatten() else { return };
+        while let Some(mut block) = self.evaluation.take(tasks) {
+            if let Some(dt) = self.dt {
+                self.advance(&mut block, dt, worker);
+            }
+            if let Some(backend) = self.backend {
+                block.evaluate(backend, &mut worker.scratch);
+                for (state, joints) in block.readbacks() {
+                    self.graph.compiled.remember_joints(state, bytemuck::cast_slice(joints));
+                }
+            }
+        }
+    }
+
+    fn advance(&self, block: &mut Block, dt: f32, Worker { workspace, events, .. }: &mut Worker) {
+        let compiled = &*self.graph.compiled;
+        for (index, state) in block.states() {
+            compiled.advance(state, dt, workspace);
+            if !workspace.events().is_empty()
+                && let Some(character) = CharacterId::at(index, self.generations[index])
+            {
+                advance::collect(events, self.graph, character, workspace);
+            }
+        }
+    }
+}
+
+impl Threads<'_> {
+    /// Runs tasks, each with its number and how many there are, of which any one would do all the work.
+    fn hand_off(self, characters: usize, task: impl Fn(usize, usize) + Sync) {
+        let tasks = (characters / SMALLEST_SHARE).min(self.count);
+        if let Some(scheduler) = self.scheduler.filter(|_| tasks > 1) {
+            scheduler.run(tasks, &|index| task(index % tasks, tasks));
+        }
+        // Nothing is left after a scheduler, unless it dropped every task.
+        task(0, 1);
+    }
+}
+
+#[inline]
+pub(super) fn run_alone(job: Job) {
+    job.threads.hand_off(job.evaluation.left(), |_, tasks| job.help(tasks));
+}
+
+pub(super) fn run_together<'a>(jobs: impl Iterator<Item = Job<'a>>) {
+    let mut jobs = jobs.peekable();
+    let Some(threads) = jobs.peek().map(|first| first.threads) else { return };
+    while jobs.peek().is_some() {
+        let mut group = [const { None }; GROUP];
+        let count = group.iter_mut().zip(&mut jobs).map(|(slot, job)| *slot = Some(job)).count();
+        let characters = group.iter().flatten().map(|job| job.evaluation.left()).sum();
+        threads.hand_off(characters, |index, tasks| {
+            // Tasks start at different crowds, so that a crowd's clips are mostly in one core's cache.
+            let (before, after) = group[..count].split_at(index * count / tasks);
+            after.iter().chain(before).flatten().for_each(|job| job.help(tasks));
+        });
+    }
+}
