@@ -1,4 +1,4 @@
-//! The crowd as its host sees it: ids, parameters, outputs, allocation, and the errors of graphs.
+//! The crowd as its host sees it: ids, parameters, outputs, threads, memory, and the errors of graphs.
 
 #[path = "../common/mod.rs"]
 mod common;
@@ -8,8 +8,11 @@ mod counting;
 mod allocation;
 mod characters;
 mod errors;
+mod formats;
+mod memory;
 mod outputs;
 mod parameters;
+mod schedulers;
 
 use throng::model::GraphDef;
 use throng::{ErrorKind, Graph, Result, asset::Asset};

@@ -103,3 +103,29 @@ fn handles_serve_their_graph_and_its_clones_alone() {
         assert_refused(result, Argument, "the handle belongs to another graph");
     }
 }
+
+#[test]
+fn columns_come_from_the_hosts_own_records_for_everyone_or_for_some() {
+    let graph = graph();
+    let (mut crowd, speed, aim) =
+        (Crowd::new(&graph), graph.parameter("speed").unwrap(), graph.parameter("aim").unwrap());
+    let agents = [1.0_f32, 2.0, 3.0].map(|number| (crowd.spawn(), number, [number, 0.0, -number]));
+    crowd.set_column_from(aim, agents.iter().map(|agent| agent.2)).unwrap();
+    crowd.set_each(speed, agents[1..].iter().rev().map(|agent| (agent.0, agent.1))).unwrap();
+
+    let gone = crowd.spawn();
+    crowd.despawn(gone).unwrap();
+    let stale = crowd.set_each(speed, [(agents[0].0, 9.0), (gone, 9.0)]);
+    assert_refused(stale, throng::ErrorKind::StaleCharacter, "value 1: character 3 has been despawned");
+    let infinite = crowd.set_each(speed, [(agents[0].0, 9.0), (agents[1].0, f32::INFINITY)]);
+    assert_refused(infinite, Argument, "value 1: parameter `speed`: Float(inf) is not finite");
+    assert_refused(
+        crowd.set_column_from(speed, [9.0; 2]),
+        Argument,
+        "the crowd has 3 characters, but there are 2 values",
+    );
+    assert_eq!(crowd.set_column_from(speed, std::iter::repeat(9.0)).unwrap_err().kind(), Argument);
+
+    assert_eq!(agents.map(|agent| crowd.get(agent.0, speed).unwrap()), [0.0, 2.0, 3.0]);
+    assert_eq!(agents.map(|agent| crowd.get(agent.0, aim).unwrap()), agents.map(|agent| agent.2));
+}
