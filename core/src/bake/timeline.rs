@@ -30,7 +30,7 @@ struct Segment {
 /// When a clip's frames fall. Two frames at one time make a jump.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Timeline {
-    /// In order; then one that holds the last frame; then one that no phase reaches.
+    /// In order; then one that holds the last frame; then two that no phase reaches.
     segments: Vec<Segment>,
     /// The segment in which each of a number of equal stretches of the clip begins, and the one at the end.
     buckets: Vec<u32>,
@@ -62,7 +62,7 @@ impl Timeline {
             segments.partition_point(|segment| u64::from(segment.start) <= start) as u32 - 1
         };
         let buckets = (0..=count).map(first_in).collect();
-        segments.push(Segment { start: u32::MAX, ..segment(last) });
+        segments.extend([Segment { start: u32::MAX, ..segment(last) }; 2]);
         segments.shrink_to_fit();
         Self { segments, buckets }
     }
@@ -72,19 +72,17 @@ impl Timeline {
     pub(crate) fn locate(&self, phase: Phase) -> ([usize; 2], f32) {
         let phase = phase.0.min(Phase::END.0);
         let bucket = ((u64::from(phase) * (self.buckets.len() as u64 - 1)) >> 31) as usize;
-        let mut index = self.buckets[bucket] as usize;
-        // Without a branch, since either outcome is as likely.
-        index += usize::from(self.segments[index + 1].start <= phase);
-        if self.segments[index + 1].start <= phase {
-            index = self.search(phase);
-        }
-        let Segment { start, slope, frames: [before, after] } = self.segments[index];
+        let first = self.buckets[bucket] as usize;
+        let near = &self.segments[first..first + 3];
+        // Either of the first two is as likely, so no branch picks between them.
+        let found = if phase < near[2].start { &near[usize::from(near[1].start <= phase)] } else { self.search(phase) };
+        let Segment { start, slope, frames: [before, after] } = *found;
         ([before as usize, after as usize], (phase - start) as f32 * slope)
     }
 
     #[cold]
-    fn search(&self, phase: u32) -> usize {
-        self.segments.partition_point(|segment| segment.start <= phase) - 1
+    fn search(&self, phase: u32) -> &Segment {
+        &self.segments[self.segments.partition_point(|segment| segment.start <= phase) - 1]
     }
 
     pub(crate) fn bytes(&self) -> usize {

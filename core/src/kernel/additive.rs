@@ -9,12 +9,12 @@ use throng_simd::{Lanes, Line, Quat};
 pub(crate) fn apply<L: Lanes>(shape: Shape, base: &mut [Line], delta: &impl Source<L>, mask: &BakedMask, weight: L) {
     let (mut base, weights) = (shape.write::<L>(base), shape.read::<L>(&mask.row));
     let (zero, one) = (L::splat(0.0), L::splat(1.0));
-    for group in mask.groups::<L>() {
-        let (under, full, weight) = (base.rotation(group), delta.rotation(group), weight * weights.rotation(group).x);
-        // The nlerp from the identity. Dividing by the base's length keeps a pile of layers from shrinking it.
-        let per_length = one / under.length();
-        let part = full * (weight.flip_by(full.w) * per_length);
-        let part = Quat { w: part.w + (one - weight) * full.length() * per_length, ..part };
+    for group in mask.groups::<L>(shape) {
+        let (under, weight) = (base.rotation(group), weight * weights.rotation(group).x);
+        // The nlerp from the identity.
+        let (full, to_unit) = delta.measured(group);
+        let part = full * (weight * to_unit).flip_by(full.w);
+        let part = Quat { w: part.w + (one - weight), ..part };
         base.set_rotation(group, Quat::select(zero.less(weight), under * part, under));
     }
     for group in 0..shape.values {

@@ -13,21 +13,14 @@ pub(crate) struct Pair<S, L> {
 impl<L: Lanes, S: Source<L>> Source<L> for Pair<S, L> {
     #[inline(always)]
     fn rotation(&self, group: usize) -> Quat<L> {
-        weighted([self.poses[0].rotation(group), self.poses[1].rotation(group)], self.weight)
+        let ((a, a_to_unit), (b, b_to_unit)) = (self.poses[0].measured(group), self.poses[1].measured(group));
+        a * ((L::splat(1.0) - self.weight) * a_to_unit) + b * (self.weight * b_to_unit).flip_by(a.dot(b))
     }
 
     #[inline(always)]
     fn value(&self, group: usize) -> L {
         self.poses[0].value(group).lerp(self.poses[1].value(group), self.weight)
     }
-}
-
-/// The nlerp from `a` to `b`, as if both were normalised first. Its length is at least 0.7 of `b`'s, and at most all.
-///
-/// Bringing one to the other's length takes one root and one division, where normalising all three takes three each.
-#[inline(always)]
-pub(crate) fn weighted<L: Lanes>([a, b]: [Quat<L>; 2], weight: L) -> Quat<L> {
-    a * ((L::splat(1.0) - weight) * (b.dot(b) / a.dot(a)).sqrt()) + b * weight.flip_by(a.dot(b))
 }
 
 /// Gives a register's rotations unit length. Blends leave that to the end, since they do not depend on it.
@@ -62,8 +55,8 @@ pub(crate) fn mix<L: Lanes>(
 ) {
     let (mut sum, mut pivot, weight) = (shape.write(sum), shape.write(pivot), L::splat(weight));
     for group in 0..shape.rotations {
-        let rotation = pose.rotation(group);
-        let share = weight / rotation.length();
+        let (rotation, to_unit) = pose.measured(group);
+        let share = weight * to_unit;
         if is_first {
             pivot.set_rotation(group, rotation);
             sum.set_rotation(group, rotation * share);

@@ -1,6 +1,5 @@
 //! A masked override layer, in local space.
 
-use super::blend::weighted;
 use super::row::{Shape, Source};
 use crate::program::BakedMask;
 use throng_simd::{Lanes, Line, Quat};
@@ -10,9 +9,13 @@ use throng_simd::{Lanes, Line, Quat};
 pub(crate) fn apply<L: Lanes>(shape: Shape, base: &mut [Line], pose: &impl Source<L>, mask: &BakedMask, weight: L) {
     let (mut base, weights) = (shape.write::<L>(base), shape.read::<L>(&mask.row));
     let zero = L::splat(0.0);
-    for group in mask.groups::<L>() {
-        let (under, over, weight) = (base.rotation(group), pose.rotation(group), weight * weights.rotation(group).x);
-        base.set_rotation(group, Quat::select(zero.less(weight), weighted([under, over], weight), under));
+    for group in mask.groups::<L>(shape) {
+        let (under, weight) = (base.rotation(group), weight * weights.rotation(group).x);
+        // Bringing the layer to the base's length takes no division.
+        let (over, to_unit) = pose.measured(group);
+        let share = (weight * to_unit).flip_by(under.dot(over)) * under.length();
+        let blended = under * (L::splat(1.0) - weight) + over * share;
+        base.set_rotation(group, Quat::select(zero.less(weight), blended, under));
     }
     for group in 0..shape.values {
         let (under, weight) = (base.values[group], weight * weights.value(group));

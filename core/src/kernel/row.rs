@@ -3,6 +3,9 @@
 use crate::bake::Channels;
 use throng_simd::{LINE, Lanes, Line, Quat};
 
+/// More than the lines of any row, since a clip is a gigabyte at most; as a mask.
+const SMALL: usize = (1 << 24) - 1;
+
 /// Sixteen rotations.
 type Block = [Line; 4];
 
@@ -21,35 +24,46 @@ pub(crate) struct Shape {
 impl Shape {
     #[inline(always)]
     pub(crate) fn new<L: Lanes>(channels: &Channels) -> Self {
+        // Counts that are plainly small, and plainly within each other, let the compiler drop most bounds checks.
+        let small = |count: usize| count & SMALL;
+        let (blocks, parts) = (small(channels.rotation_lines() / 4), LINE / L::WIDTH);
+        let value_lines = small(channels.lines() - channels.rotation_lines());
         let first_factor = channels.sums.next_multiple_of(LINE) / L::WIDTH;
         let factors = channels.factors.div_ceil(L::WIDTH);
+        let values = if factors > 0 { first_factor + factors } else { channels.sums.div_ceil(L::WIDTH) };
         Self {
-            lines: channels.lines(),
-            blocks: channels.rotation_lines() / 4,
-            rotations: channels.rotations.div_ceil(L::WIDTH),
-            values: if factors > 0 { first_factor + factors } else { channels.sums.div_ceil(L::WIDTH) },
+            lines: 4 * blocks + value_lines,
+            blocks,
+            rotations: channels.rotations.div_ceil(L::WIDTH).min(blocks * parts),
+            values: values.min(value_lines * parts),
             first_factor,
         }
     }
 
     #[inline(always)]
     pub(crate) fn read<L: Lanes>(self, row: &[Line]) -> Row<'_, L> {
-        let (blocks, values) = row.split_at(4 * self.blocks);
-        Row { blocks: &blocks.as_chunks().0[..self.blocks], values: &bytemuck::cast_slice(values)[..self.values] }
+        let (blocks, values) = row[..self.lines].split_at(4 * self.blocks);
+        Row { blocks: blocks.as_chunks().0, values: bytemuck::must_cast_slice(values) }
     }
 
     #[inline(always)]
     pub(crate) fn write<L: Lanes>(self, row: &mut [Line]) -> RowMut<'_, L> {
-        let (blocks, values) = row.split_at_mut(4 * self.blocks);
-        let values = &mut bytemuck::cast_slice_mut(values)[..self.values];
-        RowMut { blocks: &mut blocks.as_chunks_mut().0[..self.blocks], values }
+        let (blocks, values) = row[..self.lines].split_at_mut(4 * self.blocks);
+        RowMut { blocks: blocks.as_chunks_mut().0, values: bytemuck::must_cast_slice_mut(values) }
     }
 }
 
 /// A pose that a kernel reads a group at a time. Passing one straight to the kernel keeps it out of memory.
 pub(crate) trait Source<L: Lanes> {
-    /// A group of rotations. They are of about unit length; [`normalize`](super::blend::normalize) makes them exactly so.
+    /// A group of rotations. Blending shortens them; [`normalize`](super::blend::normalize) gives them unit length.
     fn rotation(&self, group: usize) -> Quat<L>;
+
+    /// The same, and the factors that would give them unit length.
+    #[inline(always)]
+    fn measured(&self, group: usize) -> (Quat<L>, L) {
+        let rotation = self.rotation(group);
+        (rotation, L::splat(1.0) / rotation.length())
+    }
 
     /// A group of the other values.
     fn value(&self, group: usize) -> L;

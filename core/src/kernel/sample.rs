@@ -15,13 +15,22 @@ struct Exact<'a, L> {
     before: Row<'a, L>,
     after: Row<'a, L>,
     fraction: L,
+    /// Each group's sags, as [`BakedClip`] defines them, and `fraction * (1 - fraction)`.
+    sags: &'a [L],
+    hump: L,
 }
 
 impl Stored for BakedClip {
     #[inline(always)]
     fn at<L: Lanes>(&self, phase: Phase, shape: Shape) -> impl Source<L> {
-        let ([before, after], fraction) = self.rows_around(phase, shape.lines);
-        Exact { before: shape.read(before), after: shape.read(after), fraction: L::splat(fraction) }
+        let ([before, sags, after], t) = self.rows_around(phase, shape.lines, shape.blocks);
+        Exact {
+            before: shape.read(before),
+            after: shape.read(after),
+            fraction: L::splat(t),
+            sags: bytemuck::must_cast_slice(sags),
+            hump: L::splat(t * (1.0 - t)),
+        }
     }
 }
 
@@ -30,6 +39,11 @@ impl<L: Lanes> Source<L> for Exact<'_, L> {
     #[inline(always)]
     fn rotation(&self, group: usize) -> Quat<L> {
         self.before.rotation(group).lerp(self.after.rotation(group), self.fraction)
+    }
+
+    #[inline(always)]
+    fn measured(&self, group: usize) -> (Quat<L>, L) {
+        (self.rotation(group), L::splat(1.0) + self.sags[group] * self.hump)
     }
 
     #[inline(always)]
@@ -113,6 +127,18 @@ impl<L: Lanes> Source<L> for Quantised<'_, L> {
             fraction = fraction + squared * (L::splat(self.bend[0]) + squared * L::splat(self.bend[1]));
         }
         (base + before * step) + change * fraction
+    }
+
+    #[inline(always)]
+    fn measured(&self, group: usize) -> (Quat<L>, L) {
+        let rotation = self.rotation(group);
+        let squared = rotation.dot(rotation);
+        if self.spans[group / (LINE / L::WIDTH)].is_fast {
+            (rotation, L::splat(1.0) / squared.sqrt())
+        } else {
+            // This near to 1, one step of Newton's method is as good.
+            (rotation, L::splat(1.5) - L::splat(0.5) * squared)
+        }
     }
 
     #[inline(always)]

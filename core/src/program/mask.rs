@@ -2,6 +2,7 @@
 
 use crate::asset::Transform;
 use crate::bake::{Channel, Channels};
+use crate::kernel::row::Shape;
 use std::ops::Range;
 use throng_simd::{Lanes, Line};
 
@@ -48,7 +49,7 @@ impl BakedMask {
 
     /// The groups of rotations that a kernel must visit.
     #[inline(always)]
-    pub(crate) fn groups<L: Lanes>(&self) -> Range<usize> {
-        self.rotations.start / L::WIDTH..self.rotations.end.div_ceil(L::WIDTH)
+    pub(crate) fn groups<L: Lanes>(&self, shape: Shape) -> Range<usize> {
+        self.rotations.start / L::WIDTH..self.rotations.end.div_ceil(L::WIDTH).min(shape.rotations)
     }
 }

@@ -29,6 +29,7 @@ pub(super) struct Member<'a> {
     /// The index of the control that it waits at, or [`FINISHED`], and its operands for that.
     waiting: usize,
     operands: &'a [f32],
+    layers: u32,
 }
 
 const FINISHED: usize = usize::MAX;
@@ -49,6 +50,7 @@ impl<'a> Member<'a> {
 /// Leaves the batch's finished local poses in the scratch's first columns.
 #[inline(always)]
 pub(super) fn pose<'a, L: Lanes>(program: &'a Program, members: &mut [Member<'a>], scratch: &mut Scratch) {
+    members.iter_mut().for_each(|member| member.layers = 0);
     let mut next = resume::<L>(program, members, None, scratch);
     while next < program.transposition {
         run_control::<L>(program, members, next, scratch);
@@ -88,7 +90,8 @@ fn resume<'a, L: Lanes>(
             for (lane, member) in members.iter_mut().enumerate() {
                 if after.is_none_or(|control| member.waiting == control) {
                     let registers = &mut scratch.registers[lane * lines..][..lines];
-                    let interpreter = Interpreter { program, registers, memory: member.memory, sum: &mut scratch.sum };
+                    let (memory, layers) = (&mut *member.memory, &mut member.layers);
+                    let interpreter = Interpreter { program, registers, memory, sum: &mut scratch.sum, layers };
                     let entry = interpreter.run::<L>(shape, &mut member.tape);
                     member.wait_at(entry);
                 }

@@ -178,6 +178,9 @@ fn inverse<L: Lanes>(scale: L) -> L {
 fn square<L: Lanes, const BACK: bool>(rows: &mut [L], row_stride: usize, columns: &mut [L], column_stride: usize) {
     let (rows, columns) = ((rows, row_stride), (columns, column_stride));
     let ((from, from_stride), (to, to_stride)) = if BACK { (columns, rows) } else { (rows, columns) };
+    // With strides that are plainly small, one bounds check serves each side.
+    let (from_stride, to_stride) = (from_stride as u32 as usize, to_stride as u32 as usize);
+    let (from, to) = (&from[..=(L::WIDTH - 1) * from_stride], &mut to[..=(L::WIDTH - 1) * to_stride]);
     let mut square = [L::splat(0.0); LINE];
     for k in 0..L::WIDTH {
         square[k] = from[k * from_stride];

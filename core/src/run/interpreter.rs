@@ -10,13 +10,20 @@ use crate::program::{BakedMask, Instruction, LayerMode, Program, Register};
 use throng_simd::{Lanes, Line};
 
 /// What one character's instructions work on.
+///
+/// Its outlined parts each make their own [`Shape`]: one that they borrowed could not stay in registers.
 pub(super) struct Interpreter<'a, 'b> {
     pub program: &'a Program,
     pub registers: &'b mut [Line],
     pub memory: &'b mut [Line],
     /// Two spare rows.
     pub sum: &'b mut [Line],
+    /// How many layers its tape has had so far.
+    pub layers: &'b mut u32,
 }
+
+/// A layer leaves a rotation at least 0.7 of its length. After so many, each is normalised, lest a pile reach zero.
+const UNNORMALISED_LAYERS: u32 = 16;
 
 /// What is done with the weighted sum of a tape's clips.
 trait Consumer<L: Lanes> {
@@ -53,7 +60,7 @@ impl<'a> Interpreter<'a, '_> {
     /// Runs entries up to the next control, which it returns, or to the end of the tape.
     #[inline(always)]
     pub(super) fn run<L: Lanes>(self, shape: Shape, tape: &mut Reader<'a>) -> Option<Entry<'a>> {
-        let Self { program, registers, memory, sum: spare } = self;
+        let Self { program, registers, memory, sum: spare, layers } = self;
         loop {
             let entry = tape.next(program)?;
             match *entry.instruction {
@@ -69,6 +76,10 @@ impl<'a> Interpreter<'a, '_> {
                     } else {
                         let base = row(registers, shape, base);
                         sample::<L>(program, shape, entry.terms, spare, Overlay { base, mask, mode, weight });
+                    }
+                    *layers += 1;
+                    if *layers > UNNORMALISED_LAYERS {
+                        blend::normalize::<L>(shape, row(registers, shape, base));
                     }
                 }
                 Instruction::Mix { sum, pivot, from } => {
@@ -94,6 +105,7 @@ impl<'a> Interpreter<'a, '_> {
                     L::outlined(
                         #[inline(always)]
                         || {
+                            let shape = Shape::new::<L>(&program.channels);
                             blend::normalize::<L>(shape, pose);
                             inertialize::apply::<L>(shape, pose, memory, entry.operands);
                         },
@@ -113,7 +125,8 @@ impl<'a> Interpreter<'a, '_> {
 
 #[inline(always)]
 fn row(registers: &mut [Line], shape: Shape, register: Register) -> &mut [Line] {
-    &mut registers[usize::from(register.0) * shape.lines..][..shape.lines]
+    let first = usize::from(register.0) * shape.lines;
+    &mut registers[first..first + shape.lines]
 }
 
 #[inline(always)]
@@ -127,10 +140,10 @@ fn rows<const N: usize>(registers: &mut [Line], shape: Shape, wanted: [Register;
 #[inline(always)]
 fn sample<L: Lanes>(program: &Program, shape: Shape, terms: &[Term], spare: &mut [Line], consumer: impl Consumer<L>) {
     match &program.clips {
-        Clips::Exact(clips) => sum(clips, shape, terms, spare, consumer),
+        Clips::Exact(clips) => sum(program, clips, shape, terms, spare, consumer),
         Clips::Quantised(clips) => L::outlined(
             #[inline(always)]
-            || sum(clips, shape, terms, spare, consumer),
+            move || sum(program, clips, Shape::new::<L>(&program.channels), terms, spare, consumer),
         ),
     }
 }
@@ -142,7 +155,14 @@ fn pose<L: Lanes>(clips: &[impl Stored], term: Term, shape: Shape) -> impl Sourc
 
 /// One or two clips go straight from their frames; more go by `spare`.
 #[inline(always)]
-fn sum<L: Lanes>(clips: &[impl Stored], shape: Shape, terms: &[Term], spare: &mut [Line], consumer: impl Consumer<L>) {
+fn sum<L: Lanes>(
+    program: &Program,
+    clips: &[impl Stored],
+    shape: Shape,
+    terms: &[Term],
+    spare: &mut [Line],
+    consumer: impl Consumer<L>,
+) {
     match terms {
         [only] => consumer.consume(shape, &pose::<L>(clips, *only, shape)),
         [first, second] => {
@@ -152,7 +172,7 @@ fn sum<L: Lanes>(clips: &[impl Stored], shape: Shape, terms: &[Term], spare: &mu
         _ => {
             L::outlined(
                 #[inline(always)]
-                || sum_of_many::<L>(clips, shape, terms, spare),
+                || sum_of_many::<L>(clips, Shape::new::<L>(&program.channels), terms, spare),
             );
             consumer.consume(shape, &shape.read::<L>(&spare[..shape.lines]));
         }
