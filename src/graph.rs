@@ -51,15 +51,12 @@ impl Graph {
 
     /// Checks a graph against an asset and compiles it. The graph's own `asset` and `import` are not read.
     pub fn compile(definition: &GraphDef, asset: &Asset) -> Result<Self> {
-        Ok(Self {
-            compiled: Arc::new(throng_graph::compile(definition, asset)?),
-            id: GraphId::next(),
-            warnings: Arc::default(),
-            state_map: Arc::default(),
-        })
+        let compiled = Arc::new(throng_graph::compile(definition, asset)?);
+        Ok(Self { warnings: compiled.warnings().into(), compiled, id: GraphId::next(), state_map: Arc::default() })
     }
 
-    /// What the importers found doubtful, left out or could not match, in sentences for the user.
+    /// What the importers found doubtful, left out or could not match, and then what the graph says to no effect.
+    /// They are sentences for the user.
     pub fn warnings(&self) -> &[String] {
         &self.warnings
     }
@@ -88,6 +85,13 @@ impl Graph {
             is_settable,
             value: PhantomData,
         })
+    }
+
+    /// The number that one of an int's named values stands for.
+    pub fn value<T>(&self, parameter: Parameter<T>, name: &str) -> Result<i32> {
+        let variable = &self.compiled.variables()[self.id.accept(parameter.graph, parameter.index as usize)?];
+        let index = find("value", name, variable.values.iter().map(String::as_str));
+        Ok(index.map_err(|error| error.within(format_args!("parameter `{}`", variable.name)))? as i32)
     }
 
     /// The parameters and named expressions.

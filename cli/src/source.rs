@@ -118,6 +118,8 @@ impl GraphSource {
     pub fn load_from(&self, path: &Path) -> Result<Loaded> {
         let source = self.read(path)?;
         let graph = source.compile().map_err(|error| if is_demo(path) { error } else { error.in_file(path) })?;
+        // The importers' come first, and are printed already.
+        graph.warnings().iter().skip(source.warnings.len()).for_each(|warning| print::remark("warning", warning));
         Ok(Loaded { graph, asset: source.asset })
     }
 

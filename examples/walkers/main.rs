@@ -29,7 +29,8 @@ struct Arguments {
     /// That clip.
     #[arg(long)]
     clip: String,
-    /// The ankles, with commas between. With more than two, the body tilts with the ground.
+    /// The ankles, with commas between. With more than two, the body tilts with the ground. For one that is not
+    /// below its knee in the hierarchy, write `knee+ankle`.
     #[arg(long, value_delimiter = ',', required = true)]
     feet: Vec<String>,
     /// The joint that looks at the red marker.
@@ -80,12 +81,16 @@ fn hills(size: f32) -> Result<HeightField> {
 
 fn run(arguments: &Arguments) -> Result {
     let rig = import::load(&arguments.rig, &import::Options::default().with_meshes(true))?;
-    let feet = arguments.feet.iter().map(|name| rig.asset.skeleton().find(name)).collect::<throng::Result<Vec<_>>>()?;
+    let leg = |names: &String| match names.split_once('+') {
+        Some((knee, ankle)) => Leg::new(ankle).middle(knee).detached(true),
+        None => Leg::new(names),
+    };
+    let legs: Vec<_> = arguments.feet.iter().map(leg).collect();
+    let feet = legs.iter().map(|leg| rig.asset.skeleton().find(&leg.end)).collect::<throng::Result<Vec<_>>>()?;
     let walk = GraphDef::new(arguments.clip.as_str());
     let (velocity, size) = measure(&walk, &rig.asset, &feet)?;
 
-    let mut placement =
-        FootPlacement::new(arguments.feet.iter().map(Leg::new)).body(FootBody::default()).lock(FootLock::default());
+    let mut placement = FootPlacement::new(legs).body(FootBody::default()).lock(FootLock::default());
     if feet.len() > 2 {
         placement = placement.conform(Conform::default());
     }

@@ -8,15 +8,12 @@ use throng::{Crowd, CrowdOptions, EventKind, Graph, Output};
 const FRAME: f32 = 1.0 / 60.0;
 const FRAMES_PER_WEAPON: usize = 150;
 
-/// Values of the parameter `action`.
-const IDLE: i32 = 0;
-const ATTACK: i32 = 1;
-
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let path = std::env::args_os().nth(1).ok_or("usage: weapons path/to/Knight.glb")?;
     let asset = throng::import::load(path, &Default::default())?.asset;
     let graph = Graph::compile(&GraphDef::parse(include_str!("weapons.toml"))?, &asset)?;
     let (action, forward, yaw) = (graph.parameter("action")?, graph.parameter("forward")?, graph.parameter("yaw")?);
+    let (idle, attack) = (graph.value(action, "idle")?, graph.value(action, "attack")?);
     let hand = asset.skeleton().find("handslot.r")?;
 
     let mut server = Crowd::with_options(&graph, CrowdOptions::default().outputs([]))?;
@@ -31,7 +28,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         server.use_sets(knight, &[graph.set(weapon)?], 0.2)?;
         for frame in 0..FRAMES_PER_WEAPON {
             if frame == 20 {
-                server.set(knight, action, ATTACK)?;
+                server.set(knight, action, attack)?;
                 server.set(knight, yaw, 30.0)?;
             }
 
@@ -49,7 +46,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 println!("  frame {frame:3}: {} {name}, the hand at ({x:.2}, {y:.2}, {z:.2})", event.kind().name());
             }
             if server.events().iter().any(|event| event.kind() == EventKind::Ended) {
-                server.set(knight, action, IDLE)?;
+                server.set(knight, action, idle)?;
             }
         }
     }

@@ -39,6 +39,8 @@ pub struct Variable {
     pub kind: ParameterType,
     /// The host sets it, rather than an expression.
     pub is_parameter: bool,
+    /// The engine sets it, for a call such as `pos(joint)`.
+    pub(crate) is_reading: bool,
     /// Its first word in a character's state. Each component is the bits of an `f32`.
     pub address: usize,
     pub default: [f32; 4],
@@ -81,6 +83,7 @@ pub struct Compiled {
     pub(crate) library: Vec<Playable>,
     pub(crate) names: IndexSet<String>,
     pub(crate) sets: Vec<String>,
+    pub(crate) warnings: Vec<String>,
     pub(crate) layout: Layout,
     /// The most nodes and clips that one step can visit.
     pub(crate) max_visits: usize,
@@ -97,6 +100,11 @@ impl Compiled {
     /// The asset, with the events and curves that the graph adds.
     pub fn asset(&self) -> &Asset {
         &self.asset
+    }
+
+    /// What the graph says to no effect, each with its place.
+    pub fn warnings(&self) -> &[String] {
+        &self.warnings
     }
 
     /// The pose bytecode.

@@ -7,6 +7,7 @@
 //! - [`outline`] is a compiled graph's structure, for tools.
 //! - [`persist`] checks, saves and loads a character's state.
 //! - `sweep` follows points on a socket through a swing.
+//! - `sensor` asks the ground on behalf of an expression.
 //! - `expr` is the expression language.
 
 #![forbid(unsafe_code)]
@@ -23,6 +24,7 @@ mod node;
 pub mod outline;
 pub mod persist;
 mod random;
+mod sensor;
 mod sweep;
 
 pub use compile::compile;

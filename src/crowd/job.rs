@@ -5,8 +5,8 @@
 
 use super::evaluate::Buffer;
 use super::workers::Worker;
-use super::{CharacterId, Crowd, Target, Work, advance};
-use crate::{Backend, Graph, Output, Scheduler};
+use super::{CharacterId, Crowd, Target, Work, advance, ground};
+use crate::{Backend, Graph, Ground, Output, Scheduler};
 use throng_core::run::{Block, Evaluation, Pass, Supply};
 
 /// Fewer characters than this are not worth waking a thread for.
@@ -21,6 +21,8 @@ pub(super) struct Job<'a> {
     /// What poses are made with, if any are.
     backend: Option<Backend>,
     evaluation: Evaluation<'a>,
+    /// The crowd's ground, if expressions ask for it.
+    sensed: Option<&'a dyn Ground>,
     workers: Supply<'a, Worker>,
     threads: Threads<'a>,
 }
@@ -60,6 +62,7 @@ impl<'a> Job<'a> {
             evaluation: evaluation.on(crowd.ground.as_deref()).in_pass(pass),
             threads: Threads { count: workers.all.len(), scheduler: workers.scheduler.as_deref() },
             workers: Supply::new(&mut workers.all),
+            sensed: crowd.ground.as_deref().filter(|_| compiled.sensors() > 0),
         }
     }
 
@@ -69,6 +72,9 @@ impl<'a> Job<'a> {
         while let Some(mut block) = self.evaluation.take(tasks) {
             if let Some(dt) = self.dt {
                 self.advance(&mut block, dt, worker);
+                if let Some(sensed) = self.sensed {
+                    ground::sense(&self.graph.compiled, sensed, block.states());
+                }
             }
             if let Some(backend) = self.backend {
                 block.evaluate(backend, &mut worker.scratch);

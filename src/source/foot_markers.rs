@@ -15,15 +15,15 @@ impl Source {
     pub(super) fn with_foot_markers(mut self) -> Result<Self> {
         let mut wanted = Vec::new();
         for (index, (name, group)) in self.definition.groups.iter_mut().enumerate() {
-            let ankles = match group.feet.as_mut().map(|feet| std::mem::replace(feet, Feet::Humanoid(false))) {
+            let ankles = match group.feet.take() {
                 Some(Feet::Humanoid(true)) => None,
                 Some(Feet::Ankles(ankles)) => Some(ankles),
                 _ => continue,
             };
-            if group.markers.is_empty() {
-                group.markers = MARKERS.map(String::from).into();
-            }
-            wanted.push((index, name.clone(), group.markers.clone(), ankles));
+            // The group goes without its markers until clips have them.
+            let own = std::mem::take(&mut group.markers);
+            let markers = if own.is_empty() { MARKERS.map(String::from).into() } else { own };
+            wanted.push((index, name.clone(), markers, ankles));
         }
         if wanted.is_empty() {
             return Ok(self);
@@ -40,21 +40,30 @@ impl Source {
                 ));
             };
             let ankles = ankles.as_ref().map(|ankles| ankles.each_ref().map(String::as_str));
+            let mut is_marked = false;
             for member in compiled.clips_in_group(index) {
                 let mut clip = Clip::clone(&self.asset.clips()[member]);
                 let noted = &compiled.asset().clips()[member].events;
                 if clip.events.iter().chain(noted).any(|event| markers.contains(&event.name)) {
+                    is_marked = true;
                     continue;
                 }
                 let plants = foot_plants(&self.asset, &clip, ankles).map_err(|error| at("feet", error))?;
                 match in_turn(&plants, [left, right], clip.duration) {
-                    Some(events) => clip.events.extend(events),
+                    Some(events) => {
+                        is_marked |= !events.is_empty();
+                        clip.events.extend(events);
+                    }
                     None => self.warnings.push(format!(
                         "sync group `{group}`: the feet of clip `{}` do not land in turn, so it follows by phase",
                         clip.name
                     )),
                 }
                 self.asset.replace_clip(member, clip)?;
+            }
+            // Where all clips stand, there is nothing to keep in step by.
+            if is_marked {
+                self.definition.groups[index].markers = markers;
             }
         }
         Ok(self)

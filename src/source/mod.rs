@@ -56,7 +56,7 @@ impl Source {
     /// Checks the graph against the asset and compiles it.
     pub fn compile(&self) -> Result<Graph> {
         let mut graph = Graph::compile(&self.definition, &self.asset)?;
-        graph.warnings = self.warnings.as_slice().into();
+        graph.warnings = self.warnings.iter().chain(&*graph.warnings).cloned().collect();
         Ok(graph)
     }
 }

@@ -52,7 +52,15 @@ fn one_point_given_in_any_space_gives_one_pose() {
 
 #[test]
 fn a_control_fades_with_its_flag_along_each_curve() {
-    let quarter = [("linear", 0.25), ("cubic", 0.15625), ("sine", 0.146447), ("ease2", 0.125), ("ease5", 0.015625)];
+    let quarter = [
+        ("linear", 0.25),
+        ("cubic", 0.15625),
+        ("sine", 0.146447),
+        ("ease2", 0.125),
+        ("ease3", 0.0625),
+        ("ease4", 0.03125),
+        ("ease5", 0.015625),
+    ];
     for (ease, expected) in quarter {
         let keys = format!(
             "name = 'reach'\ntarget = [1, 1, 0]\nactive = 'on'\nblend_in = 1\nblend_out = 0.5\nease = '{ease}'"
@@ -86,6 +94,10 @@ fn strength_can_follow_nodes_and_curves() {
         let mut actor = reaching(top, &format!("name = 'reach'\ntarget = [1, 1, 0]\nweight = '{weight}'"));
         assert_near(strength(actor.step(0.1).step(0.1)), expected);
     }
+    for (weight, expected) in [("curve(tag)", 0.0), ("1 - curve(tag)", 1.0)] {
+        let keys = format!("name = 'reach'\ntarget = [1, 1, 0]\nweight = '{weight}'");
+        assert_eq!(strength(reaching("output = 'rest'\nclips.pose.curves.tag = 1", &keys).step(0.1)), expected);
+    }
 }
 
 #[test]
@@ -110,6 +122,8 @@ fn debug_lines_show_the_target_and_the_pole_of_a_control_that_runs() {
     actor.step(0.1);
     let lines = actor.crowd.debug_lines(actor.id).unwrap();
     assert_eq!(lines.iter().map(|line| line.kind).collect::<Vec<_>>(), [LineKind::Target, LineKind::Pole]);
+    let strongest = |kind: LineKind| (0..3).max_by_key(|&channel| kind.color()[channel]);
+    assert_eq!([LineKind::Pole, LineKind::Up, LineKind::Forward].map(strongest), [0, 1, 2].map(Some));
     assert_at(lines[0].to, [1.0, 1.0, 0.0]);
     assert_at((Vec3::from(lines[1].to) - Vec3::from(lines[1].from)).normalize(), Vec3::Y);
     actor.set("w", 0.0).step(0.1);

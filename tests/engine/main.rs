@@ -100,6 +100,28 @@ fn a_loop_that_is_picked_again_fires_each_event_once_a_lap() {
 }
 
 #[test]
+fn a_name_that_nothing_plays_and_an_exit_that_is_never_reached_are_warned_of() {
+    let asset = point([ramp("swing", 1.0), ramp("slash", 1.0)]);
+    let warnings = |key: &str, once: bool| {
+        let text = format!(
+            "sets = {{ default.clips.attack = 'swing', sword.clips.{key} = 'slash' }}
+output = {{ type = 'state_machine', states.a = {{ clip = 'attack', loop = {} }}, states.b = 'swing', transitions = [
+{{ from = 'a', to = 'b', exit = 2 }}] }}",
+            !once
+        );
+        Actor::new(&asset, &text).graph.warnings().to_vec()
+    };
+    assert_eq!(warnings("attack", false), [""; 0]);
+    assert_eq!(
+        warnings("atack", true),
+        [
+            "line 1, column 62: there is no node that plays `atack`; did you mean `attack`?",
+            "line 3, column 32: this `exit` is never reached: it is over 1, and no state that it leaves loops"
+        ]
+    );
+}
+
+#[test]
 fn a_forgotten_additive_mode_and_a_misspelt_marker_are_errors() {
     let asset = point([ramp("walk", 1.0)]);
     let layers =
@@ -108,4 +130,5 @@ fn a_forgotten_additive_mode_and_a_misspelt_marker_are_errors() {
     assert_eq!(refusal(&asset, layers), format!("line 1, column 10: {cause}"));
     let markers = "output = 'walk'\ngroups.feet.markers = ['lft']\nclips.walk.events = [{ name = 'left', phase = 0 }]";
     assert_eq!(refusal(&asset, markers), "line 2, column 24: there is no event `lft`; did you mean `left`?");
+    assert_eq!(refusal(&asset, &format!("{markers}\ngroups.feet.feet = false")), refusal(&asset, markers));
 }

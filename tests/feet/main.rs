@@ -10,6 +10,8 @@ mod hug;
 mod placement;
 mod properties;
 mod rays;
+mod rigs;
+mod sensors;
 
 use common::*;
 use glam::{Quat, Vec3};

@@ -39,6 +39,50 @@ fn an_up_axis_lays_the_foot_flat_and_an_offset_turns_it_further() {
 }
 
 #[test]
+fn a_ray_along_the_leg_goes_from_the_hip_through_the_foot_and_plants_it_on_that_line() {
+    let (hip, line) = (Vec3::new(0.1, 1.0, 0.0), x_turn(-15.0) * Vec3::NEG_Y);
+    let options = "ray = 'along_leg'\nmode = 'plant'\nfoot_offset = 0.1";
+    let mut actor = standing("stride", options, GroundPlane::level(0.2));
+    assert_at(actor.step(DT).position(LEFT), hip + line * (0.8 / -line.y - 0.1));
+    let lines = actor.crowd.debug_lines(actor.id).unwrap();
+    let ray = lines.iter().find(|line| line.kind == LineKind::Ray).unwrap();
+    assert_at(ray.from, hip);
+    assert_at((Vec3::from(ray.to) - hip).normalize(), line);
+
+    let mut capped = standing("stride", &format!("{options}\nmax_up = 0.1"), GroundPlane::level(0.2));
+    assert_at(capped.step(DT).position(LEFT), hip + line * 0.8);
+    let mut lifted = standing("stride", "ray = 'along_leg'", GroundPlane::level(0.2));
+    assert_at(lifted.step(DT).position(LEFT), hip + line * 0.9 + Vec3::Y * 0.2);
+}
+
+#[test]
+fn after_physics_it_places_the_feet_of_the_hosts_pose_whichever_way_rays_are_answered() {
+    for lends in [false, true] {
+        let (mut actor, floor) =
+            (Actor::new(&biped(), &text("stand", "stage = 'after_physics'")), GroundPlane::level(0.2));
+        if !lends {
+            actor.crowd.set_ground(Arc::new(floor));
+        }
+        for frame in 0..2 {
+            assert_near(actor.step(DT).position(LEFT).y, 0.1);
+            let mut pose = actor.crowd.local(actor.id).unwrap().to_vec();
+            pose[PELVIS].translation = [0.5, 1.05, 0.0];
+            actor.crowd.evaluate_after_physics(&[actor.id], &[Some(&pose)]).unwrap();
+            let rays: Vec<_> = actor.crowd.rays().map(|ray| ray.origin).collect();
+            assert_eq!(rays, if lends { &[[0.6, 1.05, 0.0], [0.4, 1.05, 0.0]][..] } else { &[] });
+            actor.crowd.cast_rays(&floor);
+            // A listed answer comes a frame late, and is then eased in.
+            let height = actor.position(LEFT).y;
+            match (lends, frame) {
+                (false, _) => assert_at(actor.position(LEFT), [0.6, 0.35, 0.0]),
+                (true, 0) => assert_near(height, 0.15),
+                (true, _) => assert!(0.17 < height && height < 0.35, "{height}"),
+            }
+        }
+    }
+}
+
+#[test]
 fn a_pole_turns_the_knee() {
     let mut actor = standing("stand", "legs = [{ end = 'left', pole = [1, 0, 0] }]", GroundPlane::level(0.0));
     assert_at(actor.step(DT).position(LEFT - 1), [0.35, 0.55, 0.0]);
@@ -261,6 +305,15 @@ fn mistakes_are_named() {
         ("legs = [{ end = 'left', planted = 'flag' }]", "`planted` needs the control's `lock`"),
         ("legs = [{ end = 'left', hinge = [0, 0, 0] }]", "`hinge` has no length"),
         ("legs = [{ end = 'left_hip' }]\nbody = {}", "no joint is above all legs, so name a `joint`"),
+        ("legs = [{ end = 'left', detached = true }]", "a `detached` ankle needs its knee, as `middle`"),
+        (
+            "legs = [{ end = 'pelvis', middle = 'left_knee', detached = true }]",
+            "the ankle must be neither the knee nor above it",
+        ),
+        (
+            "ray = 'along_leg'\nmode = 'plant'\nlock = {}",
+            "a foot that is planted along its leg slides with the hip, so it cannot be locked",
+        ),
         ("max_up = -1", "`max_up` must be 0 or more, not -1"),
         ("smooth = 'w'", "`smooth` must be a constant"),
         ("look_ahead = 0.2", "`look_ahead` and `velocity` go together"),

@@ -125,6 +125,17 @@ fn a_table_scales_each_joint_by_its_own_parameter() {
 }
 
 #[test]
+fn the_host_sizes_scalable_joints_by_name_or_index_and_no_others() {
+    let controls = "{ type = 'joint', scalable = ['arm', 'hand'] }, { type = 'joint', joint = 'arm', scale = 3 }";
+    let mut actor = actor(&[], "", controls);
+    let by_index = format!("scale({})", actor.graph.asset().skeleton().joints()[HAND].name);
+    actor.set("scale(arm)", 2.0).set(&by_index, 0.5).step(0.1);
+    assert_eq!([SPINE, ARM, HAND].map(|joint| actor.local(joint).scale), [[1.0; 3], [6.0; 3], [0.5; 3]]);
+    assert_eq!(actor.get::<f32>("scale(arm)"), 2.0);
+    assert!(actor.graph.parameter::<f32>("scale(spine)").is_err());
+}
+
+#[test]
 fn a_strength_is_set_and_read_for_one_character_of_two() {
     let control = "{ type = 'joint', name = 'nod', joint = 'arm', add_rotation = 'euler(40, 0, 0)', weight = 'w' }";
     let mut actor = actor(&[], "w = 0.0", control);

@@ -4,6 +4,7 @@
 mod common;
 
 mod chains;
+mod every_control;
 mod joint;
 mod properties;
 mod recipes;

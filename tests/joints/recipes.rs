@@ -2,6 +2,7 @@
 
 use crate::*;
 use glam::Vec3;
+use throng::Value;
 
 fn using(recipe: &str, parameters: &str, arguments: &str) -> Actor {
     let control =
@@ -62,6 +63,32 @@ fn a_damaged_part_dents_breaks_after_a_while_and_is_restored() {
     assert_eq!(actor.local(PROP).scale, [0.25; 3]);
     assert_eq!(actor.set("damage", 0.0).steps(10, 0.1), ["emitted restore"]);
     assert_eq!(actor.local(PROP).scale, [1.0; 3]);
+}
+
+#[test]
+fn a_piece_has_its_own_launch_size_and_numbers_for_breaking_and_for_either_blast() {
+    let arguments = "break_direction = [0, 0, 2], break_speed = 3, break_piece_scale = [-1, 1, 1], break_ids = [1, 2, 3], \
+        died = 'first or second', death_direction = [0, 1, 0], death_piece_scale = [2, 2, 2], death_ids = [4, 5, 6]";
+    for (cause, value, event, expected) in [
+        ("damage", Value::Float(100.0), "emitted break", [[3.0, 0.0, 0.0], [-1.0, 1.0, 1.0], [1.0, 2.0, 3.0]]),
+        ("first", Value::Bool(true), "emitted blown_off", [[0.0, 3.0, 0.0], [2.0; 3], [4.0, 5.0, 6.0]]),
+        ("second", Value::Bool(true), "emitted blown_off", [[0.0, 3.0, 0.0], [2.0; 3], [4.0, 5.0, 6.0]]),
+    ] {
+        let mut actor = using("damage", "damage = 0.0, first = 'trigger', second = 'trigger'", arguments);
+        actor.set("rotation", y_turn(90.0).to_array()).set("visible", false);
+        assert_eq!(actor.set(cause, value).steps(1, 0.01), [event]);
+        for (name, expected) in ["it/piece_velocity", "it/piece_scale", "it/piece_ids"].into_iter().zip(expected) {
+            assert_at(actor.get::<[f32; 3]>(name), expected);
+        }
+        assert!(!actor.get::<bool>("it/piece_visible"));
+    }
+}
+
+#[test]
+fn a_part_that_is_not_enabled_takes_no_damage() {
+    let mut actor = using("damage", "damage = 0.0", "dent = [0, -1, 0], enabled = false");
+    assert_eq!(actor.set("damage", 100.0).steps(10, 0.1), [""; 0]);
+    assert_eq!(moved(&actor), Vec3::ZERO);
 }
 
 #[test]

@@ -58,6 +58,24 @@ fn a_sector_caps_the_pitch_from_its_very_edge() {
 }
 
 #[test]
+fn it_tells_which_pitches_a_limit_would_stop_at_its_present_yaw() {
+    let mut actor =
+        turret("yaw = 'y', pitch_limits = [-5, 50], sectors = [{ yaw = [30, 60], pitch_limits = [-90, 10] }]");
+    for (yaw, range) in [(0.0, [-5.0, 50.0]), (30.0, [-5.0, 10.0])] {
+        actor.set("y", yaw).set("jump", true).step(0.0);
+        assert_eq!([actor.get::<f32>("min_pitch(gun)"), actor.get("max_pitch(gun)")], range);
+        assert!(!actor.get::<bool>("limited(gun)"));
+    }
+}
+
+#[test]
+fn each_axis_has_its_own_speed() {
+    let mut actor = turret("yaw = 90, pitch = 90, roll = 90, speed = 30, pitch_speed = 20, roll_speed = 10");
+    assert_aims(actor.step(1.0), 30.0, 20.0);
+    assert_near(actor.get("roll(gun)"), 10.0);
+}
+
+#[test]
 fn a_barrel_points_along_a_direction_and_holds_without_one() {
     let mut actor = turret("pitch_joint = 'arm', direction = 'to'");
     actor.set("to", [-1.0, 2.0_f32.sqrt(), 1.0]).step(1.0);

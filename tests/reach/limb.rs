@@ -130,12 +130,11 @@ fn both_hands_follow_a_bar_in_the_world() {
 }
 
 #[test]
-fn hands_stay_on_their_grips_across_blended_aims() {
-    let blend = "output = { type = 'blend', inputs = [{ pose = 'pose' }, { pose = 'left', weight = 'max(-t.x, 0)' }, \
-        { pose = 'right', weight = 'max(t.x, 0)' }, { pose = 'up', weight = 'max(t.y, 0)' }, \
-        { pose = 'down', weight = 'max(-t.y, 0)' }] }";
+fn hands_stay_on_their_grips_across_an_aim_offset() {
+    let aim = "output = { type = 'aim_offset', pose = 'pose', aim = ['t.x', 't.y'], profiles = [{ clips = { \
+        center = 'pose', left = 'left', right = 'right', up = 'up', down = 'down' } }] }";
     let text = both_arms(|side, _| format!("space = 'grip_{side}', target = [0, 0, 0], weight = 'w'"));
-    let (mut actor, mut drift) = (Actor::new(&gunner(), &text.replace("output = 'pose'", blend)), 0.0_f32);
+    let (mut actor, mut drift) = (Actor::new(&gunner(), &text.replace("output = 'pose'", aim)), 0.0_f32);
     for cell in 0..81 {
         actor.set("w", 1.0).at([(cell % 9) as f32 / 4.0 - 1.0, (cell / 9) as f32 / 4.0 - 1.0, 0.0]);
         assert_at(actor.position(4), actor.position(8));

@@ -37,6 +37,19 @@ fn every_class_of_unreals_reference_has_a_row() {
 }
 
 #[test]
+fn every_controller_of_unreals_reference_has_a_row() {
+    let Some(path) = shared("sources/ue3-skeletal-controllers.txt") else { return };
+    let source = read_to_string(path).unwrap();
+    let is_class = |word: &&str| {
+        word.contains("SkelControl") && !matches!(*word, "SkelControl" | "SkelControls" | "SkelController")
+    };
+    let classes: BTreeSet<&str> = headings(&source).into_iter().flat_map(words).filter(is_class).collect();
+    let rows: BTreeSet<&str> = first_cells(FROM_UNREAL).flat_map(words).collect();
+    assert!(classes.len() > 35, "{classes:?}");
+    assert_eq!(classes.difference(&rows).collect::<Vec<_>>(), [&""; 0]);
+}
+
+#[test]
 fn every_node_of_the_editors_reference_has_a_row() {
     let Some(path) = shared("sources/animation-graph-nodes.txt") else { return };
     let source = read_to_string(path).unwrap();

@@ -131,11 +131,15 @@ fn a_turn_in_place_settles_once() {
 #[test]
 fn a_single_shot_ends_itself_and_leaves_the_rest_of_the_body_alone() {
     let mut actor = using("weapon_fire", "source = 'two', mask = 'hand', shot = 'shot', fire = 'go'");
-    assert_eq!(entered(actor.set("go", true), 29, 0.01), ["shot"]);
+    assert_near(actor.local(2).translation[0], 0.0);
+    actor.set("go", true).steps(29, 0.01);
     assert_near(actor.local(2).translation[0], 9.0);
     assert_near(actor.x(), 0.125 + 0.29);
-    assert_eq!(entered(&mut actor, 2, 0.01), ["ready"]);
-    assert_near(actor.step(0.1).local(2).translation[0], 0.0);
+    actor.steps(12, 0.01);
+    assert_near(actor.local(2).translation[0], 0.0);
+    // A long step begins with one of no length, which must not lose the trigger.
+    assert_near(actor.set("go", true).step(0.2).local(2).translation[0], 9.0);
+    assert_near(actor.status("it/firing").time, 0.2);
 }
 
 #[test]
@@ -144,12 +148,28 @@ fn automatic_fire_starts_each_burst_from_the_shot_and_loops_until_released() {
         let mut actor =
             using("weapon_fire", &format!("source = 'a', mask = 'hand', shot = 'shot', held = 'flag'{repeat}"));
         for _ in 0..3 {
-            assert_eq!(entered(actor.set("flag", true), 10, 0.1), ["shot", "repeat"]);
+            let mut states = entered(actor.set("flag", true), 10, 0.1);
+            // The first burst both starts the machine and restarts its shot.
+            states.dedup();
+            assert_eq!(states, ["shot", "repeat"]);
             let clip = actor.status("it/firing").clip.unwrap();
-            assert_eq!(actor.graph.text(clip).unwrap(), looped);
-            assert_eq!(entered(actor.set("flag", false), 5, 0.1), ["ready"]);
+            assert_eq!((actor.graph.text(clip).unwrap(), actor.local(2).translation[0]), (looped, 9.0));
+            actor.set("flag", false).steps(5, 0.1);
+            assert_near(actor.local(2).translation[0], 0.0);
         }
     }
+}
+
+#[test]
+fn the_source_of_a_firing_weapon_stays_in_the_sync_group_above_it() {
+    let text = "groups.gait = {}
+        output = { type = 'blend', sync = 'gait', inputs = [{ pose = 'lead' }, { pose = 'armed' }] }
+        nodes.lead.clip = 'one'
+        nodes.follow.clip = 'two'
+        nodes.armed = { type = 'subgraph', recipe = 'weapon_fire', with = { source = 'follow', mask = 'hand', shot = 'shot' } }";
+    let mut actor = Actor::new(&asset(), text);
+    assert_near(actor.step(0.75).status("lead").phase, 0.5);
+    assert_near(actor.status("follow").phase, 0.5);
 }
 
 #[test]

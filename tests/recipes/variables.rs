@@ -23,6 +23,24 @@ fn named_values_are_known_bare_by_parameter_and_through_arguments() {
 }
 
 #[test]
+fn named_values_are_known_to_the_host_through_other_names_and_beside_their_parameter() {
+    let mut actor = Actor::new(
+        &asset(),
+        &format!(
+            "{WEAPONS}
+             parameters.drawn.values = ['rifle', 'sword']
+             expressions = {{ held = 'weapon', index = '(held == held.rifle) + (rifle == weapon) + (drawn != rifle)' }}
+             output = {{ type = 'select', blend = 0, poses = ['a', 'b', 'c'], index = 'index' }}"
+        ),
+    );
+    let [weapon, held] = ["weapon", "held"].map(|name| actor.graph.parameter::<i32>(name).unwrap());
+    assert_eq!([weapon, held].map(|handle| actor.graph.value(handle, "rifle").unwrap()), [2, 2]);
+    assert_eq!([0, 2].map(|weapon| actor.set("weapon", weapon).step(0.1).x()), [1.0, 3.0]);
+    let error = actor.graph.value(weapon, "rifel").unwrap_err().to_string();
+    assert_eq!(error, "parameter `weapon`: there is no value `rifel`; did you mean `rifle`?");
+}
+
+#[test]
 fn the_host_reads_named_expressions_of_this_step_whatever_their_order() {
     let mut actor = Actor::new(
         &asset(),

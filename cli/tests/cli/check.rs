@@ -42,3 +42,10 @@ fn bytecode_is_printed_on_request() {
     assert_eq!(named(&report["parameters"], "waving")["type"], "bool");
     assert_eq!(named(&report["nodes"], "gait")["type"], "blend_1d");
 }
+
+#[test]
+fn what_a_graph_says_to_no_effect_is_warned_of() {
+    let graph = "asset = 'walk.bvh'\noutput = 'walk'\nsets.tired.clips.wlak = 'walk'";
+    let outcome = Folder::new().with("walk.bvh", ARM_BVH).with("hero.toml", graph).run("check hero.toml");
+    assert_eq!(outcome.stderr, "warning: hero.toml:3:25: there is no node that plays `wlak`; did you mean `walk`?\n");
+}

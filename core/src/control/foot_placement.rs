@@ -6,13 +6,14 @@
 
 use super::{Call, MAX_OPERANDS, Moved, Solver, Space, TwoBoneIk};
 use crate::bake::{Part, Varying};
-use crate::ground::probe::Surface;
+use crate::ground::probe::{Reach, STEEPEST, Surface};
 use crate::run::Columns;
 use bytemuck::{Pod, Zeroable};
 use throng_simd::{Lanes, Quat, Vec3};
 
 const ORIGIN: [f32; 3] = [0.0; 3];
 const UP: [f32; 3] = [0.0, 1.0, 0.0];
+const DOWN: [f32; 3] = [0.0, -1.0, 0.0];
 
 /// One leg of a [`FootPlacement`]. Lengths are metres in model space.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,6 +26,9 @@ pub struct Leg {
     pub hip: Moved,
     /// The ankle.
     pub foot: Moved,
+    /// The ankle as the skeleton has it, if that is not below the knee. While the control runs, its local transform
+    /// is relative to the knee, as `ik` and `foot` take it to be.
+    pub detached: Option<Moved>,
     /// The ankle's height over the ground that it stands on.
     pub sole: f32,
     /// What is added to the ankle's animated height, or `None` to put the sole on the ground whatever that is.
@@ -61,6 +65,8 @@ pub struct FootPlacement {
     pub legs: Vec<Leg>,
     /// The world's space.
     pub world: Space,
+    /// Whether rays go from the hip through the foot, rather than straight down.
+    pub along_leg: bool,
     /// Whether feet tilt with the ground.
     pub orient: bool,
     /// The half-life of following the ground, in seconds.
@@ -191,8 +197,18 @@ impl FootPlacement {
             from =
                 from + self.world.vector(pose, call, vector(call, first)) * (L::splat(seconds) * (one - foot.is_held));
         }
-        from.y = leg.hip.position(pose, call).y.at_least(L::splat(leg.limits[1].min(leg.depth)));
-        call.ask(pose, &self.world, index, from, from.y + L::splat(leg.depth), wanted);
+        let (hip, depth) = (leg.hip.position(pose, call), L::splat(leg.depth));
+        let ray = if self.along_leg {
+            Reach {
+                from: hip,
+                along: (from - hip).normalize_or(Vec3::splat(DOWN)),
+                length: (from - hip).length() + depth,
+            }
+        } else {
+            from.y = hip.y.at_least(L::splat(leg.limits[1].min(leg.depth)));
+            Reach::down(from, from.y + depth)
+        };
+        call.ask(pose, &self.world, index, ray, wanted);
     }
 
     /// Eases a foot's plane toward the answer, of which a share is `left` over.
@@ -262,7 +278,15 @@ impl FootPlacement {
             let axis = if let Some(axis) = leg.up_axis { rotation.rotate(Vec3::splat(axis)) } else { up };
             rotation = Quat::from_arc(axis, normal) * rotation * Quat::splat(leg.rotation_offset);
         }
-        let (offset, weight) = (goal - leg.foot.position(pose, call), call.operands[0] * foot.contact);
+        let (ankle, weight) = (leg.foot.position(pose, call), call.operands[0] * foot.contact);
+        let mut offset = goal - ankle;
+        if self.along_leg && leg.lift.is_none() {
+            // It slides along the leg's line, until it is its sole's height short of the ground.
+            let line = (ankle - leg.hip.position(pose, call)).normalize_or(Vec3::splat(DOWN));
+            let gap = (Vec3 { y: foot.height, ..place } - ankle).dot(normal);
+            let slide = gap / normal.dot(line).at_most(L::splat(-STEEPEST)) - L::splat(leg.sole);
+            offset = line * slide.at_most(L::splat(leg.limits[0])).at_least(L::splat(-leg.limits[1]));
+        }
         let rise = offset.y.at_most(L::splat(leg.limits[1])).at_least(L::splat(-leg.limits[0]));
 
         let mut operands = [L::splat(0.0); MAX_OPERANDS];
@@ -284,8 +308,8 @@ impl Solver for FootPlacement {
 
     fn joints(&self) -> Vec<usize> {
         let carried = self.body.iter().map(|body| &body.0).chain(self.conform.iter().map(|conform| &conform.0));
-        let mut joints: Vec<usize> =
-            self.legs.iter().map(|leg| &leg.foot).chain(carried).flat_map(Moved::joints).copied().collect();
+        let feet = self.legs.iter().flat_map(|leg| leg.detached.iter().chain([&leg.foot]));
+        let mut joints: Vec<usize> = feet.chain(carried).flat_map(Moved::joints).copied().collect();
         joints.sort_unstable();
         joints.dedup();
         joints
@@ -307,6 +331,9 @@ impl Solver for FootPlacement {
         for leg in &self.legs {
             leg.ik.widen(varying);
             varying.insert(leg.foot.joint, Part::Rotation);
+            if leg.detached.is_some() {
+                varying.insert(leg.foot.joint, Part::Translation);
+            }
         }
         if let Some((body, _)) = &self.body {
             varying.insert(body.joint, Part::Translation);
@@ -320,7 +347,7 @@ impl Solver for FootPlacement {
         let feet: Vec<_> = self.legs.iter().map(|leg| &names[leg.foot.joint]).collect();
         let body = self.body.iter().map(|(body, _)| format!(", body {:?}", names[body.joint]));
         let conform = self.conform.iter().map(|(tilted, _)| format!(", conform {:?}", names[tilted.joint]));
-        let flags = [(self.lock.is_some(), ", lock"), (self.base.is_some(), ", base")];
+        let flags = [(self.along_leg, ", along_leg"), (self.lock.is_some(), ", lock"), (self.base.is_some(), ", base")];
         let flags = flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1.to_owned());
         [format!("{feet:?}")].into_iter().chain(body).chain(conform).chain(flags).collect()
     }
@@ -328,6 +355,11 @@ impl Solver for FootPlacement {
     #[inline(always)]
     fn solve<L: Lanes>(&self, pose: &mut Columns<L>, call: &mut Call<L>) {
         let (floor, left) = (self.floor(pose, call), decay(call, self.smooth));
+        for leg in &self.legs {
+            if let Some(own) = &leg.detached {
+                leg.foot.take_over(pose, call, own);
+            }
+        }
         for index in 0..self.legs.len() {
             self.ask(pose, call, index, floor);
         }
@@ -338,6 +370,11 @@ impl Solver for FootPlacement {
         self.carry(pose, call);
         for index in 0..self.legs.len() {
             self.plant(pose, call, index);
+        }
+        for leg in &self.legs {
+            if let Some(own) = &leg.detached {
+                own.take_over(pose, call, &leg.foot);
+            }
         }
     }
 }

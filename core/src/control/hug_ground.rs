@@ -2,6 +2,7 @@
 
 use super::{Call, Moved, Solver, Space};
 use crate::bake::{Part, Varying};
+use crate::ground::probe::Reach;
 use crate::run::Columns;
 use throng_simd::{Lanes, Vec3};
 
@@ -67,7 +68,7 @@ impl Solver for HugGround {
         }
         // From as high as the joint may go, to twice as far down, so that ground just out of reach still draws it.
         let length = most * L::splat(3.0) + height.abs() * L::splat(2.0);
-        call.ask(pose, &self.world, 0, Vec3 { y: place.y + most, ..place }, length, L::splat(1.0));
+        call.ask(pose, &self.world, 0, Reach::down(Vec3 { y: place.y + most, ..place }, length), L::splat(1.0));
         call.cast();
         let (is_hit, ground) = call.answer(pose, &self.world, 0);
         let wanted = L::select(is_hit, ground.height(place) + height - place.y, zero);

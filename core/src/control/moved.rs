@@ -47,6 +47,19 @@ impl Moved {
         pose.set_translation(self.joint, pose.translation(self.joint) + by);
     }
 
+    /// Keeps the joint where it is, while its local transform changes from the `other` one's parent to this one's.
+    #[inline(always)]
+    pub(super) fn take_over<L: Lanes>(&self, pose: &mut Columns<L>, call: &Call<L>, other: &Self) {
+        L::outlined(
+            #[inline(always)]
+            || {
+                let (position, rotation) = (other.position(pose, call), other.rotation(pose, call));
+                pose.set_translation(self.joint, self.parent.out_of_model::<L, true>(pose, call, position));
+                self.turn_to(pose, call, rotation, L::splat(1.0));
+            },
+        );
+    }
+
     #[inline(always)]
     pub(super) fn turn_to<L: Lanes>(&self, pose: &mut Columns<L>, call: &Call<L>, rotation: Quat<L>, weight: L) {
         let (local, turn) = (pose.rotation(self.joint), self.rotation(pose, call).conjugate() * rotation);

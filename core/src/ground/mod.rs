@@ -7,6 +7,8 @@ pub(crate) mod probe;
 pub use height_field::HeightField;
 pub use plane::GroundPlane;
 
+use throng_simd::Vec3;
+
 /// A question for the ground, in world space. Its numbers are finite.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Ray {
@@ -18,9 +20,9 @@ pub struct Ray {
     pub length: f32,
     /// The index of the character that asks, whose own body it should not hit.
     pub character: usize,
-    /// The joint that it is for, as an index into the skeleton.
+    /// The joint that it is for, as an index into the skeleton, or `usize::MAX` if an expression asks.
     pub joint: usize,
-    /// Which of the program's probes waits for the answer, if it was listed.
+    /// Which of the program's probes, or of the graph's sensors, waits for the answer, if it was listed.
     probe: usize,
 }
 
@@ -34,6 +36,25 @@ impl Ray {
     pub fn at(&self, distance: f32) -> [f32; 3] {
         [0, 1, 2].map(|axis| self.origin[axis] + self.direction[axis] * distance)
     }
+}
+
+/// The ray straight down of the graph's sensor with this index.
+pub fn sensor_ray(origin: [f32; 3], length: f32, character: usize, sensor: usize) -> Ray {
+    Ray { character, probe: sensor, ..Ray::new(origin, [0.0, -1.0, 0.0], length) }
+}
+
+/// The index of the sensor that a ray is for, unless it is a joint's.
+pub fn sensor_of(ray: &Ray) -> Option<usize> {
+    (ray.joint == usize::MAX).then_some(ray.probe)
+}
+
+/// The point that was hit and a unit normal that faces the ray, unless the answer counts as a miss.
+pub fn plane_of(ray: &Ray, hit: Option<Hit>) -> Option<[[f32; 3]; 2]> {
+    let hit = hit.filter(|hit| (0.0..=ray.length).contains(&hit.distance))?;
+    let (point, normal) = (ray.at(hit.distance), Vec3::from(hit.normal).normalize());
+    let normal = normal * -normal.dot(ray.direction.into()).signum();
+    let is_sound = point.iter().all(|value| value.is_finite()) && normal.dot(normal) > 0.5;
+    (is_sound && normal.length().is_finite()).then_some([point, normal.to_array()])
 }
 
 /// Where a ray meets the ground. One that is off the ray, is not finite or has no normal counts as a miss.

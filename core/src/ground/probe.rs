@@ -3,7 +3,7 @@
 //! The answer is kept as a plane. So one that comes a frame late still serves a foot that has moved on, and a control
 //! need not know in which way the host answers.
 
-use super::{Ground, Hit, Ray};
+use super::{Ground, Hit, Ray, plane_of};
 use crate::control::{Call, LineKind, Space};
 use crate::program::Program;
 use crate::run::Columns;
@@ -16,7 +16,7 @@ pub(crate) const FLOATS: usize = size_of::<Probe<f32>>() / size_of::<f32>();
 /// The most rays in one call of a [`Ground`].
 const BLOCK: usize = 64;
 /// The cosine of the steepest slope that a plane is followed along.
-const STEEPEST: f32 = 0.1;
+pub(crate) const STEEPEST: f32 = 0.1;
 /// The metres by which rounding may put an answer beyond the end of its ray.
 const SLACK: f32 = 1e-3;
 
@@ -48,14 +48,25 @@ impl Probe<f32> {
     }
 
     fn answer(&mut self, ray: &Ray, hit: Option<Hit>) {
-        let plane = hit.filter(|hit| (0.0..=ray.length).contains(&hit.distance)).and_then(|hit| {
-            let (point, normal) = (ray.at(hit.distance), Vec3::from(hit.normal).normalize());
-            let normal = normal * -normal.dot(ray.direction.into()).signum();
-            let is_sound = point.iter().all(|value| value.is_finite()) && normal.dot(normal) > 0.5;
-            (is_sound && normal.length().is_finite()).then_some((point, normal.to_array()))
-        });
+        let plane = plane_of(ray, hit);
         (self.is_waiting, self.is_hit) = (0.0, f32::from(plane.is_some()));
-        (self.point, self.normal) = plane.unwrap_or_default();
+        [self.point, self.normal] = plane.unwrap_or_default();
+    }
+}
+
+/// A control's ray, in model space.
+#[derive(Clone, Copy)]
+pub(crate) struct Reach<L> {
+    pub from: Vec3<L>,
+    /// Of unit length.
+    pub along: Vec3<L>,
+    pub length: L,
+}
+
+impl<L: Lanes> Reach<L> {
+    #[inline(always)]
+    pub(crate) fn down(from: Vec3<L>, length: L) -> Self {
+        Self { from, along: Vec3::splat([0.0, -1.0, 0.0]), length }
     }
 }
 
@@ -87,15 +98,15 @@ pub(crate) struct Probes<'a, L> {
 }
 
 impl<L: Lanes> Call<'_, '_, L> {
-    /// Gives a probe a ray down from a point of model space, in the lanes where `wanted` is 1 rather than 0.
+    /// Gives a probe a ray of model space, in the lanes where `wanted` is 1 rather than 0.
     #[inline(always)]
-    pub(crate) fn ask(&mut self, pose: &Columns<L>, world: &Space, probe: usize, from: Vec3<L>, length: L, wanted: L) {
-        let down = Vec3::splat([0.0, -1.0, 0.0]);
+    pub(crate) fn ask(&mut self, pose: &Columns<L>, world: &Space, probe: usize, ray: Reach<L>, wanted: L) {
+        let Reach { from, along, length } = ray;
         if self.is_drawing() && wanted.lanes()[0] != 0.0 {
-            self.draw(LineKind::Ray, from, from + down * length);
+            self.draw(LineKind::Ray, from, from + along * length);
         }
         let origin = world.out_of_model::<L, true>(pose, self, from).to_array();
-        let direction = world.out_of_model::<L, false>(pose, self, down).to_array();
+        let direction = world.out_of_model::<L, false>(pose, self, along).to_array();
         let probe = Probe::among(self.probes.floats, probe);
         *probe = Probe { is_waiting: wanted, origin, direction, length, is_hit: wanted * { probe.is_hit }, ..*probe };
     }

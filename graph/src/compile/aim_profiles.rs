@@ -69,6 +69,8 @@ impl<'m> Resolver<'m> {
         let mut by_value: Vec<usize> = (0..profiles.len()).collect();
         if let Some(Input::Text(text)) = input {
             let text = self.argument_text(text).trim();
+            // A named expression is declared on its first use.
+            self.at(Place { scope: 0, ..self.place.clone() }, |cx| cx.known_variable(text))?;
             let parameter = self.tree.variables.iter().find(|variable| variable.name == text);
             match (parameter.map(|parameter| &parameter.values), named(text)) {
                 (None, Some(index)) => return Ok((Operand::constant(0.0), vec![index])),

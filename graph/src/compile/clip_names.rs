@@ -74,6 +74,7 @@ impl<'m> Resolver<'m> {
     /// Looks up the clip named at `key`, or for `None` at the present place. Only an `optional` one may be missing.
     pub(crate) fn clip(&mut self, key: Option<&str>, name: &'m str, optional: bool) -> Result<ClipName> {
         let (name, place) = self.name_of("a clip", name, key.map_or(self.place.clone(), |key| self.place.key(key)))?;
+        self.played_names.insert(name);
         let mut by_set: Vec<Option<usize>> = self.sets.0.iter().map(|set| set.get(name).copied()).collect();
         let in_default = self.graph.sets.get_index_of(DEFAULT_SET).and_then(|set| by_set[set]);
         let default = in_default.or_else(|| self.asset.clips().iter().position(|clip| clip.name == name));

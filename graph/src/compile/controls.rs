@@ -2,8 +2,10 @@
 
 use super::resolve::Resolver;
 use super::scope::Place;
-use crate::expr::{Expr, Names, Type};
+use crate::control::ControlReading;
+use crate::expr::{Expr, Names, Operand, Type};
 use crate::model::{ModelOffset, ParameterType};
+use indexmap::IndexMap;
 use throng_core::bake::Motion;
 use throng_core::control::Space;
 use throng_core::{Error, Result};
@@ -15,8 +17,8 @@ const SPACES: [&str; 5] = ["world", "actor", "model", "parent", "self"];
 /// A control's name that was given or read.
 pub(super) struct ControlName {
     name: String,
-    /// What is read of it, such as `strength`, and where that is.
-    reading: String,
+    /// What is read of it, and where that is.
+    reading: ControlReading,
     address: usize,
     /// Where it was first read, until a control takes it.
     unclaimed: Option<Place>,
@@ -31,8 +33,8 @@ impl<'m> Resolver<'m> {
         default: &'m str,
         joint: usize,
     ) -> Result<Space> {
-        let ((name, place), skeleton) =
-            (self.follow_text(name.as_deref().unwrap_or(default), &self.place.key(key)), self.asset.skeleton());
+        let (name, place) = self.stood_for(name.as_deref().unwrap_or(default), key);
+        let ((name, place), skeleton) = (self.follow_text(name, &place), self.asset.skeleton());
         let known = SPACES.into_iter().chain(skeleton.joints().iter().map(|joint| joint.name.as_str()));
         Ok(match name.as_str() {
             "world" => self.world()?,
@@ -45,6 +47,45 @@ impl<'m> Resolver<'m> {
                 Some(skeleton.find(&name).map_err(|_| place.locate(Error::unknown("space or joint", &name, known)))?),
             ),
         })
+    }
+
+    /// Does `work` for each place in these lists, with their names standing in for the joints there.
+    pub(crate) fn for_each<T>(
+        &mut self,
+        lists: &'m IndexMap<String, Vec<String>>,
+        mut work: impl FnMut(&mut Self) -> Result<T>,
+    ) -> Result<Vec<T>> {
+        let (table, count) = (self.place.key("for_each"), lists.values().map(Vec::len).max().unwrap_or(0).max(1));
+        if let Some((name, _)) = lists.iter().find(|(_, list)| list.len() != count) {
+            let message = "each list needs as many joints as the longest, and at least one";
+            return Err(table.key(name).locate(Error::invalid(message)));
+        }
+        let once = |index: usize| {
+            // Each new input of a node is compared with those that it has.
+            let inputs = self.draft().node.inputs.len();
+            self.spend(lists.len() + inputs)?;
+            let stand_in = |(name, list): (&'m String, &'m Vec<String>)| {
+                (name.as_str(), (list[index].as_str(), table.key(name).index(index)))
+            };
+            self.stand_ins = lists.iter().map(stand_in).collect();
+            work(self)
+        };
+        let results = (0..count).map(once).collect();
+        self.stand_ins.clear();
+        results
+    }
+
+    /// The joint that the name at `key` stands in for, or else that name, and where it was written.
+    pub(super) fn stood_for(&self, name: &'m str, key: &str) -> (&'m str, Place) {
+        self.stand_ins.get(name).cloned().unwrap_or_else(|| (name, self.place.key(key)))
+    }
+
+    /// The parameter `scale(joint)`, which the graph has from then on.
+    pub(crate) fn scale_parameter(&mut self, joint: usize) -> Operand {
+        let name = format!("scale({})", self.asset.skeleton().joints()[joint].name);
+        let known = self.parameter(&name).map(|parameter| parameter.address);
+        let address = known.unwrap_or_else(|| self.declare(name, ParameterType::Float, true, [1.0, 0.0, 0.0, 0.0]));
+        self.compile_global(&Expr::global(Type::Float, address), &self.place.clone())
     }
 
     /// The world's space. Asking for it gives the graph the parameters `position` and `rotation`.
@@ -82,7 +123,7 @@ impl<'m> Resolver<'m> {
 
     /// Gives the present control a name, and returns the address of its strength.
     pub(crate) fn name_control(&mut self, name: &str) -> Result<usize> {
-        let index = self.control_name("strength", Type::Float, self.full_name(name));
+        let index = self.control_name(ControlReading::Strength, self.full_name(name));
         match self.control_names[index].unclaimed.take() {
             Some(_) => Ok(self.control_names[index].address),
             None => self.fail("name", format!("there are two controls named `{name}`")),
@@ -90,26 +131,26 @@ impl<'m> Resolver<'m> {
     }
 
     /// The address of something else that can be read of the control with this full name.
-    pub(crate) fn claim_reading(&mut self, reading: &str, ty: Type, name: &str) -> usize {
-        let index = self.control_name(reading, ty, name.into());
+    pub(crate) fn claim_reading(&mut self, reading: ControlReading, name: &str) -> usize {
+        let index = self.control_name(reading, name.into());
         self.control_names[index].unclaimed = None;
         self.control_names[index].address
     }
 
-    /// The expression for a reading, such as `strength`, of the control with this name in the present scope.
-    pub(super) fn read_control(&mut self, reading: &str, ty: Type, name: &str) -> Expr {
+    /// The expression for a reading of the control with this name in the present scope.
+    pub(super) fn read_control(&mut self, reading: ControlReading, name: &str) -> Expr {
         let (name, place) = self.follow_text(name, &self.place);
-        let index = self.control_name(reading, ty, format!("{}{name}", self.scopes[place.scope].prefix));
-        Expr::global(ty, self.control_names[index].address)
+        let index = self.control_name(reading, format!("{}{name}", self.scopes[place.scope].prefix));
+        Expr::global(reading.ty(), self.control_names[index].address)
     }
 
-    fn control_name(&mut self, reading: &str, ty: Type, name: String) -> usize {
+    fn control_name(&mut self, reading: ControlReading, name: String) -> usize {
         self.control_names.iter().position(|known| known.name == name && known.reading == reading).unwrap_or_else(
             || {
-                let address = self.declare(format!("{reading}({name})"), ParameterType::of(ty), false, [0.0; 4]);
-                self.tree.layout.strengths.extend((reading == "strength").then_some(address));
+                let address = self.declare_reading(format!("{}({name})", reading.function()), reading.ty(), [0.0; 4]);
+                self.tree.layout.strengths.extend((reading == ControlReading::Strength).then_some(address));
                 let unclaimed = Some(self.place.clone());
-                self.control_names.push(ControlName { name, reading: reading.into(), address, unclaimed });
+                self.control_names.push(ControlName { name, reading, address, unclaimed });
                 self.control_names.len() - 1
             },
         )
@@ -121,7 +162,7 @@ impl<'m> Resolver<'m> {
             let place = read.unclaimed.as_ref()?;
             let claimed =
                 self.control_names.iter().filter(|known| known.unclaimed.is_none() && known.reading == read.reading);
-            let what = if read.reading == "strength" { "control" } else { "turret" };
+            let what = if read.reading == ControlReading::Strength { "control" } else { "turret" };
             Some(place.locate(Error::unknown(what, &read.name, claimed.map(|known| known.name.as_str()))))
         };
         self.control_names.iter().find_map(fault).map_or(Ok(()), Err)

@@ -301,9 +301,10 @@ impl Lowerer<'_> {
             groups,
             names,
             sets,
+            warnings,
             ..
         } = self.tree;
-        self.builder.read_back(joint_reads.iter().map(|read| read.joint));
+        self.builder.read_back(joint_reads.iter().flat_map(|read| read.joints()));
         attachments.emit(&mut self.builder);
         let nodes: Vec<_> = drafts.into_iter().map(|draft| draft.node).collect();
         let slots: Vec<NodeId> =
@@ -345,6 +346,7 @@ impl Lowerer<'_> {
             groups,
             names,
             sets,
+            warnings,
             layout,
         })
     }

@@ -14,6 +14,8 @@ mod annotate;
 mod chains;
 pub(crate) mod clip_names;
 mod controls;
+mod doubts;
+mod ground;
 mod inputs;
 pub(crate) mod joints;
 pub(crate) mod library;

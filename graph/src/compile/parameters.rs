@@ -41,7 +41,15 @@ impl<'m> Resolver<'m> {
         let address = self.global(kind.words());
         self.tree.layout.triggers.extend((kind == ParameterType::Trigger).then_some(address));
         self.variables.parameters.extend(is_parameter.then(|| (name.clone(), self.tree.variables.len())));
-        self.tree.variables.push(Variable { name, kind, is_parameter, address, default, values: Vec::new() });
+        let (is_reading, values) = (false, Vec::new());
+        self.tree.variables.push(Variable { name, kind, is_parameter, is_reading, address, default, values });
+        address
+    }
+
+    /// Declares what a call such as `pos(joint)` reads, which the engine keeps up to date.
+    pub(super) fn declare_reading(&mut self, name: String, ty: Type, default: [f32; 4]) -> usize {
+        let address = self.declare(name, ParameterType::of(ty), false, default);
+        self.tree.variables.last_mut().into_iter().for_each(|variable| variable.is_reading = true);
         address
     }
 

@@ -18,7 +18,7 @@ use crate::model::{self, Argument, Control, GraphDef, Input, Pace, Pose, Syncing
 use crate::node::controlled::Controlled;
 use crate::node::modifier::Modifier;
 use crate::node::{Kind, Node, NodeId};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use throng_core::asset::Asset;
 use throng_core::{Error, Result};
 
@@ -52,7 +52,11 @@ pub(crate) struct Resolver<'m> {
     parts: usize,
     pub(super) variables: Variables,
     pub(super) sets: SetTable,
+    /// The names of clips that nodes have asked for.
+    pub(super) played_names: BTreeSet<&'m str>,
     pub(super) control_names: Vec<ControlName>,
+    /// The joints that names stand in for within a control's `for_each`, and where each was written.
+    pub(super) stand_ins: BTreeMap<&'m str, (&'m str, Place)>,
 }
 
 pub(super) fn resolve(graph: &GraphDef, asset: &Asset) -> Result<Tree> {
@@ -70,7 +74,9 @@ pub(super) fn resolve(graph: &GraphDef, asset: &Asset) -> Result<Tree> {
         parts: 0,
         variables: Variables::default(),
         sets: SetTable::default(),
+        played_names: BTreeSet::new(),
         control_names: Vec::new(),
+        stand_ins: BTreeMap::new(),
     };
     cx.intern("");
     cx.global(words::<Header>());
@@ -90,6 +96,7 @@ pub(super) fn resolve(graph: &GraphDef, asset: &Asset) -> Result<Tree> {
     cx.finish_scope(0)?;
     cx.link_watches()?;
     cx.check_control_names()?;
+    cx.tree.warnings = cx.doubts();
     Ok(cx.tree)
 }
 
@@ -194,7 +201,8 @@ impl<'m> Resolver<'m> {
 
     /// The index of a joint.
     pub(crate) fn joint(&mut self, key: &str, name: &'m str) -> Result<usize> {
-        let (name, place) = self.name_of("a joint", name, self.place.key(key))?;
+        let (name, place) = self.stood_for(name, key);
+        let (name, place) = self.name_of("a joint", name, place)?;
         self.asset.skeleton().find(name).map_err(|error| place.locate(error))
     }
 
@@ -400,8 +408,7 @@ impl<'m> Resolver<'m> {
                 None => Operand::constant(1.0),
             };
             let events = || self.asset.clips().iter().flat_map(|clip| &clip.events).map(|event| event.name.as_str());
-            // Markers that the importers look for may be in no clip, as when all of them stand.
-            let is_unknown = |marker: &String| group.feet.is_none() && events().all(|event| event != marker);
+            let is_unknown = |marker: &String| events().all(|event| event != marker);
             if let Some(index) = group.markers.iter().position(is_unknown) {
                 let unknown =
                     Error::unknown("event", &group.markers[index], events().collect::<indexmap::IndexSet<_>>());

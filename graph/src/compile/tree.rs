@@ -61,6 +61,7 @@ pub(crate) struct Tree {
     pub groups: Vec<Group>,
     pub names: IndexSet<String>,
     pub sets: Vec<String>,
+    pub warnings: Vec<String>,
     pub root_joint: usize,
     /// Its `words` are the global ones so far.
     pub layout: Layout,

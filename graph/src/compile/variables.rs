@@ -5,7 +5,7 @@ use super::scope::{Binding, Place};
 use super::watches::Read;
 use crate::Variable;
 use crate::compiled::Emitter;
-use crate::control::TURRET_READINGS;
+use crate::control::ControlReading;
 use crate::decide::probe::Watch;
 use crate::expr::{Expr, Names, RESERVED, Type, is_identifier};
 use crate::model::{Argument, Emit, Input, ParameterType};
@@ -32,6 +32,8 @@ pub(super) struct Variables {
     open: Vec<(usize, String)>,
     /// What expressions read of nodes, which may come later in the file.
     pub reads: Vec<Read>,
+    /// The point and range of each of the layout's sensors.
+    pub sensed: Vec<[Expr; 2]>,
 }
 
 pub(super) fn check_name(name: &str) -> Result<()> {
@@ -106,6 +108,10 @@ impl<'m> Resolver<'m> {
             let (ty, constant) = (expr.ty(), expr.as_constant());
             let full_name = format!("{}{name}", self.scopes[scope].prefix);
             let address = self.declare(full_name, ParameterType::of(ty), false, constant.unwrap_or_default());
+            // Another name for a parameter has that one's named values.
+            let same = |known: &&Variable| ty == Type::Int && expr == Expr::global(ty, known.address);
+            let values = self.tree.variables.iter().find(same).map(|known| known.values.clone()).unwrap_or_default();
+            self.tree.variables.last_mut().into_iter().for_each(|variable| variable.values = values.clone());
             if constant.is_none() {
                 let operand = self.compile_global(&expr, &place);
                 self.tree.assignments.push((address, ty.words(), operand));
@@ -114,6 +120,16 @@ impl<'m> Resolver<'m> {
         }
         self.variables.known.insert(key, Some(expr.clone()));
         Ok(Some(expr))
+    }
+
+    /// The argument, named expression or parameter of this name, if the present scope sees one.
+    pub(super) fn known_variable(&mut self, name: &str) -> Result<Option<Expr>> {
+        for scope in [self.place.scope, 0] {
+            if let Some(expr) = self.defined(scope, name)? {
+                return Ok(Some(expr));
+            }
+        }
+        Ok(self.parameter(name).map(|parameter| Expr::global(parameter.kind.value_type(), parameter.address)))
     }
 
     /// As [`Resolver::follow`], for a name from within an expression.
@@ -125,13 +141,8 @@ impl<'m> Resolver<'m> {
 
 impl Names for Resolver<'_> {
     fn variable(&mut self, name: &str) -> Result<Expr> {
-        for scope in [self.place.scope, 0] {
-            if let Some(expr) = self.defined(scope, name)? {
-                return Ok(expr);
-            }
-        }
-        if let Some(parameter) = self.parameter(name) {
-            return Ok(Expr::global(parameter.kind.value_type(), parameter.address));
+        if let Some(expr) = self.known_variable(name)? {
+            return Ok(expr);
         }
         let position = |variable: &Variable| variable.values.iter().position(|value| value == name);
         let meanings: Vec<(&Variable, usize)> = self.parameters().filter_map(|v| Some((v, position(v)?))).collect();
@@ -158,13 +169,13 @@ impl Names for Resolver<'_> {
     }
 
     fn member(&mut self, name: &str, member: &str) -> Result<Option<Expr>> {
-        let (name, place) = self.follow(name, self.place.clone());
-        let within = &self.scopes[place.scope];
-        let is_hidden = within.arguments.contains_key(name) || within.expressions.contains_key(name);
-        let Some(parameter) = self.parameter(name).filter(|found| !is_hidden && !found.values.is_empty()) else {
-            return Ok(None);
-        };
-        let value = find("value", member, parameter.values.iter().map(String::as_str))?;
+        let (name, place) = self.follow_text(name, &self.place);
+        let is_argument = self.scopes[place.scope].arguments.contains_key(name.as_str());
+        let owner = if is_argument { None } else { self.at(place, |cx| cx.known_variable(&name))? };
+        let is_owner =
+            |known: &&Variable| !known.values.is_empty() && owner == Some(Expr::global(Type::Int, known.address));
+        let Some(variable) = self.tree.variables.iter().find(is_owner) else { return Ok(None) };
+        let value = find("value", member, variable.values.iter().map(String::as_str))?;
         Ok(Some(Expr::constant(Type::Int, [value as f32; 4])))
     }
 
@@ -179,11 +190,16 @@ impl Names for Resolver<'_> {
         items.iter().enumerate().map(item).collect::<Result<_>>().map(Some)
     }
 
+    fn ground(&mut self, point: Expr, range: Expr, member: &str) -> Result<Expr> {
+        self.read_ground(point, range, member)
+    }
+
     fn read(&mut self, function: &str, names: &[&str]) -> Result<Expr> {
-        if !matches!((function, names.len()), (_, 1) | ("weight", 2)) {
+        let takes_two = matches!(function, "weight" | "pos" | "rot");
+        if names.len() != 1 && !(takes_two && names.len() == 2) {
             return Err(Error::invalid(format!(
                 "`{function}` takes one name{}",
-                if function == "weight" { " or two" } else { "" }
+                if takes_two { " or two" } else { "" }
             )));
         }
         if function == "given" {
@@ -191,14 +207,13 @@ impl Names for Resolver<'_> {
             let is_given = arguments[find("argument", names[0], arguments.keys().copied())?].is_given;
             return Ok(Expr::constant(Type::Bool, [f32::from(is_given); 4]));
         }
-        if function == "strength" {
-            return Ok(self.read_control(function, Type::Float, names[0]));
-        }
-        if let Some(&(_, ty)) = TURRET_READINGS.iter().find(|(reading, _)| *reading == function) {
-            return Ok(self.read_control(function, ty, names[0]));
+        if let Some(reading) = ControlReading::of(function) {
+            return Ok(self.read_control(reading, names[0]));
         }
         if matches!(function, "pos" | "rot") {
-            return self.read_joint(function, &self.follow_text(names[0], &self.place).0);
+            let joint = self.follow_text(names[0], &self.place).0;
+            let space = names.get(1).map_or("model".into(), |space| self.follow_text(space, &self.place).0);
+            return self.read_joint(if function == "pos" { Type::Vec3 } else { Type::Quat }, &joint, &space);
         }
         let (address, place) = (self.global(1), self.place.clone());
         match function {

@@ -3,6 +3,7 @@
 use super::Resolved;
 use crate::node::prelude::*;
 use glam::DAffine3;
+use throng_core::asset::{Asset, Clip, Skeleton, Transform};
 use throng_core::control::{self, Goal, MAX_OPERANDS, Moved, Space};
 use throng_simd::{Quat, Vec3};
 
@@ -11,8 +12,11 @@ use throng_simd::{Quat, Vec3};
 #[setters(into, strip_option)]
 #[non_exhaustive]
 pub struct FootPlacement {
-    /// Each has one ray, straight down through its foot.
+    /// Each has one ray.
     pub legs: Vec<Leg>,
+    /// Which way the rays go.
+    #[serde(default)]
+    pub ray: FootRay,
     /// What becomes of a foot's animated height.
     #[serde(default)]
     pub mode: FootMode,
@@ -54,6 +58,18 @@ pub enum FootMode {
     Plant,
 }
 
+/// Which way a leg's ray goes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum FootRay {
+    /// Straight down through the foot.
+    #[default]
+    Down,
+    /// From the hip through the foot. In `plant` mode the foot moves along that line.
+    AlongLeg,
+}
+
 /// One leg to put on the ground.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
 #[setters(into, strip_option)]
@@ -65,6 +81,9 @@ pub struct Leg {
     pub middle: Option<String>,
     /// The ankle.
     pub end: String,
+    /// The ankle is not below `middle` in the hierarchy, but is to move as if it were.
+    #[serde(default)]
+    pub detached: bool,
     /// The axis in the knee's space that bending is a right-handed turn about. Default: as the rig bends.
     pub hinge: Option<Input>,
     /// The direction in model space for the knee to face. Default: as it is animated.
@@ -199,7 +218,7 @@ impl Leg {
     /// Its hip, knee and ankle.
     fn joints<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<[usize; 3]> {
         let (end, skeleton) = (cx.joint("end", &self.end)?, cx.asset.skeleton());
-        let mut above = |key: &str, name: &'m Option<String>, below: usize| {
+        let above = |cx: &mut Resolver<'m>, key: &str, name: &'m Option<String>, below: usize| {
             let lower = &skeleton.joints()[below];
             let Some(name) = name else {
                 let orphan = || cx.fail("end", format!("joint `{}` has no parent to be the leg's `{key}`", lower.name));
@@ -212,9 +231,30 @@ impl Leg {
                 }
             }
         };
-        let middle = above("middle", &self.middle, end)?;
-        Ok([above("start", &self.start, middle)?, middle, end])
+        let middle = match (&self.middle, self.detached) {
+            (_, false) => above(cx, "middle", &self.middle, end)?,
+            (Some(name), true) => cx.joint("middle", name)?,
+            (None, true) => return cx.fail("detached", "a `detached` ankle needs its knee, as `middle`"),
+        };
+        if skeleton.ancestors(middle).chain([middle]).any(|joint| joint == end) {
+            return cx.fail("end", "the ankle must be neither the knee nor above it");
+        }
+        Ok([above(cx, "start", &self.start, middle)?, middle, end])
     }
+}
+
+/// The rig as it would be with the ankle on the knee, and of each clip what bends that knee.
+fn attach(asset: &Asset, rest: &[DAffine3], knee: usize, ankle: usize) -> Result<Asset> {
+    let mut joints = asset.skeleton().joints().to_vec();
+    let translation = rest[knee].inverse().transform_point3(rest[ankle].translation).as_vec3().to_array();
+    (joints[ankle].parent, joints[ankle].rest) = (Some(knee), Transform::from_translation(translation));
+    let mut attached = Asset::new(Skeleton::new(joints)?);
+    for clip in asset.clips() {
+        let mut bend = Clip::new(&clip.name, clip.duration);
+        bend.joints.extend(clip.joints.get(&knee).map(|tracks| (knee, tracks.clone())));
+        attached.add_clip(bend)?;
+    }
+    Ok(attached)
 }
 
 /// The metres from hip to knee to ankle.
@@ -244,6 +284,10 @@ impl FootPlacement {
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Resolved> {
         if self.legs.is_empty() {
             return cx.fail("legs", "foot placement needs at least one leg");
+        }
+        let along_leg = self.ray == FootRay::AlongLeg;
+        if along_leg && self.mode == FootMode::Plant && self.lock.is_some() {
+            return cx.fail("lock", "a foot that is planted along its leg slides with the hip, so it cannot be locked");
         }
         let (skeleton, mut operands) = (cx.asset.skeleton(), Operands::default());
         let rest = skeleton.to_model(|joint| skeleton.joints()[joint].rest);
@@ -300,17 +344,21 @@ impl FootPlacement {
             if !orient && (leg.up_axis.is_some() || leg.rotation_offset.is_some()) {
                 return cx.fail("up_axis", "`up_axis` and `rotation_offset` need `orient`");
             }
-            let ([hip, _, ankle], length) = (joints[index], length(&rest, joints[index]));
+            let ([hip, knee, ankle], length) = (joints[index], length(&rest, joints[index]));
             let (hinge, (options, shape)) = (direction(cx, "hinge", &leg.hinge)?, leg.shape(cx)?);
-            let (goal, clips) = ((Goal::Offset, Space::MODEL), cx.asset.clips().iter().map(|clip| &**clip));
-            let ik = control::TwoBoneIk::new(skeleton, joints[index], hinge, goal, options, clips);
+            let attached = leg.detached.then(|| attach(cx.asset, &rest, knee, ankle)).transpose();
+            let attached = attached.map_err(|error| cx.locate("detached", error))?;
+            let limb = attached.as_ref().unwrap_or(cx.asset);
+            let (goal, clips) = ((Goal::Offset, Space::MODEL), limb.clips().iter().map(|clip| &**clip));
+            let ik = control::TwoBoneIk::new(limb.skeleton(), joints[index], hinge, goal, options, clips);
             let turn = leg.rotation_offset.as_ref().map(|turn| cx.constant("rotation_offset", turn, Type::Quat));
             let (plants, limits) = (self.mode == FootMode::Plant, limits.map(|limit| limit.unwrap_or(length / 2.0)));
             Ok(control::Leg {
                 ik: ik.map_err(|error| cx.locate("end", error))?,
                 shape,
                 hip: Moved::new(skeleton, hip),
-                foot: Moved::new(skeleton, ankle),
+                foot: Moved::new(limb.skeleton(), ankle),
+                detached: leg.detached.then(|| Moved::new(skeleton, ankle)),
                 sole: if plants && self.foot_offset.is_some() { offset } else { rest[ankle].translation.y as f32 },
                 lift: (!plants).then_some(offset),
                 limits,
@@ -334,6 +382,7 @@ impl FootPlacement {
         let solver = control::FootPlacement {
             legs,
             world,
+            along_leg,
             orient,
             smooth,
             lock,

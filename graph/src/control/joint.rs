@@ -44,6 +44,9 @@ pub struct Joint {
     /// More joints to scale, each by a number of its own.
     #[serde(default)]
     pub scales: IndexMap<String, Input>,
+    /// More joints to scale, each by the parameter `scale(its name)`, which this adds to the graph.
+    #[serde(default)]
+    pub scalable: OneOrMany,
 }
 
 type Inputs = Vec<(usize, Operand)>;
@@ -63,7 +66,7 @@ impl Joint {
         let stretches = take(cx, &mut inputs, "stretch", &self.stretch, Type::Vec3)?;
         let edits = Edits { amplifies, translation, rotation, scales, stretches };
         let acts = !inputs.is_empty() || edits.translation.copy.is_some() || edits.rotation.copy.is_some();
-        if joints.is_empty() && (acts || self.scales.is_empty()) {
+        if joints.is_empty() && (acts || self.scales.is_empty() && self.scalable.0.is_empty()) {
             return cx.fail("joint", "the control needs a `joint`");
         }
         if !joints.is_empty() && !acts {
@@ -83,9 +86,17 @@ impl Joint {
             solvers.push(JointEdit::new(skeleton, joint, edits).into());
         }
         let mut parts = vec![Resolved { solvers, inputs }];
+        let mut scales = Vec::new();
         for (name, scale) in &self.scales {
-            let (joint, scale) =
-                cx.within("scales", |cx| Ok::<_, Error>((cx.joint(name, name)?, cx.number(name, scale, 1.0)?)))?;
+            cx.within("scales", |cx| -> Result<()> {
+                scales.push((cx.joint(name, name)?, cx.number(name, scale, 1.0)?));
+                Ok(())
+            })?;
+        }
+        for joint in cx.joint_list("scalable", &self.scalable)? {
+            scales.push((joint, cx.scale_parameter(joint)));
+        }
+        for (joint, scale) in scales {
             let solver = JointEdit::new(skeleton, joint, Edits { scales: true, ..Edits::default() });
             parts.push(Resolved { solvers: vec![solver.into()], inputs: vec![(1, scale)] });
         }

@@ -3,12 +3,15 @@
 mod aim;
 mod bounded;
 mod chain_ik;
+mod effect;
 mod foot_placement;
 mod hug_ground;
 mod joint;
+mod reading;
 mod recipe;
 mod spline;
 mod stage;
+mod switch;
 mod trail;
 mod turret;
 mod twist;
@@ -19,7 +22,7 @@ pub(crate) mod definitions {
     pub use super::ControlKind;
     pub use super::aim::{Aim, AimSpring, BeyondLimit};
     pub use super::chain_ik::ChainIk;
-    pub use super::foot_placement::{Conform, FloorBase, FootBody, FootLock, FootMode, FootPlacement, Leg};
+    pub use super::foot_placement::{Conform, FloorBase, FootBody, FootLock, FootMode, FootPlacement, FootRay, Leg};
     pub use super::hug_ground::HugGround;
     pub use super::joint::Joint;
     pub use super::recipe::ControlRecipe;
@@ -30,12 +33,12 @@ pub(crate) mod definitions {
     pub use super::two_bone_ik::{EndRotation, TwoBoneIk};
 }
 
+pub(crate) use reading::ControlReading;
 pub(crate) use stage::ControlStage;
-pub(crate) use turret::READINGS as TURRET_READINGS;
 
 use crate::model;
 use crate::node::prelude::*;
-use stage::Effect;
+use effect::Effect;
 use throng_core::control::Control;
 
 /// A control with its names looked up.
@@ -123,4 +126,24 @@ definitions! {
     Twist = "twist",
     /// Bends a limb to reach a point.
     TwoBoneIk = "two_bone_ik",
+}
+
+impl ControlKind {
+    /// The joints that it is said to control: for a limb or a chain, the end.
+    fn controlled<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Vec<usize>> {
+        let names: Vec<&String> = match self {
+            Self::Joint(model::Joint { joint, .. }) | Self::Twist(model::Twist { joint, .. }) => {
+                return cx.joint_list("joint", joint);
+            }
+            Self::Aim(aim) => aim.joint.iter().chain(&aim.joints).collect(),
+            Self::FootPlacement(feet) => feet.legs.iter().map(|leg| &leg.end).collect(),
+            Self::HugGround(model::HugGround { joint, .. }) | Self::Turret(model::Turret { joint, .. }) => vec![joint],
+            Self::ChainIk(model::ChainIk { end, .. })
+            | Self::Spline(model::Spline { end, .. })
+            | Self::Trail(model::Trail { end, .. })
+            | Self::TwoBoneIk(model::TwoBoneIk { end, .. }) => vec![end],
+            Self::Recipe(_) => Vec::new(),
+        };
+        names.into_iter().map(|name| cx.joint("joint_scale", name)).collect()
+    }
 }

@@ -87,6 +87,8 @@ pub(crate) struct Layout {
     pub strengths: Vec<usize>,
     /// The parameters `position` and `rotation`, if evaluating needs them.
     pub world: Option<[usize; 2]>,
+    /// The rays of expressions.
+    pub sensors: Vec<crate::sensor::SensorPlace>,
     pub tape: usize,
     /// The size of the whole.
     pub words: usize,

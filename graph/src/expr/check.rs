@@ -7,6 +7,9 @@ use super::signature::{Function, Shape};
 use super::tree::{Expr, Term, Type};
 use throng_core::{Error, Result};
 
+/// The one function whose result has members of its own.
+const GROUND: &str = "ground";
+
 /// What the names in an expression stand for.
 pub trait Names {
     /// A parameter, a named expression or int value, or one of `position`, `rotation`, `lod` and `visible`.
@@ -18,6 +21,11 @@ pub trait Names {
     /// The items of the list that `name` stands for, if it stands for one.
     fn list(&mut self, _name: &str) -> Result<Option<Vec<Expr>>> {
         Ok(None)
+    }
+
+    /// A member of `ground(point, range)`.
+    fn ground(&mut self, _point: Expr, _range: Expr, _member: &str) -> Result<Expr> {
+        Err(Error::invalid("there is no ground here"))
     }
 
     /// A function of names in the graph, such as `weight(node)`. Their number is not checked yet.
@@ -48,12 +56,21 @@ impl Checker<'_> {
             Form::Name(name) => self.name(name),
             Form::Read(function, names) => self.names.read(function, names),
             Form::List(items) => vector(self.check_all(items)?),
-            Form::Member(owner, member) => {
-                let named = if let Form::Name(name) = owner.form { self.names.member(name, member) } else { Ok(None) };
-                match named.transpose() {
+            Form::Member(owner, member) => match &owner.form {
+                Form::Call(GROUND, arguments) => {
+                    let arguments = self.check_all(arguments)?;
+                    self.ground(arguments, member)
+                }
+                Form::Name(name) => match self.names.member(name, member).transpose() {
                     Some(value) => value,
                     None => component(self.check(owner)?, member),
-                }
+                },
+                _ => component(self.check(owner)?, member),
+            },
+            Form::Call(GROUND, _) => Err(Error::invalid("`ground` needs `.hit`, `.point` or `.normal` after it")),
+            Form::Call(function @ ("==" | "!="), sides) => {
+                let [left, right] = &sides[..] else { unreachable!("the parser gives an operator two sides") };
+                Expr::call(function, vec![self.compared(left, right)?, self.compared(right, left)?])
             }
             Form::Call(function, arguments) => {
                 let arguments = self.arguments(function, arguments)?;
@@ -75,6 +92,20 @@ impl Checker<'_> {
             "time" => Ok(Expr::leaf(Type::Float, Term::Time)),
             _ => self.names.variable(name),
         }
+    }
+
+    /// One side of a comparison. A named value that several parameters have is that of the `other` side.
+    fn compared(&mut self, side: &Syntax, other: &Syntax) -> Result<Expr> {
+        self.check(side).or_else(|error| match (&other.form, &side.form) {
+            (Form::Name(owner), Form::Name(value)) => self.names.member(owner, value).ok().flatten().ok_or(error),
+            _ => Err(error),
+        })
+    }
+
+    fn ground(&mut self, arguments: Vec<Expr>, member: &str) -> Result<Expr> {
+        let [point, range]: [Expr; 2] =
+            arguments.try_into().map_err(|_| Error::invalid("`ground` takes a point and a range"))?;
+        self.names.ground(point.coerce(Type::Vec3)?, range.coerce(Type::Float)?, member)
     }
 
     /// Brackets are a list where `function` takes one, and a vector anywhere else.
@@ -141,6 +172,7 @@ fn overloads(name: &str) -> impl Iterator<Item = &'static Function> {
 pub(super) fn function_names() -> Vec<&'static str> {
     let is_named = |name: &&str| parse::is_identifier(name) && !parse::RESERVED.contains(name);
     let mut names: Vec<&str> = rows().map(|row| row.name).filter(is_named).chain(READS.iter().copied()).collect();
+    names.push(GROUND);
     names.sort_unstable();
     names.dedup();
     names

@@ -21,6 +21,8 @@ pub const READS: &[&str] = &[
     "yaw",
     "pitch",
     "roll",
+    "min_pitch",
+    "max_pitch",
     "limited",
     "moving",
 ];

@@ -131,6 +131,13 @@ pub struct Control {
     /// Which of a frame's two evaluations runs it.
     #[serde(default)]
     pub stage: PhysicsStage,
+    /// Multiplies the scale of the joint that it controls, and so the size of all below that.
+    pub joint_scale: Option<Input>,
+    /// Names that stand in for joints, each with a list of them. The control runs once for each place in the lists.
+    #[serde(default)]
+    pub for_each: IndexMap<String, Vec<String>>,
+    /// An int or a bool: it runs only for that place in the lists of `for_each`, and fades between them.
+    pub pick: Option<Input>,
 }
 
 /// When a control runs.
@@ -159,6 +166,9 @@ impl Control {
             off_at_lod: None,
             skip_when_hidden: false,
             stage: PhysicsStage::BeforePhysics,
+            joint_scale: None,
+            for_each: IndexMap::new(),
+            pick: None,
         }
     }
 }

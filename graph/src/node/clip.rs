@@ -213,6 +213,10 @@ impl ClipNode {
         self.baseline.is_some()
     }
 
+    pub(crate) fn loops(&self) -> bool {
+        self.mode != Mode::Once
+    }
+
     /// Its clip, if its parent can play that in its place.
     pub(super) fn quiet(&self) -> Option<Quiet> {
         self.quiet.filter(|_| self.orders.is_none() && !self.owns_clock)

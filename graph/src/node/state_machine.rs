@@ -162,6 +162,15 @@ pub(crate) struct MachineNode {
 }
 
 impl MachineNode {
+    /// The transitions that wait for more than a lap, though none of their states is among those that `loop`.
+    pub(crate) fn exits_beyond_reach(&self, loops: &[bool]) -> impl Iterator<Item = usize> {
+        let mut is_reached: Vec<bool> = self.edges.iter().map(|edge| edge.exit <= 1.0).collect();
+        for (ways, _) in self.ways_out.iter().zip(loops).filter(|(_, loops)| **loops) {
+            ways.iter().for_each(|&way| is_reached[way as usize] = true);
+        }
+        (0..is_reached.len()).filter(move |&index| !is_reached[index])
+    }
+
     /// A machine within a state that is fading away goes on, but the host has heard the last of it.
     fn enter(&self, step: &mut Step, node: &Node, visit: &Visit, to: usize, seconds: f32, ease: Ease) {
         let (frame, base) = (visit.frame as usize, node.site(visit).base);

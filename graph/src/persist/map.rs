@@ -12,6 +12,7 @@ use crate::decide::state::{Header, words};
 use crate::decide::walk::Inertia;
 use crate::expr::Operand;
 use crate::node::{Node, NodeId};
+use crate::sensor::Sensor;
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
@@ -180,9 +181,14 @@ impl<'a> Mapper<'a> {
             } else if let Some(&(_, words, input)) = graph.assignments.iter().find(|own| own.0 == address) {
                 self.add(&["expressions", name, "value"], address, Shape::Floats(words));
                 self.filters(&["expressions", name], input);
-            } else if variable.name.ends_with(')') {
-                // What a call such as `pos(joint)` reads. Any other variable is a constant.
+            } else if variable.is_reading {
                 self.add(&["watched", name], address, Shape::Floats(variable.kind.words()));
+            }
+        }
+        for sensor in &graph.layout.sensors {
+            self.add(&["ground", &sensor.label, "ray"], sensor.address, Shape::Floats(Sensor::WORDS));
+            for &(_, _, input) in graph.assignments.iter().filter(|own| sensor.inputs().contains(&own.0)) {
+                self.filters(&["ground", &sensor.label], input);
             }
         }
         for watch in &graph.watches {

@@ -4,7 +4,7 @@
 
 mod mount;
 
-use super::Resolved;
+use super::{ControlReading, Resolved};
 use crate::NameId;
 use crate::decide::{EventKind, EventRecord};
 use crate::expr::math;
@@ -12,15 +12,6 @@ use crate::node::prelude::*;
 use glam::DVec3;
 use mount::{Angles, Limits, Mount};
 use throng_core::control::{Edit, EditMode, Edits, JointEdit};
-
-/// What can be read of a turret that has a name.
-pub(crate) const READINGS: [(&str, Type); 5] = [
-    ("yaw", Type::Float),
-    ("pitch", Type::Float),
-    ("roll", Type::Float),
-    ("limited", Type::Bool),
-    ("moving", Type::Bool),
-];
 
 /// Turns toward some angles at a limited speed and within limits. Angles are degrees from the rest pose.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
@@ -41,8 +32,10 @@ pub struct Turret {
     pub direction: Option<Input>,
     /// Degrees a second. Default: 90.
     pub speed: Option<Input>,
-    /// The speed of the pitch and the roll. Default: `speed`.
+    /// The speed of the pitch. Default: `speed`.
     pub pitch_speed: Option<Input>,
+    /// The speed of the roll. Default: `pitch_speed`.
+    pub roll_speed: Option<Input>,
     /// The least and the most yaw. Default: all the way round.
     pub yaw_limits: Option<[Input; 2]>,
     /// The least and the most pitch.
@@ -142,6 +135,7 @@ impl Turret {
             direction: cx.optional("direction", &self.direction, Type::Vec3)?,
             speed: cx.number("speed", &self.speed, 90.0)?,
             pitch_speed: cx.optional("pitch_speed", &self.pitch_speed, Type::Float)?,
+            roll_speed: cx.optional("roll_speed", &self.roll_speed, Type::Float)?,
             frozen: cx.input("frozen", &self.frozen, Type::Bool, 0.0)?,
             reset: cx.input("reset", &self.reset, Type::Bool, 0.0)?,
             snap: cx.input("snap", &self.snap, Type::Bool, 0.0)?,
@@ -161,6 +155,7 @@ pub(crate) struct Drive {
     direction: Option<Operand>,
     speed: Operand,
     pitch_speed: Option<Operand>,
+    roll_speed: Option<Operand>,
     frozen: Operand,
     reset: Operand,
     snap: Operand,
@@ -171,8 +166,8 @@ pub(crate) struct Drive {
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 struct Reports {
-    /// Of each of the [`READINGS`].
-    addresses: [usize; READINGS.len()],
+    /// Of each of [`ControlReading::OF_TURRETS`].
+    addresses: [usize; ControlReading::OF_TURRETS.len()],
     /// Stopped, and started.
     events: [NameId; 2],
 }
@@ -190,7 +185,7 @@ const MOVING: u32 = 2;
 impl Reports {
     fn new(cx: &mut Resolver, name: &str) -> Self {
         let name = cx.full_name(name);
-        let addresses = READINGS.map(|(reading, ty)| cx.claim_reading(reading, ty, &name));
+        let addresses = ControlReading::OF_TURRETS.map(|reading| cx.claim_reading(reading, &name));
         let events = ["stopped", "started"].map(|event| cx.intern(&format!("{name}/{event}")));
         Self { addresses, events }
     }
@@ -221,7 +216,8 @@ impl Drive {
         let [frozen, reset, snap] = [self.frozen, self.reset, self.snap].map(|flag| step.flag(flag, site));
         let speed = step.scalar(self.speed, site);
         let pitch_speed = self.pitch_speed.map_or(speed, |speed| step.scalar(speed, site));
-        let reach = [speed, pitch_speed, pitch_speed].map(|speed| speed.max(0.0) * step.dt as f32);
+        let roll_speed = self.roll_speed.map_or(pitch_speed, |speed| step.scalar(speed, site));
+        let reach = [speed, pitch_speed, roll_speed].map(|speed| speed.max(0.0) * step.dt as f32);
 
         let (goal, was_moving) = (if reset { home() } else { goal }, before.flags & MOVING != 0);
         let (angles, is_moving) = if snap {
@@ -237,8 +233,9 @@ impl Drive {
         *view(step.state, site.base + self.state) = State { angles, flags: BEGUN | if is_moving { MOVING } else { 0 } };
 
         let Some(Reports { addresses, events }) = self.reports else { return };
-        let [yaw, pitch, roll] = angles;
-        for (address, value) in addresses.into_iter().zip([yaw, pitch, roll, is_limited.into(), is_moving.into()]) {
+        let ([yaw, pitch, roll], [lowest, highest]) = (angles, self.mount.pitch_range(angles[0]));
+        let values = [yaw, pitch, roll, lowest, highest, is_limited.into(), is_moving.into()];
+        for (address, value) in addresses.into_iter().zip(values) {
             step.state[address] = value.to_bits();
         }
         if is_moving != was_moving {

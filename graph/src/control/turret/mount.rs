@@ -40,12 +40,21 @@ impl Mount {
 
     /// The nearest that an axis may come to `angle` while the yaw turns by `turn`.
     fn allowed(&self, axis: usize, angle: f32, yaw: f32, turn: f32) -> f32 {
+        self.clamped(axis, self.centered(axis, angle), yaw, turn)
+    }
+
+    fn clamped(&self, axis: usize, angle: f32, yaw: f32, turn: f32) -> f32 {
         let sectors = self.sectors.iter().filter(|sector| sector.is_touched(yaw, turn));
         let limits = sectors.map(|sector| sector.limits[axis]).chain([self.limits[axis]]).flatten();
         let [low, high] = limits.fold([f32::MIN, f32::MAX], |all, own| [all[0].max(own[0]), all[1].min(own[1])]);
         let [least, most] = self.limits[axis].unwrap_or([f32::MIN, f32::MAX]);
         // Sectors that contradict each other still leave the turret within its own limits.
-        self.centered(axis, angle).max(low).min(high).max(least).min(most)
+        angle.max(low).min(high).max(least).min(most)
+    }
+
+    /// The least and the most pitch at this yaw.
+    pub(super) fn pitch_range(&self, yaw: f32) -> [f32; 2] {
+        self.limits[1].unwrap_or([-180.0, 180.0]).map(|end| self.clamped(1, end, yaw, 0.0))
     }
 
     /// Where it comes to rest when asked for these angles, and whether a limit keeps it from them.
