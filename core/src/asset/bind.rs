@@ -1,7 +1,7 @@
 //! The pose that a body was modelled in. FBX files often rest in whatever frame was showing when they were saved.
 
 use super::{Asset, rotation_and_scale};
-use glam::{DAffine3, DMat3, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 
 /// Radians by which a joint must rest away from its bind pose for the two poses to differ.
 const POSED: f64 = 0.05;
@@ -22,16 +22,20 @@ fn bind_pose(asset: &Asset, rest: &[DAffine3]) -> Option<Vec<DAffine3>> {
         inverse_binds[joint] = Some(matrix.to_affine());
     }
     // Where the mesh lies according to each joint. They agree if the rest pose is the bind pose.
-    let mut placings = skeleton.depth_first().iter().filter_map(|&joint| Some(rest[joint] * inverse_binds[joint]?));
-    let (turn, scale) = rotation_and_scale(placings.next()?.matrix3);
-    placings.find(|placing| rotation_and_scale(placing.matrix3).0.angle_between(turn) > POSED)?;
+    let placings = skeleton.depth_first().iter().filter_map(|&joint| Some(rest[joint] * inverse_binds[joint]?));
+    let placings: Vec<_> = placings.map(|placing| rotation_and_scale(placing.matrix3)).collect();
+    let &(first, scale) = placings.first()?;
+    placings.iter().find(|(turn, _)| turn.angle_between(first) > POSED)?;
 
-    // A mesh's axes lie along the model's, so the rest of that turn belongs to the pose.
+    // A mesh's axes lie along the model's, so the rest of a turn belongs to the pose. The first joint may be a handle
+    // that the pose turns far, so the axes that most joints agree on are taken.
     let nearest_axis = |direction: DVec3| {
         let axis = DVec3::AXES[direction.abs().max_position()];
         axis * axis.dot(direction).signum()
     };
-    let [x, y] = [DVec3::X, DVec3::Y].map(|axis| nearest_axis(turn * axis));
+    let squared = |turn: DQuat| [DVec3::X, DVec3::Y].map(|axis| nearest_axis(turn * axis));
+    let agreeing = |axes: &[DVec3; 2]| placings.iter().filter(|(turn, _)| squared(*turn) == *axes).count();
+    let [x, y] = placings.iter().rev().map(|&(turn, _)| squared(turn)).max_by_key(agreeing)?;
     let mesh = DAffine3::from_mat3(DMat3::from_cols(x, y, x.cross(y)) * DMat3::from_diagonal(scale));
 
     let (mut pose, mut sizes) = (rest.to_vec(), [0.0; 2]);
