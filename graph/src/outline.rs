@@ -14,6 +14,7 @@ pub struct Outline {
     /// The graph's own controls, which run on that pose.
     pub controls: Vec<Control>,
     /// The least and the most that matter of each parameter that a blend space, a select, a weight or a phase follows.
+    /// They take in its default.
     pub ranges: BTreeMap<String, [f32; 2]>,
 }
 

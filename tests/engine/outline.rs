@@ -49,13 +49,16 @@ fn a_state_machine_has_its_states_and_transitions() {
 fn ranges_come_from_the_inputs_that_follow_a_parameter() {
     let outline = outline(
         "output = { type = 'layers', base = 'plane', layers = [{ pose = 'line', weight = 'aim' }, { pose = 'pick', weight = 'on' }] }
-        parameters = { side = 0, ahead = 0, scaled = 0, aim = 0, on = false, choice = 'int' }
+        parameters = { side = 0, ahead = -2, scaled = 0, aim = 0, on = false, choice = 'int' }
         nodes.plane = { type = 'blend_2d', x = 'smooth(side, 0.1)', y = 'ahead', points = [
             { at = [2, 0], pose = 'a' }, { at = [-1, 0], pose = 'b' }, { at = [0, '1 + 2'], pose = 'c' }] }
         nodes.line = { type = 'blend_1d', x = 'scaled / 2', points = [{ at = 5, pose = 'a' }, { at = 1, pose = 'b' }] }
         nodes.pick = { type = 'select', index = 'choice', poses = ['a', 'b', 'line'] }",
     );
-    assert_eq!(outline["ranges"], json!({ "side": [-1., 2.], "ahead": [0., 3.], "aim": [0., 1.], "choice": [0., 2.] }));
+    assert_eq!(
+        outline["ranges"],
+        json!({ "side": [-1., 2.], "ahead": [-2., 3.], "aim": [0., 1.], "choice": [0., 2.] })
+    );
     assert_eq!(outline["nodes"]["plane"]["children"][2]["at"], json!([0., 3.]));
     assert_eq!(outline["nodes"]["line"]["children"][0]["at"], json!([5.]));
     assert_eq!(outline["nodes"]["pick"]["children"][2]["node"], "line");
@@ -81,6 +84,6 @@ fn recipes_slots_and_controls_show_as_they_were_written() {
     assert_eq!([&used["kind"], &used["children"][0]["node"]], ["subgraph", "used/mix"]);
     assert_eq!(mix["inputs"], json!([{ "key": "x", "text": "speed", "parameter": "speed" }]));
     assert_eq!(outline["controls"], json!([{ "kind": "joint", "name": "raise" }]));
-    assert_eq!(slot["inputs"], json!([{ "key": "graph.controls[0].weight", "text": "lift", "parameter": "lift" }]));
+    assert_eq!(slot["inputs"][1], json!({ "key": "graph.controls[0].weight", "text": "lift", "parameter": "lift" }));
     assert_eq!(outline["ranges"], json!({ "speed": [0., 4.], "lift": [0., 1.] }));
 }

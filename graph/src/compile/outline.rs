@@ -2,6 +2,7 @@
 
 use super::resolve::Resolver;
 use super::tree::{Draft, Tree};
+use crate::Variable;
 use crate::expr::Expr;
 use crate::model::{self, Argument, Input, ParameterType};
 use crate::node::{Kind, NodeId};
@@ -119,13 +120,12 @@ impl Tree {
     }
 
     fn ranges(&self, nodes: &[outline::Node]) -> BTreeMap<String, [f32; 2]> {
-        let is_number = |name: &&String| {
-            let is_scalar = |kind| matches!(kind, ParameterType::Float | ParameterType::Int);
-            self.variables.iter().any(|variable| variable.name == **name && is_scalar(variable.kind))
-        };
         let mut ranges = BTreeMap::new();
         for (node, input) in nodes.iter().flat_map(|node| node.inputs.iter().map(move |input| (node, input))) {
-            let Some(name) = input.parameter.as_ref().filter(is_number) else { continue };
+            let followed = self.variables.iter().find(|variable| Some(&variable.name) == input.parameter.as_ref());
+            let Some(Variable { name, kind: ParameterType::Float | ParameterType::Int, default, .. }) = followed else {
+                continue;
+            };
             let along = |axis: usize| node.children.iter().filter_map(|child| child.at.get(axis).copied()).collect();
             let values: Vec<f32> = match input.key.as_str() {
                 "x" => along(0),
@@ -135,7 +135,7 @@ impl Tree {
                 _ => continue,
             };
             for value in values {
-                let [least, most] = ranges.entry(name.clone()).or_insert([value; 2]);
+                let [least, most] = ranges.entry(name.clone()).or_insert([default[0]; 2]);
                 (*least, *most) = (value.min(*least), value.max(*most));
             }
         }
