@@ -10,7 +10,10 @@ mod socket;
 mod source;
 mod value;
 
-pub use crowd::{ActiveNode, CharacterId, Crowd, CrowdOptions, Driven, Dropped, NodeStatus, RootMotion, Target, Work};
+pub use crowd::{
+    ActiveNode, CharacterId, Crowd, CrowdOptions, Driven, Dropped, InstructionCost, NodeStatus, Profile, RootMotion,
+    Target, Work,
+};
 pub use event::Event;
 pub use graph::{Graph, Variable};
 pub use handle::{AnimationSet, Name, Node, Parameter};
@@ -43,7 +46,7 @@ pub mod asset {
 #[cfg(feature = "import")]
 pub mod import {
     pub use throng_import::{
-        BvhPositions, FootPlants, Imported, Mesh, Options, Report, Transfer, Up, add_clips, cut, foot_plants,
-        from_bytes, load, retarget,
+        Anatomy, BvhPositions, FootPlants, GltfScene, Imported, Mesh, Options, Report, Transfer, Up, add_clips,
+        anatomy, cut, foot_plants, from_bytes, gltf_scene, load, retarget,
     };
 }

@@ -18,9 +18,10 @@ mod space;
 mod tracks;
 mod transfer;
 
-pub use body::{FootPlants, foot_plants};
+pub use body::{Anatomy, FootPlants, anatomy, foot_plants};
 pub use cut::cut;
-pub use load::{Imported, from_bytes, load};
+pub use gltf::scene::GltfScene;
+pub use load::{Imported, from_bytes, gltf_scene, load};
 pub use mesh::Mesh;
 pub use options::{BvhPositions, Options, Up};
 pub use transfer::{Report, Transfer, add_clips, retarget};

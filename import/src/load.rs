@@ -1,7 +1,7 @@
 //! From a file of any format to an asset.
 
 use crate::reading::Reading;
-use crate::{Mesh, Options, bvh, gltf, space};
+use crate::{GltfScene, Mesh, Options, bvh, gltf, space};
 use std::path::Path;
 use throng_core::asset::Asset;
 use throng_core::{Error, Result};
@@ -36,6 +36,16 @@ pub fn from_bytes(bytes: &[u8], options: &Options) -> Result<Imported> {
     let reading = Reading::new(None, options);
     reading.count_input(bytes.len() as u64)?;
     read(bytes, &reading)
+}
+
+/// A glTF or GLB file's nodes, meshes, materials and images, or `None` for a file of another format.
+pub fn gltf_scene(path: impl AsRef<Path>, options: &Options) -> Result<Option<GltfScene>> {
+    let reading = Reading::new(Some(path.as_ref()), options);
+    let read = |bytes: Vec<u8>| match Format::of(&bytes, reading.path)? {
+        Format::Gltf => gltf::scene::read(&bytes, &reading).map(Some),
+        Format::Bvh | Format::Fbx => Ok(None),
+    };
+    reading.read_file(path.as_ref()).and_then(read).map_err(|error| error.in_file(path.as_ref()))
 }
 
 fn read(bytes: &[u8], reading: &Reading) -> Result<Imported> {

@@ -9,6 +9,7 @@ mod job;
 mod options;
 mod overrides;
 mod parameters;
+mod profile;
 mod queries;
 mod replicate;
 mod roster;
@@ -22,6 +23,7 @@ mod workers;
 
 pub use commands::Driven;
 pub use options::CrowdOptions;
+pub use profile::{InstructionCost, Profile};
 pub use queries::{ActiveNode, NodeStatus, RootMotion};
 pub use roster::CharacterId;
 pub use save::Dropped;

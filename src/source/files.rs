@@ -13,11 +13,26 @@ impl Source {
         let missing = || Error::invalid("the graph names no `asset`, the file with its rig and clips");
         let mut warnings = Vec::new();
         let asset = (definition.asset.as_ref().ok_or_else(missing))
-            .and_then(|file| read(&definition, file, options.clone(), &mut warnings))
+            .and_then(|file| read(&definition, file, options, &mut warnings))
             .map_err(|error| definition.locate("asset", error))?;
         let mut source = Self::new(definition, asset)?;
         source.warnings.splice(0..0, warnings);
         Ok(source)
+    }
+
+    /// How [`Source::import`] reads a graph's `asset`: as the graph says, but for what `overruling` sets.
+    pub fn options(file: &AssetFile, overruling: &Options) -> Options {
+        let mut options = overruling.clone();
+        let up = file.up.map(|up| if up == Up::Z { import::Up::Z } else { import::Up::Y });
+        let positions = file.bvh_positions.map(|positions| match positions {
+            BvhPositions::Add => import::BvhPositions::Add,
+            _ => import::BvhPositions::Replace,
+        });
+        options.unit = options.unit.or(file.unit);
+        options.up = options.up.or(up);
+        options.bvh_positions = options.bvh_positions.or(positions);
+        options.allow_outside_folder |= file.allow_outside_folder;
+        options
     }
 
     pub(super) fn with_imports(mut self) -> Result<Self> {
@@ -38,7 +53,7 @@ impl Source {
             Some(file) => {
                 let mut file = AssetFile::from(file.as_str()).allow_outside_folder(entry.allow_outside_folder);
                 (file.unit, file.up, file.bvh_positions) = (entry.unit, entry.up, entry.bvh_positions);
-                read(definition, &file, Options::default(), &mut self.warnings).map_err(at("file"))?
+                read(definition, &file, &Options::default(), &mut self.warnings).map_err(at("file"))?
             }
             None if entry.clips.is_empty() => {
                 return Err(Error::invalid("an import needs a `file`, or `clips` to cut"));
@@ -102,18 +117,9 @@ fn idle_key(entry: &Import) -> Option<(&'static str, &'static str)> {
         .or(first_set(&[("name", entry.name.is_some())], !entry.clips.is_empty(), "cannot go with `clips`"))
 }
 
-fn read(definition: &GraphDef, file: &AssetFile, mut options: Options, warnings: &mut Vec<String>) -> Result<Asset> {
-    let up = file.up.map(|up| if up == Up::Z { import::Up::Z } else { import::Up::Y });
-    let positions = file.bvh_positions.map(|positions| match positions {
-        BvhPositions::Add => import::BvhPositions::Add,
-        _ => import::BvhPositions::Replace,
-    });
-    options.unit = options.unit.or(file.unit);
-    options.up = options.up.or(up);
-    options.bvh_positions = options.bvh_positions.or(positions);
-    options.allow_outside_folder |= file.allow_outside_folder;
+fn read(definition: &GraphDef, file: &AssetFile, options: &Options, warnings: &mut Vec<String>) -> Result<Asset> {
     let path = definition.beside(&file.file);
-    let imported = import::load(&path, &options)?;
+    let imported = import::load(&path, &Source::options(file, options))?;
     warnings.extend(imported.warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
     Ok(imported.asset)
 }

@@ -5,6 +5,7 @@ mod common;
 mod controls;
 mod masked_slots;
 mod outline;
+mod profile;
 
 use common::*;
 use throng::model::{GraphDef, Layer, Layers, StateMachine};

@@ -25,7 +25,7 @@ impl fmt::Display for Program {
 }
 
 impl Program {
-    fn describe(&self, instruction: &Instruction) -> (&'static str, String) {
+    pub(super) fn describe(&self, instruction: &Instruction) -> (&'static str, String) {
         match instruction {
             Instruction::Blend { to } => ("blend", format!("{to} <- clips")),
             Instruction::Copy { to, from } => ("copy", format!("{to} <- {from}")),

@@ -9,6 +9,7 @@ mod disassemble;
 mod instruction;
 mod mask;
 mod memory;
+mod shorten;
 pub mod tape;
 mod verify;
 

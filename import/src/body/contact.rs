@@ -28,6 +28,8 @@ pub struct FootPlants {
     pub left: Vec<f32>,
     /// Of the right foot.
     pub right: Vec<f32>,
+    /// The metres a second at which the body covers the ground, on average.
+    pub speed: f32,
 }
 
 /// Finds when the feet land in a clip for `asset`, whether it travels or walks on the spot.
@@ -56,7 +58,9 @@ pub fn foot_plants(asset: &Asset, clip: &Clip, feet: Option<[&str; 2]>) -> Resul
     let footings = timeline.times().map(|time| Footing::new(&body, &body.pose(clip, time))).collect();
     let footwork = Footwork::new(&body, footings, &timeline, Timeline::loops(clip, skeleton));
     let [left, right] = [0, 1].map(|leg| footwork.landings(leg).map(|step| timeline.time(step) as f32).collect());
-    Ok(FootPlants { left, right })
+    let travel = footwork.footings[timeline.steps].pelvis - footwork.footings[0].pelvis;
+    let velocity = travel / f64::from(clip.duration).max(f64::MIN_POSITIVE) - footwork.ground;
+    Ok(FootPlants { left, right, speed: velocity.with_y(0.0).length() as f32 })
 }
 
 /// Where the pelvis, and each leg's ankle and toes, are in one frame.
@@ -79,6 +83,8 @@ pub(crate) struct Footwork {
     /// at the ankle to 1 at the toes.
     pub holds: Vec<Vec<Option<f64>>>,
     pub loops: bool,
+    /// The ground's velocity, which is zero unless the clip walks on the spot.
+    ground: DVec3,
 }
 
 impl Footwork {
@@ -130,7 +136,7 @@ impl Footwork {
                     || !(lifts || covered.length() > SHORTEST_SHUFFLE * length)
             });
         }
-        Self { footings, holds, loops }
+        Self { footings, holds, loops, ground }
     }
 
     /// The steps in which a leg takes hold.

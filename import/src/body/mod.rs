@@ -1,10 +1,12 @@
 //! A skeleton seen as a body: its parts, the way it faces, how it stands and when its feet are down.
 
+mod anatomy;
 mod contact;
 mod leg;
 pub(crate) mod roles;
 mod timeline;
 
+pub use anatomy::{Anatomy, anatomy};
 pub use contact::{FootPlants, foot_plants};
 pub(crate) use contact::{Footing, Footwork};
 pub(crate) use leg::Leg;

@@ -88,12 +88,7 @@ struct Search<'a> {
 
 /// Whatever roles can be told. A skeleton that is no humanoid has few or none.
 pub fn find(asset: &Asset) -> Roles {
-    let (skeleton, deforms) = (asset.skeleton(), super::deforming(asset));
-    let mut order = skeleton.depth_first().to_vec();
-    order.sort_by_key(|&joint| !deforms[joint]);
-    let search =
-        Search { skeleton, names: skeleton.joints().iter().map(|joint| Name::new(&joint.name)).collect(), order };
-
+    let (skeleton, deforms, search) = (asset.skeleton(), super::deforming(asset), Search::new(asset));
     let mut roles = Roles::new();
     for side in 0..2 {
         if let Some(leg) = search.limb(side, LEG).or_else(|| search.numbered_limb(side, "leg")) {
@@ -130,7 +125,22 @@ pub fn set_leg(roles: &mut Roles, side: usize, skeleton: &Skeleton, foot: usize,
     }
 }
 
-impl Search<'_> {
+/// Looks for the trunk again if it has none, now that `roles` has more limbs.
+pub fn with_trunk(asset: &Asset, mut roles: Roles) -> Roles {
+    if !roles.contains_key(&Role::Hips) {
+        Search::new(asset).add_trunk(&mut roles);
+    }
+    roles
+}
+
+impl<'a> Search<'a> {
+    fn new(asset: &'a Asset) -> Self {
+        let (skeleton, deforms) = (asset.skeleton(), super::deforming(asset));
+        let mut order = skeleton.depth_first().to_vec();
+        order.sort_by_key(|&joint| !deforms[joint]);
+        Self { skeleton, names: skeleton.joints().iter().map(|joint| Name::new(&joint.name)).collect(), order }
+    }
+
     fn limb(&self, side: usize, [upper, middle, end]: Limb) -> Option<[usize; 3]> {
         let ends =
             self.order.iter().filter(|&&joint| self.names[joint].side == Some(side) && self.names[joint].is_any(end));

@@ -109,7 +109,7 @@ impl<'a> Data<'a> {
         decompressed.as_deref().map_err(|error| error.clone().within(format_args!("buffer view {index}")))
     }
 
-    fn slice(&self, index: usize, offset: usize, length: usize) -> Result<&[u8]> {
+    pub fn slice(&self, index: usize, offset: usize, length: usize) -> Result<&[u8]> {
         let bytes = match (&item("buffer", &self.document.buffers, index)?.uri, self.binary_chunk) {
             (Some(uri), _) => {
                 let read = self.buffers[index].get_or_init(|| uri::read(uri, self.reading));

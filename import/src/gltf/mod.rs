@@ -8,6 +8,7 @@ mod mesh;
 mod meshopt;
 mod morphs;
 mod rig;
+pub(crate) mod scene;
 mod schema;
 mod uri;
 
