@@ -1,20 +1,26 @@
 //! The `throng` command.
 //!
 //! - `commands` has a file for each subcommand.
-//! - `source` opens the assets and graphs that they name, and `print` writes what they say.
+//! - `source` opens the assets and graphs that they name, `print` writes what they say, and `output` what they make.
 //! - `script` is the timeline that `run` plays.
+//! - `starter` writes a first graph for an asset, `dot` one for Graphviz, and `bake` what one plays.
 //! - `humanoid` makes the built-in rig, and `picture` draws skeletons.
 
 #![forbid(unsafe_code)]
 
+mod bake;
 mod commands;
 mod dot;
 mod failure;
 mod humanoid;
+mod names;
+mod output;
 mod picture;
 mod print;
 mod script;
 mod source;
+mod starter;
+mod timing;
 
 use clap::Parser;
 use failure::Failure;

@@ -8,7 +8,7 @@ use throng::model::GraphDef;
 use throng::{Graph, Pack, Result, Source, import};
 
 /// Whether a path means the built-in rig or graph. A file of that name comes first.
-fn is_demo(path: &Path) -> bool {
+pub fn is_demo(path: &Path) -> bool {
     path.as_os_str() == "demo" && !path.is_file()
 }
 
@@ -74,7 +74,7 @@ impl ImportFlags {
         Source::load(path)
     }
 
-    fn options(&self) -> import::Options {
+    pub fn options(&self) -> import::Options {
         let mut options = import::Options::default();
         options.file_space = self.file_space;
         options.unit = self.unit;
@@ -109,7 +109,30 @@ pub struct Loaded {
     pub asset: Asset,
 }
 
+/// The files that a graph is made from.
+pub struct Files {
+    /// The one with the rig, and how it is read. A pack and the built-in rig have none.
+    pub asset: Option<(PathBuf, import::Options)>,
+    pub all: Vec<PathBuf>,
+}
+
 impl GraphSource {
+    pub fn files(&self) -> Result<Files> {
+        let (mut files, flags) = (Files { asset: None, all: vec![self.graph.clone()] }, self.import.options());
+        if !is_demo(&self.graph) && !Pack::is_at(&self.graph) {
+            let definition = GraphDef::read(&self.graph)?;
+            let imports = definition.import.iter().filter_map(|import| Some(definition.beside(import.file.as_ref()?)));
+            files.all.extend(imports.chain(definition.asset_path()));
+            files.asset =
+                definition.asset_path().zip(definition.asset.as_ref().map(|file| Source::options(file, &flags)));
+        }
+        if let Some(path) = &self.asset {
+            files.all.push(path.clone());
+            files.asset = (!is_demo(path) && !Pack::is_at(path)).then(|| (path.clone(), flags));
+        }
+        Ok(files)
+    }
+
     pub fn load(&self) -> Result<Loaded> {
         self.load_from(&self.graph)
     }

@@ -1,16 +1,15 @@
 //! `throng demo` runs and times a crowd on the built-in rig.
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
 use crate::humanoid::{self, RUN_SPEED, WALK_SPEED};
 use crate::picture;
 use crate::print::{Printer, count};
-use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
+use crate::timing::{self, MAX_CHARACTERS, MAX_THREADS, backend_names, from_one_to};
 use serde::Serialize;
-use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Instant;
 use throng::model::GraphDef;
-use throng::{Backend, CharacterId, Crowd, CrowdOptions, Graph, Matrix3x4, Output};
+use throng::{CharacterId, Crowd, CrowdOptions, Graph, Matrix3x4, Output};
 
 /// The seconds of one frame.
 const DT: f32 = 1.0 / 60.0;
@@ -18,13 +17,13 @@ const DT: f32 = 1.0 / 60.0;
 #[derive(clap::Args)]
 pub struct Demo {
     /// How many characters
-    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = from_one_to(1_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 10_000, value_parser = from_one_to(MAX_CHARACTERS))]
     characters: usize,
     /// How many frames, of 1/60 s each
     #[arg(long, value_name = "N", default_value_t = 120, value_parser = from_one_to(u32::MAX))]
     frames: usize,
     /// How many threads [default: one for each core]
-    #[arg(long, value_name = "N", value_parser = from_one_to(256))]
+    #[arg(long, value_name = "N", value_parser = from_one_to(MAX_THREADS))]
     threads: Option<usize>,
     /// The instruction set
     #[arg(long, value_name = "NAME", default_value = "auto", value_parser = backend_names())]
@@ -38,14 +37,6 @@ pub struct Demo {
     /// Only print the demo's graph file, as a start for your own
     #[arg(long, exclusive = true)]
     print_graph: bool,
-}
-
-fn from_one_to(most: u32) -> RangedU64ValueParser<usize> {
-    (1..=u64::from(most)).into()
-}
-
-fn backend_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(["auto"].into_iter().chain(Backend::NAMES.iter().copied()))
 }
 
 #[derive(Serialize)]
@@ -66,8 +57,11 @@ impl Demo {
             return printer.lines(humanoid::GRAPH);
         }
         let graph = Graph::compile(&GraphDef::parse(humanoid::GRAPH)?, &humanoid::asset()?)?;
-        let threads = self.threads.unwrap_or_else(|| std::thread::available_parallelism().map_or(1, NonZero::get));
-        let mut crowd = Crowd::with_options(&graph, CrowdOptions::default().backend(self.backend()?).threads(threads))?;
+        let threads = self.threads.unwrap_or_else(timing::cores);
+        let mut crowd = Crowd::with_options(
+            &graph,
+            CrowdOptions::default().backend(timing::backend(&self.backend)?).threads(threads),
+        )?;
         let characters = (0..self.characters).map(|index| spawn(&mut crowd, index)).collect::<Result<Vec<_>>>()?;
 
         // The first touch of the outputs' memory is no part of a frame's cost.
@@ -84,7 +78,7 @@ impl Demo {
             backend: crowd.backend().name(),
             ms_per_frame: frame_seconds * 1e3,
             ns_per_character: frame_seconds * 1e9 / self.characters as f64,
-            hash: format!("{:016x}", hash(&crowd)?),
+            hash: timing::hash(&crowd)?,
         };
         if let Some(path) = &self.png {
             let shown = &characters[..characters.len().min(picture::MAX_CROWD)];
@@ -94,16 +88,6 @@ impl Demo {
             picture::crowd(graph.asset().skeleton(), &poses).save(path)?;
         }
         if self.json { printer.json(&report) } else { report.print(printer) }
-    }
-
-    fn backend(&self) -> Result<Backend> {
-        if self.backend == "auto" {
-            return Ok(Backend::default());
-        }
-        Backend::named(&self.backend).ok_or_else(|| {
-            let available = Backend::available().map(Backend::name).collect::<Vec<_>>().join("`, `");
-            Failure::about("--backend", format!("this processor has no `{}`; it has `{available}`", self.backend))
-        })
     }
 }
 
@@ -137,12 +121,4 @@ fn spawn(crowd: &mut Crowd, index: usize) -> Result<CharacterId> {
     }
     crowd.set(id, crowd.graph().parameter("waving")?, between(0.0, 1.0, 5) < wave_chance)?;
     Ok(id)
-}
-
-/// FNV-1a over the little-endian bytes of every character's skinning matrices.
-fn hash(crowd: &Crowd) -> Result<u64> {
-    crowd.characters().try_fold(0xcbf2_9ce4_8422_2325, |hash, id| {
-        let bytes = crowd.skinning(id)?.iter().flat_map(|matrix| matrix.0).flat_map(f32::to_le_bytes);
-        Ok(bytes.fold(hash, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)))
-    })
 }

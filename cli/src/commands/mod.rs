@@ -1,8 +1,11 @@
 //! The subcommands, one a file.
 
+mod bake;
+mod bench;
 mod check;
 mod demo;
 mod info;
+mod init;
 mod pack;
 mod run;
 mod sample;
@@ -19,10 +22,16 @@ pub enum Command {
     Info(info::Info),
     /// Print one pose of a clip
     Sample(sample::Sample),
+    /// Write a starter graph for an asset
+    Init(init::Init),
     /// Check a graph against its asset
     Check(check::Check),
     /// Play a graph under a script, and report every frame
     Run(run::Run),
+    /// Write what a graph plays as a GLB file or an animation texture
+    Bake(bake::Bake),
+    /// Time a crowd that runs a graph
+    Bench(bench::Bench),
     /// Write a graph, its rig and its compressed clips as one file
     Pack(pack::Pack),
     /// Print the JSON Schema of graph files, for an editor's completion
@@ -35,8 +44,11 @@ impl Command {
             Self::Demo(command) => command.run(printer),
             Self::Info(command) => command.run(printer),
             Self::Sample(command) => command.run(printer),
+            Self::Init(command) => command.run(printer),
             Self::Check(command) => command.run(printer),
             Self::Run(command) => command.run(printer),
+            Self::Bake(command) => command.run(printer),
+            Self::Bench(command) => command.run(printer),
             Self::Pack(command) => command.run(printer),
             Self::Schema(command) => command.run(printer),
         }

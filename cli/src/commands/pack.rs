@@ -5,8 +5,7 @@ use crate::print::{Printer, count, fixed};
 use crate::source::GraphSource;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
-use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 #[derive(clap::Args)]
 pub struct Pack {
@@ -73,7 +72,7 @@ impl Pack {
             clips,
             worst: worst.map(|it| Worst { distance: it.distance, clip: &it.clip, joint: &it.joint, time: it.time }),
         };
-        replace(&self.output, &pack.bytes).map_err(|cause| Failure::about(&path, cause))?;
+        crate::output::replace(&self.output, &pack.bytes)?;
         if self.json {
             return printer.json(&report);
         }
@@ -85,17 +84,4 @@ impl Pack {
         let (distance, time) = (fixed(distance * 1e3, 4), fixed(time, 3));
         printer.line(format_args!("The worst error is {distance} mm, at joint `{joint}`, {time} s into `{clip}`."))
     }
-}
-
-/// Writes a file beside `path` and renames it, so that a reader finds the old content or the new, and never a part.
-fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    // Through a link, rather than over it.
-    let path = path.canonicalize().unwrap_or_else(|_| path.into());
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    // `create_new` gives the usual permissions, where a plain temporary file is its owner's alone.
-    let mut file = tempfile::Builder::new().make_in(folder, |path| std::fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.as_file().sync_all()?;
-    file.persist(&path)?;
-    Ok(())
 }

@@ -1,6 +1,7 @@
 //! Any rig as a stick figure: which lines to draw, and which side of the body each is on.
 
 use super::{Bounds, rest_pose};
+use crate::names::words;
 use glam::Vec3;
 use throng::Matrix3x4;
 use throng::asset::Asset;
@@ -57,19 +58,6 @@ fn named_side(name: &str) -> Option<Side> {
         "r" | "right" => Some(Side::Right),
         _ => None,
     })
-}
-
-/// In lower case: `LHipJoint_02` has `l`, `hip` and `joint`.
-fn words(name: &str) -> Vec<String> {
-    let (letters, mut spaced): (Vec<char>, _) = (name.chars().collect(), String::new());
-    let is_lower = |index: usize| letters.get(index).is_some_and(|letter| letter.is_lowercase());
-    for (index, letter) in letters.iter().enumerate() {
-        if letter.is_uppercase() && (is_lower(index.wrapping_sub(1)) || is_lower(index + 1)) {
-            spaced.push(' ');
-        }
-        spaced.push(if letter.is_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
-    }
-    spaced.split_whitespace().map(str::to_owned).collect()
 }
 
 #[cfg(test)]

@@ -68,7 +68,7 @@ impl Player<'_> {
         let (kind, from, value) = (variable.kind, self.crowd.get(id, parameter)?, parameters::value(input, &variable)?);
         // This checks the end of a ramp too, and makes a rotation unit.
         self.crowd.set(id, parameter, value)?;
-        self.ramps.shift_remove(name);
+        self.progress.ramps.shift_remove(name);
         if over > 0.0 {
             let ramp = Ramp { from, to: self.crowd.get(id, parameter)?, passed: 0.0, frames: over / self.script.dt };
             if ramp.value().is_none() {
@@ -78,7 +78,7 @@ impl Player<'_> {
                 )));
             }
             self.crowd.set(id, parameter, from)?;
-            self.ramps.insert(name.into(), ramp);
+            self.progress.ramps.insert(name.into(), ramp);
         }
         Ok(())
     }

@@ -1,6 +1,7 @@
 //! A script is a timeline of parameter changes and commands for one character.
 //!
 //! `format` is what a file holds, this file gives each step its frame, and `player` carries the steps out.
+//! `troupe` does that for every character of a crowd.
 
 mod commands;
 mod format;
@@ -8,8 +9,10 @@ mod parameters;
 mod player;
 mod saves;
 mod state;
+mod troupe;
 
 pub use player::Player;
+pub use troupe::Troupe;
 
 use crate::source::Loaded;
 use format::{Action, File, Step};
@@ -23,7 +26,7 @@ const VERSION: i64 = 1;
 
 /// The shortest and longest frame, in seconds.
 pub const DT_RANGE: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
-const DEFAULT_DT: f64 = 1.0 / 60.0;
+pub const DEFAULT_DT: f64 = 1.0 / 60.0;
 
 /// The latest frame of a step. Checking a script plays it up to its last.
 const MAX_FRAME: u64 = 10_000_000;

@@ -13,14 +13,14 @@ impl Player<'_> {
     pub(super) fn snapshot(&mut self, name: &str) -> Result<()> {
         let mut bytes = Vec::new();
         self.crowd.snapshot_character(self.id, &mut bytes)?;
-        self.snapshots.insert(name.into(), (bytes, self.ramps.clone()));
+        self.progress.snapshots.insert(name.into(), (bytes, self.progress.ramps.clone()));
         Ok(())
     }
 
     pub(super) fn restore(&mut self, name: &str) -> Result<()> {
-        let unknown = || Error::unknown("earlier snapshot", name, self.snapshots.keys().map(String::as_str));
-        let (bytes, ramps) = self.snapshots.get(name).ok_or_else(unknown)?;
-        self.ramps.clone_from(ramps);
+        let unknown = || Error::unknown("earlier snapshot", name, self.progress.snapshots.keys().map(String::as_str));
+        let (bytes, ramps) = self.progress.snapshots.get(name).ok_or_else(unknown)?;
+        self.progress.ramps.clone_from(ramps);
         self.crowd.restore_character(self.id, bytes)
     }
 
@@ -36,7 +36,7 @@ impl Player<'_> {
         let path = self.script.beside(file);
         let dropped = self.crowd.load_character(self.id, &self.saves.read(&path)?);
         self.warn(&dropped.map_err(|error| error.in_file(path))?, place);
-        self.ramps.clear();
+        self.progress.ramps.clear();
         Ok(())
     }
 
@@ -45,7 +45,7 @@ impl Player<'_> {
         let dropped = self.crowd.reload(graph)?;
         self.asset = asset;
         self.warn(&dropped, place);
-        self.ramps.retain(|name, ramp| {
+        self.progress.ramps.retain(|name, ramp| {
             let is_alike = |value: Value| discriminant(&value) == discriminant(&ramp.to);
             graph.variables().any(|own| own.name == name && own.is_parameter && is_alike(own.default))
         });

@@ -18,6 +18,10 @@ fn wrong_usage_has_status_2() {
         "run demo --dt 0",
         "run demo --dt 1/0",
         "run demo --frames 0",
+        "check demo --dot --json",
+        "init",
+        "bake demo -o take.fbx",
+        "bench --threads 1,0",
     ] {
         let outcome = throng(arguments);
         assert_eq!((outcome.status, outcome.stdout.as_str()), (Some(2), ""), "{arguments}");
@@ -37,6 +41,8 @@ fn a_closed_pipe_ends_quietly() {
     for arguments in [
         "info demo",
         "check demo --bytecode",
+        "check demo --dot",
+        "init demo -o -",
         "sample demo --clip 0 --json",
         "run demo --frames 999999999999",
         "--help",

@@ -1,11 +1,14 @@
 //! The `throng` command, run as a user runs it.
 
+mod bake;
+mod bench;
 mod check;
 mod conduct;
 mod demo;
 mod dot;
 mod humanoid;
 mod info;
+mod init;
 mod pack;
 mod run;
 mod sample;

@@ -49,7 +49,7 @@ pub struct Run {
     source: GraphSource,
 }
 
-fn seconds(text: &str) -> Result<f64, String> {
+pub fn seconds(text: &str) -> Result<f64, String> {
     let (above, below) = text.split_once('/').unwrap_or((text, "1"));
     let quotient = above.parse::<f64>().ok().zip(below.parse::<f64>().ok()).map(|(above, below)| above / below);
     let (least, most) = DT_RANGE.into_inner();
