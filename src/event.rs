@@ -38,7 +38,7 @@ impl Event {
         self.record.weight
     }
 
-    /// Seconds from the start of the advance.
+    /// Seconds from the start of the advance. At a level of detail that skips frames, it may lie outside the advance.
     pub fn time(&self) -> f32 {
         self.record.time
     }

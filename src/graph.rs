@@ -72,19 +72,25 @@ impl Graph {
     pub fn parameter<T: ParameterValue>(&self, name: &str) -> Result<Parameter<T>> {
         let variables = self.compiled.variables();
         let index = find("parameter", name, variables.iter().map(|variable| variable.name.as_str()))?;
-        let throng_graph::Variable { kind, is_parameter: is_settable, address, default, .. } = variables[index];
+        let throng_graph::Variable { kind, default, .. } = variables[index];
         if T::from_value(Value::decode(kind, default)).is_none() {
             let wanted = std::any::type_name::<T>();
             return Err(Error::argument(format!("parameter `{name}` is of type {}, not `{wanted}`", kind.name())));
         }
-        Ok(Parameter {
+        Ok(self.parameter_at(index))
+    }
+
+    /// The handle for a variable, which must be of this type.
+    pub(crate) fn parameter_at<T>(&self, index: usize) -> Parameter<T> {
+        let throng_graph::Variable { kind, is_parameter: is_settable, address, .. } = self.compiled.variables()[index];
+        Parameter {
             graph: self.id,
             index: index as u32,
             address: address as u32,
             kind,
             is_settable,
             value: PhantomData,
-        })
+        }
     }
 
     /// The number that one of an int's named values stands for.

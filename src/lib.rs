@@ -11,8 +11,8 @@ mod source;
 mod value;
 
 pub use crowd::{
-    ActiveNode, CharacterId, Crowd, CrowdOptions, Driven, Dropped, InstructionCost, NodeStatus, Profile, RootMotion,
-    Target, Work,
+    ActiveNode, Budget, CharacterId, Crowd, CrowdOptions, Detail, Driven, Dropped, InstructionCost, NodeStatus,
+    Profile, RootMotion, Skipped, Target, Work,
 };
 pub use event::Event;
 pub use graph::{Graph, Variable};

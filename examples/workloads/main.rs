@@ -1,6 +1,7 @@
 //! Times a benchmark workload, or prints its matrices. It prints one line of JSON.
 
 mod game;
+mod levels;
 mod rigs;
 mod scene;
 #[allow(dead_code, reason = "tests and benchmarks use the rest")]
@@ -87,6 +88,7 @@ fn time(arguments: &Arguments, mut scene: Scene) -> Result<serde_json::Value> {
         "lanes": scene.crowds[0].backend().lanes(),
         "ns_per_character": (times[frames / 2] * 10.0).round() / 10.0,
         "workload": arguments.settings.workload.name(),
+        "worst_over_mean": (100.0 * times[frames - 1] * frames as f64 / times.iter().sum::<f64>()).round() / 100.0,
     });
     if let Some(share) = scene.share_fading()? {
         report["share_in_transition"] = share.into();

@@ -1,8 +1,8 @@
 //! The crowds of one run, and what the host does to them in a frame.
 
 use super::game::{self, Game};
-use super::rigs;
 use super::workload::{DT, Workload, random};
+use super::{levels, rigs};
 use std::num::NonZeroUsize;
 use std::ops::Range;
 use throng::asset::Asset;
@@ -29,6 +29,10 @@ pub struct Settings {
     /// Only advance, which makes no pose.
     #[arg(long)]
     pub decide_only: bool,
+    /// Levels of detail: 5% at full rate, 15% at every 2nd frame, and without fingers 30% at every 4th and 50% at
+    /// every 8th.
+    #[arg(long, value_name = "BETWEEN_STEPS", num_args = 0..=1, default_missing_value = "hold")]
+    pub levels: Option<levels::Between>,
 }
 
 /// What the host keeps for one crowd.
@@ -66,9 +70,11 @@ impl Scene {
         for index in 0..count {
             let factor = 1.0 - 0.3 * index as f32 / count as f32;
             let asset = if index == 0 { asset.clone() } else { rigs::resized(&asset, factor)? };
-            let graph = Graph::compile(&settings.workload.definition(&asset)?, &asset)?;
+            let levels = settings.levels.map(levels::declare).unwrap_or_default();
+            let graph = Graph::compile(&settings.workload.definition(&asset)?.levels(levels), &asset)?;
             let characters = total * index / count..total * (index + 1) / count;
-            let crowd = settings.workload.crowd_of(&graph, characters.clone(), options.clone())?;
+            let mut crowd = settings.workload.crowd_of(&graph, characters.clone(), options.clone())?;
+            settings.levels.map_or(Ok(()), |_| levels::assign(&mut crowd, characters.clone()))?;
             scene.hosts.push(Host::new(settings, &crowd, characters)?);
             scene.crowds.push(crowd);
         }

@@ -172,6 +172,7 @@ impl Compiled {
             state[variable.address..][..words].copy_from_slice(bytemuck::cast_slice(&variable.default[..words]));
         }
         crate::decide::root_motion::reset(self, &mut state);
+        self.levels().inspect(|levels| levels.reset(&mut state));
         self.prime_watches(&mut state, &mut Workspace::new(self));
         self.replan(&mut state, &mut Workspace::new(self));
         self.template = state;

@@ -5,6 +5,7 @@
 //! - [`decide`] runs that table for one character.
 //! - `node` and `control` have a file for each kind, with its model, its compilation and its behaviour.
 //! - [`outline`] is a compiled graph's structure, for tools.
+//! - [`detail`] has the levels of detail, and says when a character at one is stepped.
 //! - [`persist`] checks, saves and loads a character's state.
 //! - `sweep` follows points on a socket through a swing.
 //! - `sensor` asks the ground on behalf of an expression.
@@ -16,6 +17,7 @@ mod compile;
 mod compiled;
 mod control;
 pub mod decide;
+pub mod detail;
 pub mod document;
 pub mod expr;
 mod inputs;

@@ -22,6 +22,8 @@ pub(super) enum Change<'a> {
     Pose(usize, NodeId, Option<&'a [Transform]>),
     /// An input's index among a node's, and the value in its place.
     Override(usize, NodeId, usize, Option<[f32; 4]>),
+    Wake(usize),
+    Importance(usize, f32),
     /// Snapshots.
     Character(usize, &'a [u8]),
     Crowd(&'a [u8]),
@@ -63,6 +65,11 @@ impl<'a> Change<'a> {
             Self::Override(place, node, input, value) => {
                 out.indices(&[6, place, index_of(node), input, value.is_some().into()]);
                 out.floats(value.as_slice().as_flattened());
+            }
+            Self::Wake(place) => out.indices(&[20, place]),
+            Self::Importance(place, importance) => {
+                out.indices(&[21, place]);
+                out.floats(&[importance]);
             }
             Self::Character(place, bytes) => {
                 out.indices(&[7, place, bytes.len()]);
@@ -111,6 +118,8 @@ impl<'a> Change<'a> {
             6 => Self::Override(place, node(input)?, input.index()?, flag(input)?.then(|| input.floats()).transpose()?),
             7 => Self::Character(place, input.index().and_then(|length| input.bytes(length))?),
             8 => Self::Crowd(input.index().and_then(|length| input.bytes(length))?),
+            20 => Self::Wake(place),
+            21 => Self::Importance(place, float(input)?),
             _ => return Err(out_of_range()),
         })
     }
@@ -130,6 +139,9 @@ impl Crowd {
                 let (words, index) = (self.words(id)?, index as u32);
                 let parameter =
                     Parameter::<Value> { graph, index, address, kind, is_settable: true, value: PhantomData };
+                if self.heeds(parameter) {
+                    self.heed(id, index as usize, floats[0])?;
+                }
                 parameters::store(&mut self.states[words], &mut self.replication, id, parameter, floats);
                 Ok(())
             }
@@ -139,6 +151,8 @@ impl Crowd {
             Change::Sets(place, sets, blend) => self.use_sets(self.at(place)?, sets, blend),
             Change::Pose(place, node, pose) => self.set_pose(self.at(place)?, Node(graph, node), pose),
             Change::Override(place, node, input, value) => self.set_override(self.at(place)?, node, input, value),
+            Change::Wake(place) => self.wake(self.at(place)?),
+            Change::Importance(place, importance) => self.set_importance(self.at(place)?, importance),
             Change::Character(place, bytes) => self.restore_character(self.at(place)?, bytes),
             Change::Crowd(bytes) => self.restore(bytes),
         }

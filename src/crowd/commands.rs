@@ -88,7 +88,7 @@ impl Crowd {
     /// A name is looked for in each set in turn, with its parents; then in the set `default`; then in the asset.
     pub fn use_sets(&mut self, id: CharacterId, sets: &[AnimationSet], blend: f32) -> Result<()> {
         sets.iter().try_for_each(|set| self.graph.id.accept(set.0, ()))?;
-        let words = self.words(id)?;
+        let words = self.wake(id).and_then(|()| self.words(id))?;
         self.graph.compiled.change_sets(
             &mut self.states[words],
             sets.iter().map(|set| set.1),
@@ -113,6 +113,7 @@ impl Crowd {
 
     pub(super) fn command(&mut self, id: CharacterId, node: Node, command: &Command) -> Result<f32> {
         let (words, node) = (self.words(id)?, self.graph.id.accept(node.0, node.1)?);
+        self.wake(id)?;
         let seconds = self.graph.compiled.command(&mut self.states[words], node, command, &mut self.workspace)?;
         advance::collect(&mut self.pending, &self.graph, id, &self.workspace);
         self.replication.record(|| Change::Command(id.index(), node, *command));

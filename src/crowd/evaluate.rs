@@ -35,7 +35,24 @@ impl Buffer {
         wanted.chain(graph.compiled.program().readback().map(Ok)).map(|sized| sized.map(empty)).collect()
     }
 
-    fn part<T: Pod>(&self, index: usize) -> &[T] {
+    pub(super) fn find(all: &[Self], output: Output) -> Result<&Self> {
+        let missing =
+            || Error::argument(format!("the crowd does not keep {output:?}; add it to `CrowdOptions::outputs`"));
+        all.iter().find(|buffer| buffer.output == output).ok_or_else(missing)
+    }
+
+    /// Its bytes, and its stride.
+    pub(super) fn whole(&self) -> (&[u8], usize) {
+        (bytemuck::cast_slice(&self.lines), self.stride())
+    }
+
+    /// Takes one character's output from a buffer like it.
+    pub(super) fn copy(&mut self, index: usize, from: &Self) {
+        let lines = index * self.lines_each..(index + 1) * self.lines_each;
+        self.lines[lines.clone()].copy_from_slice(&from.lines[lines]);
+    }
+
+    pub(super) fn part<T: Pod>(&self, index: usize) -> &[T] {
         let bytes: &[u8] = bytemuck::cast_slice(&self.lines[index * self.lines_each..]);
         bytemuck::cast_slice(&bytes[..self.bytes])
     }
@@ -70,7 +87,8 @@ impl Buffer {
 }
 
 impl Crowd {
-    /// Works out the [outputs](super::CrowdOptions::outputs) of every character, as of its last advance.
+    /// Works out the [outputs](super::CrowdOptions::outputs) of every character, as of its last advance. With levels
+    /// of detail, it skips those that are hidden and those whose pose has not changed.
     pub fn evaluate_all(&mut self) {
         self.run(Work::evaluate_all()).expect("this work has no arguments to refuse");
     }
@@ -170,14 +188,11 @@ impl Crowd {
     /// One output of the whole crowd, ready to upload, and its stride: a character's starts at byte
     /// `id.index() * stride`, which is a multiple of 64.
     pub fn bytes(&self, output: Output) -> Result<(&[u8], usize)> {
-        let buffer = self.buffer(output)?;
-        Ok((bytemuck::cast_slice(&buffer.lines), buffer.stride()))
+        self.buffer(output).map(Buffer::whole)
     }
 
     fn buffer(&self, output: Output) -> Result<&Buffer> {
-        let missing =
-            || Error::argument(format!("the crowd does not keep {output:?}; add it to `CrowdOptions::outputs`"));
-        self.buffers[..self.options.outputs.len()].iter().find(|buffer| buffer.output == output).ok_or_else(missing)
+        Buffer::find(&self.buffers[..self.options.outputs.len()], output)
     }
 
     pub(super) fn read<T: Pod>(&self, id: CharacterId, output: Output) -> Result<&[T]> {

@@ -3,6 +3,7 @@
 //! Each task takes a [`Worker`], and then blocks of characters until none is left. A block goes through every step
 //! before the next is taken, so its state is read from memory once.
 
+use super::detail::Pacing;
 use super::evaluate::Buffer;
 use super::workers::Worker;
 use super::{CharacterId, Crowd, Target, Work, advance, ground};
@@ -17,6 +18,7 @@ const GROUP: usize = 32;
 pub(super) struct Job<'a> {
     graph: &'a Graph,
     generations: &'a [u32],
+    pacing: Option<&'a Pacing>,
     dt: Option<f32>,
     /// What poses are made with, if any are.
     backend: Option<Backend>,
@@ -34,9 +36,11 @@ struct Threads<'a> {
 }
 
 impl<'a> Job<'a> {
-    /// The crowd must have checked the work, and must merge its workers' events afterwards.
+    /// The crowd must have checked the work, and must [end](Crowd::end_work) it afterwards.
     #[inline]
     pub(super) fn new(crowd: &'a mut Crowd, work: Work<'a, '_>) -> Self {
+        crowd.begin_work(&work);
+        let (dt, pacing) = (work.seconds(), crowd.pacing.as_deref());
         let Crowd { graph, options, roster, workers, .. } = crowd;
         let (compiled, pass) = (&*graph.compiled, work.physics.map_or(Pass::BeforePhysics, Pass::AfterPhysics));
         if work.dt.is_some() {
@@ -52,14 +56,15 @@ impl<'a> Job<'a> {
         }
         let sinks = targets.iter_mut().map(Target::sink).chain(own.map(Buffer::sink));
         let characters = if work.characters.is_some() { &crowd.chosen } else { &crowd.everyone };
+        let characters = pacing.and_then(Pacing::narrowed).unwrap_or(characters);
         let evaluation = Evaluation::new(compiled.program(), characters, states, &mut crowd.memory, sinks);
         Self {
             graph,
             generations: &roster.generations,
-            // A denormal is zero on some hosts, so it is on all.
-            dt: work.dt.map(|dt| if dt < f32::MIN_POSITIVE { 0.0 } else { dt }),
+            pacing,
+            dt,
             backend: work.makes_poses.then_some(options.backend),
-            evaluation: evaluation.on(crowd.ground.as_deref()).in_pass(pass),
+            evaluation: evaluation.on(crowd.ground.as_deref()).in_pass(pass).graded(pacing.map(|pacing| pacing as _)),
             threads: Threads { count: workers.all.len(), scheduler: workers.scheduler.as_deref() },
             workers: Supply::new(&mut workers.all),
             sensed: crowd.ground.as_deref().filter(|_| compiled.sensors() > 0),
@@ -73,7 +78,8 @@ impl<'a> Job<'a> {
             if let Some(dt) = self.dt {
                 self.advance(&mut block, dt, worker);
                 if let Some(sensed) = self.sensed {
-                    ground::sense(&self.graph.compiled, sensed, block.states());
+                    let has_asked = |index: usize| self.pacing.is_none_or(|all| all.entries[index].stride().is_some());
+                    ground::sense(&self.graph.compiled, sensed, block.states().filter(|&(index, _)| has_asked(index)));
                 }
             }
             if let Some(backend) = self.backend {
@@ -88,7 +94,11 @@ impl<'a> Job<'a> {
     fn advance(&self, block: &mut Block, dt: f32, Worker { workspace, events, .. }: &mut Worker) {
         let compiled = &*self.graph.compiled;
         for (index, state) in block.states() {
-            compiled.advance(state, dt, workspace);
+            match self.pacing.map(|pacing| pacing.entries[index].stride()) {
+                None => compiled.advance(state, dt, workspace),
+                Some(Some(stride)) => compiled.take_stride(state, stride, workspace),
+                Some(None) => continue,
+            }
             if !workspace.events().is_empty()
                 && let Some(character) = CharacterId::at(index, self.generations[index])
             {

@@ -3,6 +3,7 @@
 mod advance;
 mod change;
 mod commands;
+mod detail;
 mod evaluate;
 mod ground;
 mod job;
@@ -22,6 +23,7 @@ mod work;
 mod workers;
 
 pub use commands::Driven;
+pub use detail::{Budget, Detail, Skipped};
 pub use options::CrowdOptions;
 pub use profile::{InstructionCost, Profile};
 pub use queries::{ActiveNode, NodeStatus, RootMotion};
@@ -32,6 +34,7 @@ pub use work::Work;
 
 use crate::{Backend, Event, Graph, Result};
 use change::Change;
+use detail::{Pacing, Previous};
 use evaluate::Buffer;
 use roster::Roster;
 use std::fmt;
@@ -52,6 +55,11 @@ pub struct Crowd {
     states: Array<u32>,
     memory: Array<Line>,
     buffers: Vec<Buffer>,
+    /// Only for a graph with levels of detail, and for a host that asks for the last frame's outputs.
+    pacing: Option<Box<Pacing>>,
+    previous: Option<Box<Previous>>,
+    /// What the last palette has said of each character.
+    report: Vec<bool>,
     workers: Workers,
     ground: Option<std::sync::Arc<dyn crate::Ground>>,
     /// For commands and queries, which must leave the workers' events alone.
@@ -83,6 +91,9 @@ impl Crowd {
             states: Array::new(&options.allocator),
             memory: Array::new(&options.allocator),
             buffers: Buffer::all(graph, &options)?,
+            pacing: Pacing::new(graph, &options.allocator),
+            previous: Previous::new(graph, &options)?,
+            report: Vec::new(),
             workers: Workers::new(graph, &options.threads)?,
             workspace: Workspace::new(&graph.compiled),
             pending: Vec::new(),
@@ -121,6 +132,7 @@ impl Crowd {
         let (words, lines) = self.ranges(id.index());
         self.graph.compiled.reset(&mut self.states[words], seed);
         self.memory[lines].fill(Line::default());
+        self.unpack_pace(id.index());
         (self.spawned, self.knows_everyone) = (self.spawned.wrapping_add(1), false);
         self.replication.record(|| Change::Spawn(id.index(), seed));
         id
@@ -130,9 +142,13 @@ impl Crowd {
     ///
     /// The ranged events that it has open end with the next advance.
     pub fn despawn(&mut self, id: CharacterId) -> Result<()> {
+        self.wake(id)?;
         let index = self.roster.remove(id)?;
-        self.buffers.iter_mut().for_each(|buffer| buffer.clear(index));
-        self.pending.retain(|event| event.character != id);
+        self.clear_outputs(index);
+        // With levels, some are of time that has passed.
+        if self.pacing.is_none() {
+            self.pending.retain(|event| event.character != id);
+        }
         let words = self.ranges(index).0;
         self.graph.compiled.end_events(&mut self.states[words], &mut self.workspace);
         advance::collect(&mut self.pending, &self.graph, id, &self.workspace);
@@ -177,7 +193,14 @@ impl Crowd {
     }
 
     fn reserve_outputs(&mut self, places: usize) -> Result<()> {
+        self.pacing.iter_mut().try_for_each(|pacing| pacing.reserve(places))?;
+        self.previous.iter_mut().try_for_each(|previous| previous.reserve(places))?;
         self.buffers.iter_mut().try_for_each(|buffer| buffer.reserve(places))
+    }
+
+    fn clear_outputs(&mut self, index: usize) {
+        self.buffers.iter_mut().for_each(|buffer| buffer.clear(index));
+        self.previous.iter_mut().for_each(|previous| previous.clear(index));
     }
 
     /// Gives the crowd so many places.
@@ -186,6 +209,9 @@ impl Crowd {
         self.states.resize(places * compiled.state_words());
         self.memory.resize(places * compiled.program().memory_lines());
         self.buffers.iter_mut().for_each(|buffer| buffer.grow(places));
+        self.pacing.iter_mut().for_each(|pacing| pacing.grow(places));
+        self.previous.iter_mut().for_each(|previous| previous.grow(places));
+        self.report.reserve(places.saturating_sub(self.report.len()));
         self.chosen.grow(places);
         self.everyone.grow(places);
         if compiled.has_events() {

@@ -16,6 +16,7 @@ pub struct CrowdOptions {
     pub(super) threads: Threads,
     pub(super) allocator: Allocator,
     pub(super) outputs: Vec<Output>,
+    pub(super) keeps_previous: bool,
     pub(super) events_per_character: usize,
 }
 
@@ -26,6 +27,7 @@ impl Default for CrowdOptions {
             threads: Threads::Default,
             allocator: None,
             outputs: vec![Output::Skinning(0)],
+            keeps_previous: false,
             events_per_character: 4,
         }
     }
@@ -61,6 +63,13 @@ impl CrowdOptions {
         Self { outputs: outputs.into_iter().collect(), ..self }
     }
 
+    /// Whether the outputs are also kept as they were before the last advance, for motion vectors. Default: false.
+    ///
+    /// For a character that was not posed since, or that has just appeared, they equal the present ones.
+    pub fn keep_previous(self, keeps_previous: bool) -> Self {
+        Self { keeps_previous, ..self }
+    }
+
     /// The average number of events in one advance that room is made for when a character is spawned. An advance with
     /// more allocates rather than lose any. Default: 4.
     pub fn events_per_character(self, events_per_character: usize) -> Self {
@@ -74,6 +83,7 @@ impl fmt::Debug for CrowdOptions {
             .debug_struct("CrowdOptions")
             .field("backend", &self.backend)
             .field("outputs", &self.outputs)
+            .field("keeps_previous", &self.keeps_previous)
             .field("events_per_character", &self.events_per_character)
             .finish_non_exhaustive()
     }

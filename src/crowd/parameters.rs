@@ -11,6 +11,9 @@ impl Crowd {
     #[inline]
     pub fn set<T: ParameterValue>(&mut self, id: CharacterId, parameter: Parameter<T>, value: T) -> Result<()> {
         let (words, floats) = (self.words(id)?, self.encode(parameter, value)?);
+        if self.heeds(parameter) {
+            self.heed(id, parameter.index as usize, floats[0])?;
+        }
         store(&mut self.states[words], &mut self.replication, id, parameter, floats);
         Ok(())
     }
@@ -41,6 +44,9 @@ impl Crowd {
             let count = values.size_hint().0.max(count);
             let message = format!("the crowd has {} characters, but there are {count} values", self.len());
             return Err(Error::argument(message));
+        }
+        if self.heeds(parameter) {
+            return self.each_character(values, |crowd, id, value| crowd.set(id, parameter, value));
         }
         let words = self.graph.compiled.state_words();
         for (id, value) in self.roster.living().zip(values) {

@@ -38,7 +38,7 @@ impl Crowd {
     /// Measures what each instruction costs in evaluating everyone as of the last advance, as the best of `rounds`.
     ///
     /// It takes one evaluation for each instruction and round, and leaves the crowd as [`Crowd::evaluate_all`] does.
-    /// Controls that come after physics are not measured.
+    /// Controls that come after physics are not measured, and everyone counts at full rate with all joints.
     pub fn profile(&mut self, rounds: usize) -> Profile {
         let (compiled, states, memory) = (self.graph.compiled.clone(), self.states.to_vec(), self.memory.to_vec());
         let (program, States { stride, tape: start, .. }) = (compiled.program(), compiled.states(&mut []));
@@ -52,6 +52,7 @@ impl Crowd {
 
         let ends: Vec<usize> = [0].into_iter().chain(runs.keys().map(|index| index + 1)).collect();
         let mut best = vec![Duration::MAX; ends.len()];
+        let mut pacing = self.pacing.take();
         for _ in 0..rounds.max(1) {
             for (&end, best) in ends.iter().zip(&mut best) {
                 self.memory.copy_from_slice(&memory);
@@ -63,6 +64,8 @@ impl Crowd {
                 *best = start.elapsed().min(*best);
             }
         }
+        pacing.iter_mut().for_each(|pacing| pacing.forget_outputs());
+        self.pacing = pacing;
         self.states.copy_from_slice(&states);
         self.memory.copy_from_slice(&memory);
         self.evaluate_all();

@@ -55,7 +55,11 @@ pub struct ActiveNode {
 impl Crowd {
     /// The root motion that a character's last advance extracted.
     pub fn root_motion(&self, id: CharacterId) -> Result<RootMotion> {
-        let motion = self.graph.compiled.root_motion(&self.states[self.words(id)?]);
+        let (compiled, state) = (&self.graph.compiled, &self.states[self.words(id)?]);
+        let motion = match &self.pacing {
+            Some(pacing) => compiled.paced_root_motion(state, &pacing.entries[id.index()].pace),
+            None => compiled.root_motion(state),
+        };
         Ok(RootMotion { translation: motion.translation.to_array(), rotation: motion.rotation.to_array() })
     }
 

@@ -103,6 +103,7 @@ impl Crowd {
         loaded.map_err(refusal)?;
         self.states[words].copy_from_slice(&batch.states);
         self.memory[lines].copy_from_slice(&batch.memory);
+        self.unpack_pace(id.index());
         self.pending.retain(|event| event.character != id);
         self.pending.append(&mut batch.pending);
         self.record_character(id);
@@ -150,13 +151,14 @@ impl Crowd {
     fn adopt(&mut self, mut batch: Batch, generations: &[u32], free: &[u32], spawned: u32) -> Vec<Dropped> {
         (self.states, self.memory) = (batch.states, batch.memory);
         self.seat(generations.iter().copied(), free.iter().copied(), spawned);
+        (0..generations.len()).for_each(|index| self.unpack_pace(index));
         self.pending.append(&mut batch.pending);
         batch.dropped
     }
 
     fn tree_of(&self, id: CharacterId) -> Map<String, Value> {
-        let (words, lines) = self.ranges(id.index());
-        self.graph.state_map().save(&self.graph.compiled, &self.states[words], &self.memory[lines])
+        let (state, lines) = (self.whole_state(id.index()), self.ranges(id.index()).1);
+        self.graph.state_map().save(&self.graph.compiled, &state, &self.memory[lines])
     }
 
     /// Those of one character, or of all.

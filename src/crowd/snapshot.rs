@@ -143,7 +143,7 @@ impl Crowd {
         self.grow(generations.len());
         for (index, generation) in generations.clone().enumerate() {
             if self.roster.generations.get(index) != Some(&generation) {
-                self.buffers.iter_mut().for_each(|buffer| buffer.clear(index));
+                self.clear_outputs(index);
             }
         }
         self.roster.replace(generations, free);
@@ -174,14 +174,14 @@ impl Crowd {
     }
 
     fn write_place(&self, index: usize, out: &mut Writer) {
-        let (words, lines) = self.ranges(index);
-        out.words(&self.states[words]);
-        out.words(bytemuck::cast_slice(&self.memory[lines]));
+        self.packed_state(index).into_iter().for_each(|words| out.words(words));
+        out.words(bytemuck::cast_slice(&self.memory[self.ranges(index).1]));
     }
 
     fn read_place(&mut self, index: usize, input: &mut Reader) -> Result<()> {
         let (words, lines) = self.ranges(index);
         input.fill(&mut self.states[words])?;
+        self.unpack_pace(index);
         input.fill(bytemuck::cast_slice_mut(&mut self.memory[lines]))
     }
 

@@ -31,17 +31,22 @@ impl<'a> Target<'a> {
 
     /// Checks that it has room for the characters in these places, and notes how much each takes.
     pub(super) fn fit(&mut self, graph: &Graph, places: &[u32]) -> Result<()> {
-        let Sink { output, format, stride, placement, ref bytes, .. } = self.0;
+        let count = match self.0.placement {
+            Placement::Dense => places.len(),
+            Placement::ByIndex => places.iter().max().map_or(0, |&place| place as usize + 1),
+        };
+        self.fit_dense(graph, count)
+    }
+
+    /// The same for so many outputs side by side.
+    pub(super) fn fit_dense(&mut self, graph: &Graph, count: usize) -> Result<()> {
+        let Sink { output, format, stride, ref bytes, .. } = self.0;
         let length = graph.output_bytes_in(output, format)?;
         if stride < length {
             let message = format!("the stride is {stride} bytes, but one character's output takes {length}");
             return Err(Error::argument(message));
         }
-        let last = match placement {
-            Placement::Dense => places.len().checked_sub(1),
-            Placement::ByIndex => places.iter().max().map(|&place| place as usize),
-        };
-        let needed = last.map_or(0, |last| last.saturating_mul(stride).saturating_add(length));
+        let needed = count.checked_sub(1).map_or(0, |last| last.saturating_mul(stride).saturating_add(length));
         if bytes.len() < needed {
             let message = format!("the buffer has {} bytes, but the output needs {needed}", bytes.len());
             return Err(Error::argument(message));

@@ -1,7 +1,7 @@
 //! What one call asks of a crowd: checking it, and running it alone or with that of other crowds.
 
 use super::job::{self, Job};
-use super::{CharacterId, Crowd, Target, advance};
+use super::{CharacterId, Crowd, Skipped, Target, advance};
 use crate::{Error, Result, Transform};
 use std::borrow::BorrowMut;
 use throng_core::run::MAX_OUTPUTS;
@@ -16,6 +16,7 @@ pub struct Work<'a, 'b> {
     pub(super) characters: Option<&'a [CharacterId]>,
     pub(super) physics: Option<&'a [Option<&'a [Transform]>]>,
     pub(super) targets: Option<&'a mut [Target<'b>]>,
+    pub(super) skipped: Option<Skipped>,
 }
 
 impl<'a, 'b> Work<'a, 'b> {
@@ -31,7 +32,7 @@ impl<'a, 'b> Work<'a, 'b> {
 
     /// As [`Crowd::evaluate_all`].
     pub fn evaluate_all() -> Self {
-        Self { dt: None, makes_poses: true, characters: None, physics: None, targets: None }
+        Self { dt: None, makes_poses: true, characters: None, physics: None, targets: None, skipped: None }
     }
 
     /// As [`Crowd::evaluate`].
@@ -49,6 +50,12 @@ impl<'a, 'b> Work<'a, 'b> {
         Self { targets: Some(targets), ..self }
     }
 
+    /// The length of its advance. A denormal is zero on some hosts, so it is on all.
+    #[inline]
+    pub(super) fn seconds(&self) -> Option<f32> {
+        self.dt.map(|dt| if dt < f32::MIN_POSITIVE { 0.0 } else { dt })
+    }
+
     fn again(&mut self) -> Work<'_, 'b> {
         Work { targets: self.targets.as_deref_mut(), ..*self }
     }
@@ -64,7 +71,7 @@ impl Crowd {
     pub fn run(&mut self, mut work: Work) -> Result<()> {
         self.check(&mut work)?;
         job::run_alone(Job::new(self, work));
-        self.workers.merge_events();
+        self.end_work();
         Ok(())
     }
 
@@ -75,7 +82,7 @@ impl Crowd {
             crowd.check(work).map_err(|error| error.within(format_args!("crowd {index}")))?;
         }
         job::run_together(all.iter_mut().map(|(crowd, work)| Job::new(crowd, work.again())));
-        all.iter_mut().for_each(|(crowd, _)| crowd.workers.merge_events());
+        all.iter_mut().for_each(|(crowd, _)| crowd.end_work());
         Ok(())
     }
 
@@ -84,7 +91,7 @@ impl Crowd {
         advance::check_dt(dt)?;
         crowds.iter_mut().for_each(|crowd| crowd.borrow_mut().list_everyone());
         job::run_together(crowds.iter_mut().map(|crowd| Job::new(crowd.borrow_mut(), Work::update(dt))));
-        crowds.iter_mut().for_each(|crowd| crowd.borrow_mut().workers.merge_events());
+        crowds.iter_mut().for_each(|crowd| crowd.borrow_mut().end_work());
         Ok(())
     }
 

@@ -11,7 +11,7 @@
 //! After the transposition each float is a *column* with characters in the lanes. Columns are in the same order,
 //! except that a rotation's four components are adjacent.
 
-use super::{Role, Take};
+use super::{JointSets, Role, Take};
 use crate::asset::{Asset, JointTracks, Skeleton, Track, Transform};
 use throng_simd::{LINE, Line};
 
@@ -163,7 +163,7 @@ fn first_pose(asset: &Asset, takes: &[Take], joint: usize) -> Transform {
 }
 
 /// A scale within the tolerance of 1, or of being uniform, made exactly so. That allows the rigid hierarchy.
-fn without_noise(scale: [f32; 3]) -> [f32; 3] {
+pub(super) fn without_noise(scale: [f32; 3]) -> [f32; 3] {
     let near = |value: f32| scale.iter().all(|factor| (factor - value).abs() <= TOLERANCE * value.abs());
     [1.0, scale[0]].into_iter().find(|&value| near(value)).map_or(scale, |value| [value; 3])
 }
@@ -179,10 +179,14 @@ pub struct Channels {
     pub(crate) rotations: usize,
     pub(crate) sums: usize,
     pub(crate) factors: usize,
+    /// The rotations that a row has room for. A reduced joint set uses only the first of them.
+    room: usize,
+    /// For each joint, whether a reduced joint set lacks it. Empty for the whole set.
+    pub(super) dropped: Vec<bool>,
 }
 
 impl Channels {
-    pub(crate) fn new(asset: &Asset, takes: &[Take], varying: &Varying) -> Self {
+    pub(crate) fn new(asset: &Asset, takes: &[Take], varying: &Varying, sets: &JointSets) -> Self {
         let constant = |joint| {
             let Transform { translation, rotation, scale } = first_pose(asset, takes, joint);
             JointChannels {
@@ -199,7 +203,9 @@ impl Channels {
             *next += N;
         }
 
-        varying.joints(Part::Rotation).into_iter().for_each(|joint| place(&mut joints[joint].rotation, &mut next));
+        let mut turning = varying.joints(Part::Rotation);
+        turning.sort_by_key(|&joint| std::cmp::Reverse(sets.keeping(joint)));
+        turning.into_iter().for_each(|joint| place(&mut joints[joint].rotation, &mut next));
         let (rotations, first_sum) = (next / 4, next.next_multiple_of(4 * LINE));
         next = first_sum;
         varying
@@ -210,13 +216,13 @@ impl Channels {
         let (sums, first_factor) = (next - first_sum, next.next_multiple_of(LINE));
         next = first_factor;
         varying.joints(Part::Scale).into_iter().for_each(|joint| place(&mut joints[joint].scale, &mut next));
-        Self { joints, curves, rotations, sums, factors: next - first_factor }
+        Self { joints, curves, rotations, sums, factors: next - first_factor, room: rotations, dropped: Vec::new() }
     }
 
     /// The lines of a row that hold rotations.
     #[inline(always)]
     pub(crate) fn rotation_lines(&self) -> usize {
-        4 * self.rotations.div_ceil(LINE)
+        4 * self.room.div_ceil(LINE)
     }
 
     /// The lines of a row.

@@ -174,19 +174,19 @@ impl Solver for Mirror {
     #[inline(always)]
     fn solve<L: Lanes>(&self, pose: &mut Columns<L>, _: &mut Call<L>) {
         for [a, b] in &self.pairs {
-            // A part varies in both joints of a pair, or in neither.
+            // A part varies in both joints of a pair or in neither, unless a level of detail has dropped one.
             let (a_channels, b_channels) = (pose.channels(a.joint), pose.channels(b.joint));
-            if a_channels.rotation.varies() {
+            if a_channels.rotation.varies() || b_channels.rotation.varies() {
                 let rotations = (pose.rotation(a.joint), pose.rotation(b.joint));
                 pose.set_rotation(a.joint, a.rotation(rotations.1));
                 pose.set_rotation(b.joint, b.rotation(rotations.0));
             }
-            if a_channels.translation.varies() {
+            if a_channels.translation.varies() || b_channels.translation.varies() {
                 let translations = (pose.translation(a.joint), pose.translation(b.joint));
                 pose.set_translation(a.joint, a.translation(translations.1));
                 pose.set_translation(b.joint, b.translation(translations.0));
             }
-            if a_channels.scale.varies() {
+            if a_channels.scale.varies() || b_channels.scale.varies() {
                 let scales = (pose.read(&a_channels.scale), pose.read(&b_channels.scale));
                 pose.set_scale(a.joint, a.scale(scales.1));
                 pose.set_scale(b.joint, b.scale(scales.0));

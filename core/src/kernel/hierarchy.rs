@@ -68,6 +68,7 @@ impl Walk {
     }
 
     pub(crate) fn skin(skeleton: &Skeleton, channels: &Channels, skin: &Skin) -> Self {
+        let skin = &channels.without_dropped(skeleton, skin);
         let parent_of = |joint: usize| skeleton.joints()[joint].parent;
         let scales = uniform_scales(skeleton, channels);
         let scale_of = |joint: usize| scales.as_ref().map_or(1.0, |scales| scales[joint]);

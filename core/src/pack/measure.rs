@@ -31,7 +31,7 @@ pub(super) fn measure(
     grain: f32,
 ) -> Result<Deviation> {
     let (skeleton, takes) = (asset.skeleton(), [Take { clip: lossy.into(), role: Role::Pose }]);
-    let channels = Channels::new(asset, &takes, &Varying::of(asset, &takes));
+    let channels = Channels::new(asset, &takes, &Varying::of(asset, &takes), &Default::default());
     let quantised = QuantisedClip::new(asset, &takes[0], &channels, leverage, grain)?;
     let (shape, mut row) = (Shape::new::<f32>(&channels), vec![Line::default(); channels.lines()]);
     let shells: Vec<f64> = skeleton.to_model(|joint| skeleton.joints()[joint].rest).iter().map(shell).collect();

@@ -2,11 +2,13 @@
 
 use super::{BakedMask, Instruction, Mask, Program};
 use crate::asset::{Asset, Matrix3x4, Skin};
-use crate::bake::{Channels, Clips, Part, Take, Varying};
+use crate::bake::{Channels, Clips, JointSets, Part, Take, Varying};
 use crate::kernel::hierarchy::Walk;
 use crate::kernel::inertialize;
 use crate::kernel::sockets::{Socket, Sockets};
+use crate::run::between;
 use crate::{Error, Result};
+use std::sync::Arc;
 use throng_simd::LINE;
 
 /// A program in the making.
@@ -22,6 +24,8 @@ pub struct Builder<'a> {
     sockets: Vec<Socket>,
     model_offset: Matrix3x4,
     after_physics: Option<usize>,
+    joint_sets: JointSets,
+    interpolates: bool,
 }
 
 impl<'a> Builder<'a> {
@@ -38,6 +42,8 @@ impl<'a> Builder<'a> {
             sockets: vec![],
             model_offset: Matrix3x4::IDENTITY,
             after_physics: None,
+            joint_sets: JointSets::default(),
+            interpolates: false,
         }
     }
 
@@ -86,46 +92,63 @@ impl<'a> Builder<'a> {
         self.host_writes.extend(joints.flat_map(|joint| [(joint, Part::Translation), (joint, Part::Rotation)]));
     }
 
+    /// Gives the program reduced joint sets and, if it `interpolates`, memory for the poses of two steps.
+    pub fn set_detail(&mut self, joint_sets: JointSets, interpolates: bool) {
+        (self.joint_sets, self.interpolates) = (joint_sets, interpolates);
+    }
+
     /// Drops the channels that never change, bakes the clips and verifies the result.
-    pub fn finish(mut self) -> Result<Program> {
-        let channels = Channels::new(self.asset, &self.takes, &self.varying());
+    pub fn finish(self) -> Result<Program> {
+        let channels = Channels::new(self.asset, &self.takes, &self.varying(), &self.joint_sets);
+        let mut program = self.link(Arc::new(Clips::new(self.asset, &self.takes, &channels)?), channels);
+        program.verify()?;
+        for set in 1..=self.joint_sets.last() {
+            let channels = program.channels.reduced(self.asset.skeleton(), &self.joint_sets, set, program.inertializes);
+            program.reduced.push(self.link(Arc::clone(&program.clips), channels));
+        }
+        Ok(program)
+    }
+
+    /// Fits everything but the clips to the channels of one joint set.
+    fn link(&self, clips: Arc<Clips>, channels: Channels) -> Program {
+        let (asset, mut instructions) = (self.asset, self.instructions.clone());
         let inertializes = self.instructions.iter().any(|i| matches!(i, Instruction::Inertialize { .. }));
         let history = if inertializes { inertialize::memory_lines(channels.lines()) } else { 0 };
         let mut next_float = (self.host_poses * channels.lines() + history) * LINE;
         let mut probes = Vec::new();
-        for instruction in &mut self.instructions {
+        for instruction in &mut instructions {
             if let Instruction::Control { control, .. } = instruction {
                 control.link(&channels, &mut next_float);
                 probes.extend(control.probe_places());
             }
         }
-        let Self { asset, instructions, .. } = self;
+        let between = if self.interpolates { between::memory_lines(channels.lines()) } else { 0 };
         let skeleton = asset.skeleton();
         let rest_skin = asset.skins().is_empty().then(|| skeleton.rest_skin());
         let readback = Skin::new("", self.readback.clone(), vec![Matrix3x4::IDENTITY; self.readback.len()]);
         let skins = asset.skins().iter().chain(&rest_skin).chain([&readback]);
         let registers = instructions.iter().map(Instruction::registers).flat_map(|(read, written)| [read, written]);
-        let program = Program {
+        Program {
             transposition: instructions.iter().position(|i| *i == Instruction::Transpose).unwrap_or(instructions.len()),
             operands: instructions.iter().map(|instruction| instruction.operands() as u8).collect(),
             registers: registers.flatten().max().map_or(1, |last| usize::from(last.0) + 1),
-            clips: Clips::new(asset, &self.takes, &channels)?,
+            clips,
             masks: self.masks.iter().map(|mask| BakedMask::new(mask, &channels)).collect(),
             skins: skins.map(|skin| Walk::skin(skeleton, &channels, skin)).collect(),
             model: Walk::model(skeleton, &channels),
-            sockets: Sockets::new(skeleton, &channels, self.sockets, self.model_offset),
+            sockets: Sockets::new(skeleton, &channels, self.sockets.clone(), self.model_offset),
             bounded: Walk::skinned(skeleton, &channels, asset.skins()),
             after_physics: self.after_physics,
             host_poses: self.host_poses,
             inertializes,
             probes,
-            memory_lines: next_float.div_ceil(LINE),
+            is_graded: !self.joint_sets.dropped_from.is_empty(),
+            reduced: Vec::new(),
+            memory_lines: next_float.div_ceil(LINE) + between,
             joint_names: skeleton.joints().iter().map(|joint| joint.name.clone()).collect(),
             instructions,
             channels,
-        };
-        program.verify()?;
-        Ok(program)
+        }
     }
 
     fn varying(&self) -> Varying {

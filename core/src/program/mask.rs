@@ -43,7 +43,8 @@ impl BakedMask {
             _ => None,
         };
         let weighted: Vec<usize> = (0..mask.joints.len()).filter_map(weighted).collect();
-        let rotations = weighted.first().zip(weighted.last()).map_or(0..0, |(&first, &last)| first..last + 1);
+        let rotations =
+            weighted.iter().min().zip(weighted.iter().max()).map_or(0..0, |(&first, &last)| first..last + 1);
         Self { name: mask.name.clone(), row, rotations }
     }
 

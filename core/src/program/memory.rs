@@ -66,7 +66,7 @@ impl Channels {
         }
     }
 
-    fn read_channel<const N: usize>(&self, row: &[f32], channel: Channel<N>) -> [f32; N] {
+    pub(crate) fn read_channel<const N: usize>(&self, row: &[f32], channel: Channel<N>) -> [f32; N] {
         match channel {
             Channel::Constant(value) => value,
             Channel::Varying(column) => std::array::from_fn(|k| row[self.in_row(column as usize + k)]),

@@ -23,6 +23,7 @@ use crate::bake::{Channels, Clips};
 use crate::control::Control;
 use crate::kernel::hierarchy::Walk;
 use crate::kernel::sockets::Sockets;
+use std::sync::Arc;
 
 /// Verified bytecode for one rig. Only a [`Builder`] makes one.
 #[derive(Clone, Debug, PartialEq)]
@@ -34,7 +35,7 @@ pub struct Program {
     pub(crate) transposition: usize,
     pub(crate) registers: usize,
     pub(crate) channels: Channels,
-    pub(crate) clips: Clips,
+    pub(crate) clips: Arc<Clips>,
     pub(crate) masks: Vec<BakedMask>,
     /// The asset's, and last the [readback](Program::readback).
     pub(crate) skins: Vec<Walk>,
@@ -49,6 +50,10 @@ pub struct Program {
     pub(crate) inertializes: bool,
     /// Every control's.
     pub(crate) probes: Vec<crate::ground::probe::ProbePlace>,
+    /// Whether its characters have levels of detail.
+    pub(crate) is_graded: bool,
+    /// The same instructions, rows and clips for each joint set after the whole.
+    pub(crate) reduced: Vec<Program>,
     memory_lines: usize,
     joint_names: Vec<String>,
 }
@@ -73,6 +78,12 @@ impl Program {
     /// Whether some of its controls wait for the host's physics.
     pub fn waits_for_physics(&self) -> bool {
         self.after_physics.is_some()
+    }
+
+    /// The program for a joint set, or for the smallest if there is no such set.
+    #[inline]
+    pub(crate) fn with_joints(&self, set: u8) -> &Self {
+        self.reduced[..self.reduced.len().min(set.into())].last().unwrap_or(self)
     }
 
     pub(crate) fn controls(&self) -> impl Iterator<Item = &Control> {

@@ -26,6 +26,10 @@ pub(super) struct Member<'a> {
     pub ground: Option<&'a dyn Ground>,
     pub tape: Reader<'a>,
     pub memory: &'a mut [Line],
+    /// Its position in the list of characters.
+    pub position: usize,
+    /// The seconds by which its state is ahead of the moment to show.
+    pub lead: f32,
     /// The index of the control that it waits at, or [`FINISHED`], and its operands for that.
     waiting: usize,
     operands: &'a [f32],
@@ -103,13 +107,13 @@ fn resume<'a, L: Lanes>(
 }
 
 #[inline(always)]
-fn rows<'a>(program: &Program, registers: &'a mut [Line], register: Register) -> Rows<'a> {
+pub(super) fn rows<'a>(program: &Program, registers: &'a mut [Line], register: Register) -> Rows<'a> {
     let lines = program.channels.lines();
     Rows { lines: &mut registers[usize::from(register.0) * lines..], stride: program.registers * lines }
 }
 
 #[inline(always)]
-fn transpose<L: Lanes, const BACK: bool>(columns: &mut Columns<L>, rows: &mut Rows) {
+pub(super) fn transpose<L: Lanes, const BACK: bool>(columns: &mut Columns<L>, rows: &mut Rows) {
     L::outlined(
         #[inline(always)]
         || columns.transpose::<BACK>(rows),

@@ -7,9 +7,10 @@
 
 use super::batch::{self, Member};
 use super::convert::Converter;
+use super::grade::{self, Batches};
 use super::share::Parts;
 use super::writer::PENDING;
-use super::{Columns, Distinct, Format, Output, Pass, Scratch, Writer};
+use super::{Columns, Distinct, Format, Grades, Output, Pass, Posing, Scratch, Writer, between};
 use crate::ground::Ground;
 use crate::program::Program;
 use crate::program::tape::Reader;
@@ -22,6 +23,7 @@ pub const MAX_OUTPUTS: usize = 9;
 
 /// The characters in a block: few enough for their state to stay in cache from one step to the next.
 const LARGEST_BLOCK: usize = 8 * LINE;
+const _: () = assert!(LARGEST_BLOCK <= grade::MOST);
 const SMALLEST_BLOCK: usize = 2 * LINE;
 
 /// Which part of a buffer is a character's.
@@ -80,6 +82,7 @@ pub struct Evaluation<'a> {
     tape: usize,
     world: Option<[usize; 2]>,
     ground: Option<&'a dyn Ground>,
+    grades: Option<&'a dyn Grades>,
     memory: Parts<'a, Line>,
     outlets: [Option<Outlet<'a>>; MAX_OUTPUTS],
     /// The output that the graph itself reads, and its bytes.
@@ -110,6 +113,7 @@ impl<'a> Evaluation<'a> {
             tape,
             world,
             ground: None,
+            grades: None,
             memory: Parts::new(memory, program.memory_lines(), program.memory_lines()),
             outlets,
             readback: program.readback(),
@@ -120,6 +124,12 @@ impl<'a> Evaluation<'a> {
     #[inline]
     pub fn on(self, ground: Option<&'a dyn Ground>) -> Self {
         Self { ground, ..self }
+    }
+
+    /// Poses each character as its grade says. Without this, all get full detail.
+    #[inline]
+    pub fn graded(self, grades: Option<&'a dyn Grades>) -> Self {
+        Self { grades, ..self }
     }
 
     /// The same work as one half of a frame. Without this it is the half before physics.
@@ -166,7 +176,7 @@ impl Block<'_, '_> {
     }
 
     /// Each character's state, and its part of the sink for the program's [readback](Program::readback), if there is
-    /// one that is placed by index.
+    /// one that is placed by index. Only those whose tapes were run for a new pose count.
     #[inline]
     pub fn readbacks(&mut self) -> impl Iterator<Item = (&mut [u32], &[u8])> {
         let work = self.work;
@@ -174,11 +184,27 @@ impl Block<'_, '_> {
             let is_it = |outlet: &&Outlet| outlet.output == output && outlet.placement == Placement::ByIndex;
             Some((&work.outlets.iter().flatten().find(is_it)?.parts, bytes))
         });
-        self.states().map_while(move |(index, state)| {
+        let is_new =
+            move |index| work.grades.is_none_or(|all| matches!(all.of(index).posing, Posing::Tape | Posing::Aim));
+        self.states().filter(move |&(index, _)| is_new(index)).map_while(move |(index, state)| {
             let (parts, bytes) = found?;
             // SAFETY: as for the states.
             Some((state, &unsafe { parts.get(index) }[..bytes]))
         })
+    }
+
+    /// Sorts its characters by their grades.
+    fn batches(&mut self, grades: &dyn Grades) -> Batches {
+        let work = self.work;
+        Batches::graded(self.characters.iter().map(|&index| {
+            let mut grade = grades.of(index as usize);
+            // SAFETY: as for the states.
+            let memory = unsafe { work.memory.get(index as usize) };
+            if grade.posing == Posing::Between && !between::has_target(work.program, grade.joint_set, memory) {
+                grade.posing = Posing::Aim;
+            }
+            grade
+        }))
     }
 
     /// Makes the poses and writes the sinks, in a `scratch` that was made for the same program.
@@ -203,50 +229,69 @@ impl Kernel for Run<'_, '_, '_> {
 
     #[inline(always)]
     fn run<L: Lanes>(self) {
-        let Run(&mut Block { work, first, characters }, scratch) = self;
+        let Run(block, scratch) = self;
+        let Block { work, first, characters } = *block;
+        let mut batches = work.grades.map_or_else(|| Batches::plain(characters.len()), |grades| block.batches(grades));
         let _fence = Fence::<L>(PhantomData);
         let mut members: [Member; LINE] = Default::default();
         let mut targets: [&mut [u8]; LINE] = Default::default();
         let mut pending = [L::splat(0.0); PENDING];
-        for (batch, characters) in characters.chunks(L::WIDTH).enumerate() {
-            for (member, &character) in members.iter_mut().zip(characters) {
-                let index = character as usize;
+        while let Some(batch) = batches.next(L::WIDTH) {
+            let (program, members) = (work.program.with_joints(batch.joint_set), &mut members[..batch.count]);
+            for (member, offset) in members.iter_mut().zip(batch.offsets()) {
+                let index = characters[offset] as usize;
                 // SAFETY: the list is distinct, and this block of it is ours alone.
                 (member.state, member.memory) = unsafe { (work.states.get(index), work.memory.get(index)) };
                 (member.character, member.world, member.ground) = (index, work.world, work.ground);
                 member.tape = Reader::new(&member.state[work.tape..]).unwrap_or_default();
+                member.position = first + offset;
             }
-            let members = &mut members[..characters.len()];
+            if let Some(grades) = work.grades.filter(|_| matches!(batch.posing, Posing::Aim | Posing::Between)) {
+                members.iter_mut().for_each(|member| member.lead = grades.of(member.character).lead);
+            }
+            match batch.posing {
+                Posing::Repeat => grade::back_up::<false>(members, &mut scratch.backup),
+                Posing::Between => between::show::<L>(program, members, scratch),
+                _ => {}
+            }
             if work.program.waits_for_physics() {
-                work.pass.prepare(work.program, first + batch * L::WIDTH, members, scratch);
+                let pass = if batch.posing == Posing::Aim { Pass::BeforePhysics } else { work.pass };
+                pass.prepare(program, members, scratch);
             }
-            batch::pose::<L>(work.program, members, scratch);
+            batch::pose::<L>(program, members, scratch);
+            match batch.posing {
+                Posing::Repeat => grade::back_up::<true>(members, &mut scratch.backup),
+                Posing::Aim => {
+                    between::aim::<L>(work.program, batch.joint_set, members, scratch);
+                    continue;
+                }
+                _ => {}
+            }
             if let Some(lines) = &mut scratch.lines {
-                let pose = Columns::<L>::new(&work.program.channels, &mut scratch.columns[0]);
+                let pose = Columns::<L>::new(&program.channels, &mut scratch.columns[0]);
                 let kept = bytemuck::cast_slice_mut::<Line, L>(&mut scratch.kept).as_chunks_mut().0;
                 L::outlined(
                     #[inline(always)]
-                    || work.program.sockets.draw(&pose, kept, lines),
+                    || program.sockets.draw(&pose, kept, lines),
                 );
             }
 
             for Outlet { output, format, placement, parts } in work.outlets.iter().flatten() {
-                for (lane, &character) in characters.iter().enumerate() {
-                    let position = first + batch * L::WIDTH + lane;
-                    let index = if *placement == Placement::Dense { position } else { character as usize };
+                for (lane, member) in members.iter().enumerate() {
+                    let index = if *placement == Placement::Dense { member.position } else { member.character };
                     // SAFETY: as above; positions in the list are distinct too.
                     targets[lane] = unsafe { parts.get(index) };
                 }
                 // SAFETY: nothing else has these bytes until this function returns, which drops the fence.
-                let mut writer = unsafe { Writer::<L>::new(&mut targets[..characters.len()], &mut pending) };
+                let mut writer = unsafe { Writer::<L>::new(&mut targets[..members.len()], &mut pending) };
                 let mut converter;
                 if work.readback.is_some_and(|(own, _)| own == *output) {
                     writer.stay_in_cache();
                 } else if let Some(conversion) = format.conversion(*output) {
-                    converter = Converter::new(conversion, work.program, members);
+                    converter = Converter::new(conversion, program, members);
                     writer.convert_with(&mut converter);
                 }
-                batch::write(work.program, *output, members, scratch, &mut writer);
+                batch::write(program, *output, members, scratch, &mut writer);
             }
         }
     }

@@ -139,7 +139,7 @@ fn rows<const N: usize>(registers: &mut [Line], shape: Shape, wanted: [Register;
 /// Hands the weighted sum of some clips to `consumer`.
 #[inline(always)]
 fn sample<L: Lanes>(program: &Program, shape: Shape, terms: &[Term], spare: &mut [Line], consumer: impl Consumer<L>) {
-    match &program.clips {
+    match &*program.clips {
         Clips::Exact(clips) => sum(program, clips, shape, terms, spare, consumer),
         Clips::Quantised(clips) => L::outlined(
             #[inline(always)]

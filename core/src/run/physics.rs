@@ -19,15 +19,9 @@ pub enum Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// Narrows the tapes of a batch whose first member is at this `position` in the list.
+    /// Narrows the tapes of a batch.
     #[inline(never)]
-    pub(super) fn prepare<'p>(
-        self,
-        program: &'p Program,
-        position: usize,
-        members: &mut [Member<'p>],
-        scratch: &mut Scratch,
-    ) {
+    pub(super) fn prepare<'p>(self, program: &'p Program, members: &mut [Member<'p>], scratch: &mut Scratch) {
         let (Some(first_late), lines) = (program.after_physics, program.channels.lines()) else { return };
         for (lane, member) in members.iter_mut().enumerate() {
             let (early, late) = member.tape.split(program, first_late);
@@ -35,7 +29,7 @@ impl Pass<'_> {
                 member.tape = early;
                 continue;
             };
-            let Some(&Some(pose)) = poses.get(position + lane) else { continue };
+            let Some(&Some(pose)) = poses.get(member.position) else { continue };
             let local = |joint: usize| Transform {
                 rotation: Quat::from(pose[joint].rotation).normalize_or(Quat::identity()).to_array(),
                 ..pose[joint]

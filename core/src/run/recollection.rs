@@ -19,7 +19,7 @@ fn own<'m>(member: &'m mut Member, control: &Control) -> (&'m mut [f32], &'m mut
 }
 
 /// A time as two floats whose sum is as precise as it needs to be.
-fn split(time: f64) -> [f32; 2] {
+pub(super) fn split(time: f64) -> [f32; 2] {
     [time as f32, (time - f64::from(time as f32)) as f32]
 }
 

@@ -17,6 +17,8 @@ pub struct Scratch {
     pub(super) kept: Vec<Line>,
     /// What the control that keeps most does, with characters in the lanes.
     pub(super) memory: Vec<Line>,
+    /// The pose memory of characters whose tapes are run once more, as it is to be left.
+    pub(super) backup: Vec<Line>,
     /// While this is some list, controls add the debug lines of each batch's first character to it.
     pub lines: Option<Vec<DebugLine>>,
 }
@@ -26,14 +28,16 @@ impl Scratch {
     pub fn new(program: &Program) -> Self {
         let lines = |count: usize| vec![Line::default(); count];
         let row = program.channels.lines();
-        let walks = program.skins.iter().chain([&program.sockets.walk, &program.bounded]);
-        let places = walks.fold(program.model.places, |most, walk| most.max(walk.places));
+        let sets = program.reduced.iter().chain([program]);
+        let walks = sets.flat_map(|set| set.skins.iter().chain([&set.model, &set.sockets.walk, &set.bounded]));
+        let places = walks.map(|walk| walk.places).max().unwrap_or(0);
         Self {
             registers: lines(LINE * program.registers * row),
             sum: lines(2 * row),
             columns: [lines(LINE * row), lines(LINE * row)],
             kept: lines(16 * places),
             memory: lines(program.controls().map(|control| control.memory.len()).max().unwrap_or(0)),
+            backup: lines(if program.is_graded { LINE * program.memory_lines() } else { 0 }),
             lines: None,
         }
     }

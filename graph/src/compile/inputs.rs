@@ -21,6 +21,19 @@ impl<'m> Resolver<'m> {
             None if self.graph.overridable => Expr::constant(ty, [default; 4]),
             None => return Ok(self.tree.code.compile(&Expr::constant(ty, [default; 4]), &mut 0)),
         };
+        self.compile_input(key, input, expr, ty)
+    }
+
+    /// Compiles the input `weight`, which is 1 by default, and 0 from a level of detail on.
+    pub(crate) fn weight_until(&mut self, weight: &'m Option<Input>, off_at_lod: Option<u16>) -> Result<Operand> {
+        let Some(level) = off_at_lod else { return self.number("weight", weight, 1.0) };
+        let is_off = self.typed("off_at_lod", &format!("lod >= {level}").into(), Type::Bool)?;
+        let near = self.typed("weight", weight.as_ref().unwrap_or(&Input::Number(1.0)), Type::Float)?;
+        let expr = Expr::call("if", vec![is_off, Expr::constant(Type::Float, [0.0; 4]), near]);
+        self.compile_input("weight", weight.as_ref(), expr.map_err(|error| self.locate("weight", error))?, Type::Float)
+    }
+
+    fn compile_input(&mut self, key: &str, input: Option<&'m Input>, expr: Expr, ty: Type) -> Result<Operand> {
         let followed = super::outline::followed(&expr);
         let expr = self.overridable(expr).map_err(|error| self.locate(key, error))?;
         let draft = &mut self.tree.drafts[self.current.index()];

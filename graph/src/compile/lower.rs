@@ -306,6 +306,7 @@ impl Lowerer<'_> {
         } = self.tree;
         self.builder.read_back(joint_reads.iter().flat_map(|read| read.joints()));
         attachments.emit(&mut self.builder);
+        layout.levels.iter().for_each(|levels| levels.emit(&mut self.builder));
         let nodes: Vec<_> = drafts.into_iter().map(|draft| draft.node).collect();
         let slots: Vec<NodeId> =
             nodes.iter().filter(|node| node.is_used && node.slot().is_some()).map(|node| node.id).collect();

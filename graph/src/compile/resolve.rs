@@ -81,6 +81,7 @@ pub(super) fn resolve(graph: &GraphDef, asset: &Asset) -> Result<Tree> {
     cx.intern("");
     cx.global(words::<Header>());
     cx.declare_parameters()?;
+    cx.declare_levels()?;
     cx.declare_sets()?;
     cx.declare_groups()?;
     let in_first_skin = |joint: &&usize| asset.skins().first().is_none_or(|skin| skin.joints.contains(joint));

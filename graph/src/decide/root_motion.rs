@@ -20,7 +20,7 @@ const MAX_PARTS: u32 = 1024;
 /// A translation and a rotation.
 pub(crate) type Stored = [f32; 7];
 
-fn store(Motion { translation: t, rotation: r }: Motion) -> Stored {
+pub(crate) fn store(Motion { translation: t, rotation: r }: Motion) -> Stored {
     [t.x, t.y, t.z, r.x, r.y, r.z, r.w]
 }
 

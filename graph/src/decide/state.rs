@@ -89,6 +89,7 @@ pub(crate) struct Layout {
     pub world: Option<[usize; 2]>,
     /// The rays of expressions.
     pub sensors: Vec<crate::sensor::SensorPlace>,
+    pub levels: Option<crate::detail::Levels>,
     pub tape: usize,
     /// The size of the whole.
     pub words: usize,

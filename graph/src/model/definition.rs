@@ -2,8 +2,8 @@
 
 use super::prelude::*;
 use super::{
-    AimProfile, AimProfileChoice, AnimationSet, AssetFile, ClipNotes, Control, Import, Mask, Node, Parameter, Recipe,
-    RootMotion, Socket, Sweep, SyncGroup,
+    AimProfile, AimProfileChoice, AnimationSet, AssetFile, ClipNotes, Control, Import, Level, Mask, Node, Parameter,
+    Recipe, RootMotion, Socket, Sweep, SyncGroup,
 };
 use crate::document::{self, Document, KeyPath};
 use std::path::{Path, PathBuf};
@@ -79,6 +79,9 @@ pub struct GraphDef {
     /// Events that expressions fire.
     #[serde(default)]
     pub emit: Vec<Emit>,
+    /// The levels of detail, the finest first.
+    #[serde(default)]
+    pub levels: Vec<Level>,
     #[serde(skip)]
     #[setters(skip)]
     pub(crate) origin: Origin,
@@ -176,6 +179,7 @@ impl GraphDef {
             sockets: IndexMap::new(),
             sweeps: IndexMap::new(),
             emit: Vec::new(),
+            levels: Vec::new(),
             origin: Origin::default(),
         }
     }

@@ -15,6 +15,7 @@ mod shorthand;
 mod socket;
 
 pub use crate::control::definitions::*;
+pub use crate::detail::Level;
 pub use crate::node::definitions::*;
 pub use clips::{
     AnimationSet, AxisMode, AxisModes, ClipEvent, ClipNotes, CurveKeys, Pace, Reference, ReferenceFrame, ReferencePose,

@@ -39,6 +39,8 @@ pub struct Layer {
     pub space: RotationSpace,
     /// What an additive layer's clips are a difference from. Default: each one's first frame.
     pub reference: Option<Reference>,
+    /// Its weight is 0 while the parameter `lod` is this or more.
+    pub off_at_lod: Option<u16>,
 }
 
 /// How a layer meets the pose beneath it.
@@ -69,7 +71,7 @@ impl Layer {
     /// An override layer on every joint, at full weight.
     pub fn new(pose: impl Into<Pose>) -> Self {
         let (mode, space) = (LayerMode::Override, RotationSpace::Local);
-        Self { pose: pose.into(), weight: None, mode, mask: None, space, reference: None }
+        Self { pose: pose.into(), weight: None, mode, mask: None, space, reference: None, off_at_lod: None }
     }
 }
 
@@ -89,7 +91,7 @@ impl Layers {
         cx.child("base", "base", &self.base)?;
         let overlays = cx.each("layers", &self.layers, |cx, index, layer| {
             cx.listed_child(Some("pose"), index + 1, &layer.pose)?;
-            let mut overlay = Overlay::new(cx.number("weight", &layer.weight, 1.0)?, layer.mode);
+            let mut overlay = Overlay::new(cx.weight_until(&layer.weight, layer.off_at_lod)?, layer.mode);
             overlay.model_space = layer.space == RotationSpace::Model;
             overlay.mask = layer.mask.as_ref().map(|mask| cx.mask(mask)).transpose()?;
             match cx.baseline(&layer.reference)? {

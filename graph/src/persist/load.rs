@@ -41,9 +41,17 @@ impl StateMap {
             loader.attempt("history", |loader| loader.history(history, &self.rows));
         }
         loader.group(&self.root, 0, save, &["history"]);
-        let loaded = loader.loaded;
+        let mut loaded = loader.loaded;
         self.check_words(graph, state)?;
         graph.replan(state, work);
+        // Without levels there is no later step that would pay what the character is owed.
+        let owed = save.get("pace").and_then(|pace| pace["owed"].as_f64()).filter(|_| graph.levels().is_none());
+        if let Some(owed) = owed.filter(|owed| (1e-5..=4e7).contains(owed)) {
+            graph.catch_up(state, owed as f32, work);
+            let published =
+                |&event: &EventRecord| EventRecord { node: event.node.map(|node| graph.handle_of(node)), ..event };
+            loaded.events.extend(work.events().iter().map(published));
+        }
         Ok(loaded)
     }
 }

@@ -232,6 +232,10 @@ impl<'a> Mapper<'a> {
         if let Some(address) = layout.root_motion {
             self.add(&["root_motion"], address, Shape::Floats(words::<Stored>()));
         }
+        if let Some(levels) = &layout.levels {
+            self.add(&["pace"], levels.pace, crate::detail::Pace::shape());
+            self.add(&["carried_motion"], levels.carried, Shape::Floats(words::<Stored>()));
+        }
         if let Some(address) = layout.inertia {
             let inertia = record!(Inertia { jumps: Shape::Count, elapsed: Shape::SECONDS, duration: Shape::SECONDS });
             self.add(&["inertia"], address, inertia);

@@ -30,13 +30,25 @@ pub struct AimOffset {
     pub force_when: Option<Input>,
     /// From 0 to 1. At 0 it costs nothing. Default: 1.
     pub weight: Option<Input>,
+    /// Its weight is 0 while the parameter `lod` is this or more.
+    pub off_at_lod: Option<u16>,
 }
 
 impl AimOffset {
     /// An aim offset with one profile, which still needs its `aim`.
     pub fn new(pose: impl Into<Pose>, profile: impl Into<AimProfileChoice>) -> Self {
         let (pose, profiles) = (pose.into(), vec![profile.into()]);
-        Self { pose, profiles, profile: None, aim: None, offset: None, force: None, force_when: None, weight: None }
+        Self {
+            pose,
+            profiles,
+            profile: None,
+            aim: None,
+            offset: None,
+            force: None,
+            force_when: None,
+            weight: None,
+            off_at_lod: None,
+        }
     }
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Kind> {
@@ -60,7 +72,7 @@ impl AimOffset {
             return cx.fail("profiles", "an aim offset needs a profile");
         }
         let (profile, by_value) = cx.aim_profile_index(&self.profile, &profiles)?;
-        let (weight, source) = (cx.number("weight", &self.weight, 1.0)?, Fold::default());
+        let (weight, source) = (cx.weight_until(&self.weight, self.off_at_lod)?, Fold::default());
         Ok(Kind::AimOffset(AimOffsetNode { aim, offset, force, weight, profile, by_value, profiles, source }))
     }
 }
