@@ -12,6 +12,7 @@ mod bake;
 mod commands;
 mod dot;
 mod failure;
+mod floor;
 mod humanoid;
 mod names;
 mod output;

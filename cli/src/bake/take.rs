@@ -1,6 +1,7 @@
 //! Records one character's poses, root motion and events at even steps.
 
 use crate::failure::{Failure, Result};
+use crate::floor::Floor;
 use crate::script::{Player, Script};
 use crate::source::Loaded;
 use glam::{DAffine3, DQuat, DVec3};
@@ -44,6 +45,7 @@ pub struct Recorder<'a> {
     pub loaded: &'a Loaded,
     pub skin: usize,
     pub seed: u32,
+    pub floor: &'a Floor,
     pub takes: Vec<Take>,
 }
 
@@ -60,6 +62,8 @@ impl Recorder<'_> {
         }
         let mut player = Player::with_outputs(script, self.loaded, self.seed, &self.outputs())?;
         let mut start = Player::at_start(script, self.loaded, self.seed, &self.outputs())?;
+        [&mut player, &mut start].into_iter().for_each(|player| self.floor.lay(&mut player.crowd));
+        start.crowd.advance(0.0)?;
         take.add_key(&mut start.crowd, start.id, self.skin)?;
         for _ in 0..frames {
             player.advance()?;

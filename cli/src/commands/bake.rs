@@ -3,6 +3,7 @@
 use super::run::seconds;
 use crate::bake::{Recorder, Scene, Take, Texture};
 use crate::failure::{Failure, Result};
+use crate::floor::Floor;
 use crate::output;
 use crate::print::{self, Printer, count, fixed};
 use crate::script::{DEFAULT_DT, Script};
@@ -37,6 +38,8 @@ pub struct Bake {
     /// What the character's random choices follow from
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
+    #[command(flatten)]
+    floor: Floor,
     /// Replace files that exist
     #[arg(long)]
     force: bool,
@@ -105,7 +108,7 @@ impl Bake {
     }
 
     fn record(&self, loaded: &Loaded) -> Result<Vec<Take>> {
-        let mut recorder = Recorder { loaded, skin: self.skin, seed: self.seed, takes: Vec::new() };
+        let mut recorder = Recorder { loaded, skin: self.skin, seed: self.seed, floor: &self.floor, takes: Vec::new() };
         let unscripted = (self.script.is_empty() && self.clip.is_empty()).then_some(None);
         for path in self.script.iter().map(|path| Some(path.as_path())).chain(unscripted) {
             let script = Script::read(path, self.dt, |path| self.source.load_from(path))?;

@@ -53,11 +53,10 @@ impl<'a> Player<'a> {
         Ok(())
     }
 
-    /// A character that has had the first frame's steps, but none of its time.
+    /// A character that has had the first frame's steps, but not its advance.
     pub fn at_start(script: &'a Script, loaded: &'a Loaded, seed: u32, outputs: &[Output]) -> Result<Self> {
         let mut player = Self::alone(script, loaded, seed, outputs, Saves::Pretended(IndexMap::new()))?;
         player.act_on_cues()?;
-        player.crowd.advance(0.0)?;
         Ok(player)
     }
 

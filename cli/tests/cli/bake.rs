@@ -50,6 +50,17 @@ fn root_motion_moves_the_character_on_request() {
 }
 
 #[test]
+fn a_floor_is_there_from_the_first_key() {
+    let graph = "asset = 'arm.bvh'\noutput = 'arm'\ncontrols = [{ type = 'hug_ground', joint = 'tip', height = 0, max_delta = 5 }]";
+    let folder = arm().with("arm.toml", graph);
+    folder.run("bake arm.toml --floor 0.25 --frames 2 --dt 0.1 -o out.glb").text();
+    for time in [0.0, 0.2] {
+        let tip = place(&folder.run(&format!("sample out.glb --clip arm --time {time} --json")).json(), "tip");
+        assert!((tip.y - 0.25).abs() < 1e-5, "{tip}");
+    }
+}
+
+#[test]
 fn each_script_and_clip_becomes_an_animation() {
     let folder = Folder::new().with("start.toml", START).with("rest.toml", "version = 1\nseconds = 0.5");
     folder.run("bake demo --script start.toml --script rest.toml --clip all --dt 0.07 -o out.glb").text();

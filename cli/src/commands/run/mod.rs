@@ -3,14 +3,13 @@
 mod frame;
 
 use crate::failure::{Failure, Result};
+use crate::floor::Floor;
 use crate::picture::Strip;
 use crate::print::{self, Printer};
 use crate::script::{DT_RANGE, Player, Script};
 use crate::source::GraphSource;
 use frame::Frame;
 use std::path::PathBuf;
-use std::sync::Arc;
-use throng::GroundPlane;
 use throng::asset::Skeleton;
 
 /// The rows that share their headings and their columns' widths.
@@ -33,12 +32,8 @@ pub struct Run {
     /// What the character's random choices follow from
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
-    /// Answer ground rays with a floor at this height, at the world's origin
-    #[arg(long, value_name = "METRES", value_parser = finite, allow_hyphen_values = true)]
-    floor: Option<f32>,
-    /// Tilt that floor to face this way
-    #[arg(long, value_name = "X,Y,Z", value_parser = upward, allow_hyphen_values = true, requires = "floor")]
-    floor_normal: Option<[f32; 3]>,
+    #[command(flatten)]
+    floor: Floor,
     /// Draw eight frames, spread over the run, with controls and sockets
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
@@ -56,26 +51,12 @@ pub fn seconds(text: &str) -> Result<f64, String> {
     quotient.filter(|dt| DT_RANGE.contains(dt)).ok_or(format!("expected seconds from {least} to {most}"))
 }
 
-fn finite(text: &str) -> Result<f32, &'static str> {
-    text.trim().parse().ok().filter(|number: &f32| number.is_finite()).ok_or("expected a number")
-}
-
-fn upward(text: &str) -> Result<[f32; 3], &'static str> {
-    match text.split(',').map(finite).collect::<Result<Vec<_>, _>>().as_deref() {
-        Ok(&[x, y, z]) if y > 0.0 => Ok([x, y, z]),
-        _ => Err("expected three numbers with commas between, the second over 0"),
-    }
-}
-
 impl Run {
     pub fn run(&self, printer: &mut Printer) -> Result {
         let loaded = self.source.load()?;
         let script = Script::read(self.script.as_deref(), self.dt, |path| self.source.load_from(path))?;
         let mut player = Player::new(&script, &loaded, self.seed)?;
-        if let Some(height) = self.floor {
-            let normal = self.floor_normal.unwrap_or([0.0, 1.0, 0.0]);
-            player.crowd.set_ground(Arc::new(GroundPlane { point: [0.0, height, 0.0], normal }));
-        }
+        self.floor.lay(&mut player.crowd);
         for loaded in [&loaded].into_iter().chain(script.graphs.values()) {
             self.find_joints(loaded.asset.skeleton()).map_err(|error| Failure::about("--joints", error))?;
         }
