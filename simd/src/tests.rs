@@ -86,6 +86,10 @@ fn arcs_between_opposite_or_zero_vectors_are_rotations() {
         let v = vector(seed);
         assert!(dvec(Quat::from_arc(v, v * -1.7).rotate(v)).abs_diff_eq(-dvec(v), 1e-5));
         assert_eq!(Quat::from_arc(v, Vec3::splat([0.0; 3])), Quat::identity());
+        for gap in [1e-6, 1e-5, 1e-4, 1e-3] {
+            let to = vector(seed + 100) * gap - v;
+            assert!(dvec(Quat::from_arc(v, to).rotate(v)).normalize().abs_diff_eq(dvec(to).normalize(), 5e-6));
+        }
     }
 }
 

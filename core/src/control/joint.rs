@@ -3,7 +3,6 @@
 //! Its translation and its rotation each go the same way: copied, amplified, set or added to, kept to some axes,
 //! kept near the animated value, and mixed in by the weight.
 
-use super::descent::frame;
 use super::rest_frame::RestFrame;
 use super::{Call, LineKind, Solver, Space};
 use crate::asset::Skeleton;
@@ -104,7 +103,7 @@ impl JointEdit {
     /// A solver for one joint.
     pub fn new(skeleton: &Skeleton, joint: usize, edits: Edits) -> Self {
         let (parent, rest) = (Space::joint(skeleton, skeleton.joints()[joint].parent), RestFrame::new(skeleton, joint));
-        Self { joint, edits, parent, forward: rest.axis_in_joint(DVec3::Z), rest }
+        Self { joint, edits, parent, forward: rest.in_joint(rest.direction(DVec3::Z)), rest }
     }
 
     fn moves(&self) -> bool {
@@ -170,21 +169,12 @@ impl JointEdit {
         animated + change * share
     }
 
-    /// What takes a rotation from the model's space to the parent's.
-    #[inline(always)]
-    fn model_to_parent<L: Lanes>(&self, pose: &Columns<L>, call: &Call<L>) -> Quat<L> {
-        let Some(&parent) = self.parent.joints().last() else { return Quat::identity() };
-        frame(pose, parent, self.parent.rotation(pose, call)).conjugate()
-    }
-
     /// The joint's new rotation. `operands` begin with the rotation's.
     #[inline(always)]
     fn rotate<L: Lanes>(&self, pose: &Columns<L>, call: &Call<L>, operands: &[L]) -> Quat<L> {
         // Inside a graph, a blend leaves rotations short of unit length.
         let animated = pose.rotation(self.joint).normalize_or(Quat::identity());
         let (edit, rest) = (&self.edits.rotation, Quat::splat(self.rest.rotation));
-        let needs_model = edit.copy.is_some() || matches!(edit.space, EditSpace::Other(_));
-        let to_parent = if needs_model { self.model_to_parent(pose, call) } else { Quat::identity() };
         // A rotation `r` of the space is the local rotation `space * r * zero`.
         let (space, zero) = match &edit.space {
             EditSpace::Rest => {
@@ -192,11 +182,12 @@ impl JointEdit {
                 (space, space.conjugate() * rest)
             }
             EditSpace::Parent => (Quat::identity(), Quat::identity()),
-            EditSpace::Other(space) => (to_parent * space.rotation(pose, call), Quat::identity()),
+            EditSpace::Other(space) => space.axes_for(pose, call, self.joint).within(self.parent.axes(pose, call)),
         };
         let mut wanted = animated;
         if let Some(source) = &edit.copy {
-            wanted = to_parent * source.rotation(pose, call);
+            let (turn, flip) = source.orientation(pose, call).within(self.parent.axes(pose, call));
+            wanted = turn * flip;
         }
         if self.edits.amplifies {
             let (axis, angle) = axis_angle(wanted * rest.conjugate());
@@ -316,8 +307,8 @@ impl Solver for JointEdit {
             }
             if self.turns() {
                 const METRES: f32 = 0.25;
-                let turn = self.model_to_parent(pose, call).conjugate() * pose.rotation(joint);
-                call.draw(LineKind::Forward, place, place + turn.rotate(Vec3::splat(self.forward)) * L::splat(METRES));
+                let facing = self.parent.vector(pose, call, pose.rotation(joint).rotate(Vec3::splat(self.forward)));
+                call.draw(LineKind::Forward, place, place + facing.normalize_or(facing) * L::splat(METRES));
             }
         }
     }

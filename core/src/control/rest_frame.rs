@@ -4,7 +4,7 @@
 
 use super::descent::half_turn;
 use crate::asset::Skeleton;
-use glam::{DMat3, DQuat, DVec3};
+use glam::{DMat3, DQuat, DVec3, Mat3};
 use throng_simd::{Lanes, Quat, Vec3};
 
 #[derive(Clone, Debug, PartialEq)]
@@ -39,14 +39,20 @@ impl RestFrame {
         }
     }
 
-    /// An axis to turn about, in the parent's space.
-    pub(super) fn axis_in_parent(&self, axis: DVec3) -> [f32; 3] {
-        Quat::from(self.orientation).rotate(axis.as_vec3().to_array().into()).to_array()
+    /// A direction as a unit vector in the parent's space.
+    pub(super) fn direction(&self, direction: DVec3) -> [f32; 3] {
+        let to_parent = Mat3::from_cols_array_2d(&self.to_parent).as_dmat3();
+        (to_parent * direction).normalize_or_zero().as_vec3().to_array()
     }
 
-    /// The same in the joint's own space.
-    pub(super) fn axis_in_joint(&self, axis: DVec3) -> [f32; 3] {
-        Quat::from(self.rotation).conjugate().rotate(self.axis_in_parent(axis).into()).to_array()
+    /// The same for an axis to turn about, which a mirror reverses.
+    pub(super) fn axis(&self, axis: DVec3) -> [f32; 3] {
+        self.direction(axis * Mat3::from_cols_array_2d(&self.to_parent).as_dmat3().determinant().signum())
+    }
+
+    /// Takes either from the parent's space to the joint's, before its scale.
+    pub(super) fn in_joint(&self, vector: [f32; 3]) -> [f32; 3] {
+        Quat::from(self.rotation).conjugate().rotate(vector.into()).to_array()
     }
 
     #[inline(always)]

@@ -1,7 +1,7 @@
 //! The spaces that a control's points, directions and rotations can be given in.
 
 use super::Call;
-use super::descent::frame;
+use super::descent::half_turn;
 use crate::asset::Skeleton;
 use crate::bake::Motion;
 use crate::run::Columns;
@@ -15,6 +15,33 @@ pub struct Space {
     /// Where the model is on the actor, if the space is the actor's or the world's.
     offset: Option<Motion>,
     is_world: bool,
+}
+
+/// Three axes at right angles: those of `rotation`, times `handedness`. Of scales, only the signs count.
+#[derive(Clone, Copy)]
+pub(crate) struct Axes<L> {
+    pub rotation: Quat<L>,
+    /// -1 where they are mirrored, and otherwise 1.
+    pub handedness: L,
+}
+
+impl<L: Lanes> Axes<L> {
+    #[inline(always)]
+    fn scaled(self, pose: &Columns<L>, joint: usize) -> Self {
+        let Some(scale) = pose.scale(joint) else { return self };
+        let handedness = self.handedness.flip_by(scale.x).flip_by(scale.y).flip_by(scale.z);
+        Self { rotation: self.rotation * half_turn(scale), handedness }
+    }
+
+    /// The pair `(a, b)` for which a rotation `r` in these axes is `a * r * b` in the `other` ones.
+    ///
+    /// If only one of the two is mirrored, no rotation matches all three axes. Y and Z then do, and X is reversed.
+    #[inline(always)]
+    pub(crate) fn within(self, other: Self) -> (Quat<L>, Quat<L>) {
+        let differs = (self.handedness * other.handedness).less(L::splat(0.0));
+        let flip = Quat::select(differs, Quat::splat([1.0, 0.0, 0.0, 0.0]), Quat::identity());
+        (other.rotation.conjugate() * self.rotation, flip)
+    }
 }
 
 impl Space {
@@ -64,18 +91,42 @@ impl Space {
         }
     }
 
-    /// Its orientation in model space: what takes a rotation from it to the model's.
+    /// Its axes in model space.
+    #[inline(always)]
+    pub(crate) fn axes<L: Lanes>(&self, pose: &Columns<L>, call: &Call<L>) -> Axes<L> {
+        let axes = self.orientation(pose, call);
+        if let Some(&last) = self.path.last() { axes.scaled(pose, last) } else { axes }
+    }
+
+    /// As [`Space::axes`], but before its own joint's scale.
+    #[inline(always)]
+    pub(crate) fn orientation<L: Lanes>(&self, pose: &Columns<L>, call: &Call<L>) -> Axes<L> {
+        let rotation = if self.is_world { call.rotation.conjugate() } else { Quat::identity() };
+        let mut axes = Axes { rotation, handedness: L::splat(1.0) };
+        if let Some(offset) = &self.offset {
+            axes.rotation = Quat::splat(offset.rotation.conjugate().to_array()) * rotation;
+        }
+        let Some((&last, above)) = self.path.split_last() else { return axes };
+        for &joint in above {
+            axes = Axes { rotation: axes.rotation * pose.rotation(joint), ..axes }.scaled(pose, joint);
+        }
+        Axes { rotation: axes.rotation * pose.rotation(last), ..axes }
+    }
+
+    /// The axes that a rotation for `joint` is given in. A joint's rotation comes before its own scale.
+    #[inline(always)]
+    pub(crate) fn axes_for<L: Lanes>(&self, pose: &Columns<L>, call: &Call<L>, joint: usize) -> Axes<L> {
+        let axes = self.orientation(pose, call);
+        match self.path.last() {
+            Some(&last) if last != joint => axes.scaled(pose, last),
+            _ => axes,
+        }
+    }
+
+    /// The rotation of [`Space::orientation`].
     #[inline(always)]
     pub(crate) fn rotation<L: Lanes>(&self, pose: &Columns<L>, call: &Call<L>) -> Quat<L> {
-        let mut rotation = if self.is_world { call.rotation.conjugate() } else { Quat::identity() };
-        if let Some(offset) = &self.offset {
-            rotation = Quat::splat(offset.rotation.conjugate().to_array()) * rotation;
-        }
-        let Some((&last, above)) = self.path.split_last() else { return rotation };
-        for &joint in above {
-            rotation = frame(pose, joint, rotation * pose.rotation(joint));
-        }
-        rotation * pose.rotation(last)
+        self.orientation(pose, call).rotation
     }
 
     /// Takes a point or, without `POINT`, a vector from this space to the model's.

@@ -3,6 +3,7 @@
 //! It works in the space of the first one's parent. Each joint's place on the curve is its share of the chain's
 //! length at rest, so a straight chain at rest does not move.
 
+use super::descent::{frame, half_turn};
 use super::{Call, LineKind, Solver, Space, strand};
 use crate::asset::Skeleton;
 use crate::bake::{Part, Varying};
@@ -56,19 +57,19 @@ impl Spline {
             return Err(Error::invalid("a spline needs a joint between its `start` and its `end`"));
         }
         let rest = |joint: usize| skeleton.joints()[joint].rest;
-        let (mut frame, mut rotation, mut length) = (rest(start).to_affine(), DQuat::IDENTITY, 0.0);
+        let (mut matrix, mut rotation, mut length) = (rest(start).to_affine(), DQuat::IDENTITY, 0.0);
         let (mut beads, mut direction) = (Vec::new(), DVec3::Y);
         for (index, &joint) in joints.iter().enumerate() {
             rotation *= rest(joint).to_quat();
-            let share = length as f32;
+            let (share, given) = (length as f32, axis.map(|axis| matrix.matrix3 * DVec3::from(axis.map(f64::from))));
             if let Some(&child) = joints.get(index + 1) {
-                let next = frame * rest(child).to_affine();
-                let bone = next.translation - frame.translation;
-                (frame, length, direction) = (next, length + bone.length(), bone.normalize_or(direction));
+                let next = matrix * rest(child).to_affine();
+                let bone = next.translation - matrix.translation;
+                (matrix, length, direction) = (next, length + bone.length(), bone.normalize_or(direction));
             }
-            let axis = axis.map_or(rotation.inverse() * direction, |axis| DVec3::from(axis.map(f64::from)));
-            let axis = axis.normalize_or_zero().as_vec3().to_array();
+            let axis = (rotation.inverse() * given.unwrap_or(direction)).normalize_or_zero().as_vec3().to_array();
             beads.push(Bead { joint, share, axis, rest: rotation.as_quat().to_array() });
+            rotation *= DQuat::from_array(half_turn(Vec3::from(rest(joint).scale)).to_array().map(f64::from));
         }
         for (index, bead) in beads.iter_mut().enumerate() {
             let even = index as f32 / (joints.len() - 1) as f32;
@@ -111,17 +112,18 @@ impl Solver for Spline {
         let (mut end, mut end_rotation) = (pose.translation(last.joint), pose.rotation(last.joint));
         for bead in inner.iter().rev() {
             end = pose.vector_to_parent(bead.joint, end) + pose.translation(bead.joint);
-            end_rotation = pose.rotation(bead.joint) * end_rotation;
+            end_rotation = frame(pose, bead.joint, pose.rotation(bead.joint)) * end_rotation;
         }
-        let (chord, end_rotation) = (strand::out_of(start_frame, end), start_rotation * end_rotation);
+        let below_start = frame(pose, first.joint, start_rotation);
+        let (chord, end_rotation) = (strand::out_of(start_frame, end), below_start * end_rotation);
         let leaving = start_rotation.rotate(Vec3::splat(first.axis)) * (chord.length() * operands[1]);
         let arriving = end_rotation.rotate(Vec3::splat(last.axis)) * (chord.length() * operands[2]);
         let start_turn = start_rotation * Quat::splat(first.rest).conjugate();
         let end_turn = end_rotation * Quat::splat(last.rest).conjugate();
 
         // Strength blends in this space rather than joint by joint, which keeps the end still throughout.
-        let (mut old_frame, mut old_rotation) = (start_frame, start_rotation);
-        let (mut new_frame, mut new_rotation) = (start_frame, start_rotation);
+        let (mut old_frame, mut old_rotation) = (start_frame, below_start);
+        let (mut new_frame, mut new_rotation) = (start_frame, below_start);
         for bead in &self.beads[1..] {
             let (joint, t, u) = (bead.joint, bead.share, 1.0 - bead.share);
             let (mut rotation, translation) = (pose.rotation(joint), pose.translation(joint));
@@ -139,9 +141,10 @@ impl Solver for Spline {
                     start_turn.nlerp(end_turn, L::splat(t)) * Quat::splat(bead.rest)
                 };
                 let blended = old_rotation.nlerp(wanted.normalize_or(old_rotation), operands[0]);
-                (rotation, new_rotation) = (new_rotation.conjugate() * blended, blended);
+                (rotation, new_rotation) = (new_rotation.conjugate() * blended, frame(pose, joint, blended));
                 pose.set_rotation(joint, rotation);
             }
+            old_rotation = frame(pose, joint, old_rotation);
             let on_curve = start
                 + chord * L::splat(t * t * (3.0 - 2.0 * t))
                 + (leaving * L::splat(u) - arriving * L::splat(t)) * L::splat(t * u);

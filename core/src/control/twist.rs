@@ -1,5 +1,6 @@
 //! Turns a joint by a share of how far another has turned from rest about one axis.
 
+use super::descent::frame;
 use super::rest_frame::RestFrame;
 use super::{Call, LineKind, Solver, Space};
 use crate::asset::Skeleton;
@@ -45,16 +46,16 @@ impl Twist {
         if ignored.is_some_and(|ignored| ignored.cross(measured).length() < 1e-3) {
             return Err(Error::invalid("`ignore_axis` must not lie along the axis that is measured"));
         }
-        let rest = RestFrame::new(skeleton, source);
+        let (own, rest) = (RestFrame::new(skeleton, joint), RestFrame::new(skeleton, source));
         let mut above_source = [source].into_iter().chain(skeleton.ancestors(source));
         Ok(Self {
             joint,
             source,
             kept: above_source.find(|&child| skeleton.joints()[child].parent == Some(joint)),
             source_rest: rest.rotation,
-            axis: RestFrame::new(skeleton, joint).axis_in_joint(axes.own.map_or(measured, DVec3::normalize)),
-            source_axis: rest.axis_in_parent(measured),
-            ignored: ignored.map(|ignored| rest.axis_in_parent(ignored)),
+            axis: own.in_joint(own.axis(axes.own.unwrap_or(measured))),
+            source_axis: rest.axis(measured),
+            ignored: ignored.map(|ignored| rest.axis(ignored)),
             drawn: Space::joint(skeleton, Some(joint)),
         })
     }
@@ -110,10 +111,19 @@ impl Solver for Twist {
         };
         let angle = trig::atan2(sin, cos) * L::splat(times) * call.operands[1] * call.operands[0];
         let turn = Quat::from_axis_angle(axis, angle).normalize();
-        pose.set_rotation(self.joint, pose.rotation(self.joint) * turn);
+        let rotation = pose.rotation(self.joint);
         if let Some(child) = self.kept {
-            pose.set_rotation(child, turn.conjugate() * pose.rotation(child));
-            pose.set_translation(child, turn.conjugate().rotate(pose.translation(child)));
+            // The joint's scale stands between the turn and the child.
+            let (place, scaled) =
+                (pose.vector_to_parent(self.joint, pose.translation(child)), frame(pose, self.joint, turn));
+            pose.set_rotation(
+                child,
+                scaled.conjugate() * frame(pose, self.joint, Quat::identity()) * pose.rotation(child),
+            );
+            pose.set_rotation(self.joint, rotation * turn);
+            pose.set_translation(child, pose.vector_from_parent(self.joint, place));
+        } else {
+            pose.set_rotation(self.joint, rotation * turn);
         }
         if call.is_drawing() {
             const METRES: f32 = 0.25;

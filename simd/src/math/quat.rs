@@ -46,11 +46,20 @@ impl<L: Lanes> Quat<L> {
     /// The shortest turn that points `from` along `to`. Neither need be of unit length; a zero gives no turn.
     #[inline(always)]
     pub fn from_arc(from: Vec3<L>, to: Vec3<L>) -> Self {
-        let (normal, cos) = (from.cross(to), from.dot(to));
-        let sin = normal.length();
-        // Between opposite vectors the normal is rounding noise, and any axis across them serves.
-        let axis = Vec3::select((cos * L::splat(-1e-6)).less(sin), normal, from.any_perpendicular());
-        Self::from_axis_cos_sin(axis.normalize_or(Vec3::splat([0.0; 3])), cos, sin)
+        let (one, to_squared) = (L::splat(1.0), to.dot(to));
+        let per_size = one / (from.dot(from) * to_squared).sqrt();
+        let (normal, cos) = (from.cross(to) * per_size, from.dot(to) * per_size);
+        // Between nearly opposite vectors, rounding tilts the short normal toward them, and the turn would miss.
+        let upright = normal - from * (normal.dot(from) * (to_squared * per_size * per_size));
+        let sin_squared = upright.dot(upright);
+        // The half angle's tangent is both sin / (1 + cos) and (1 - cos) / sin. Take the one that does not cancel.
+        let obtuse = Self::select(
+            sin_squared.less(L::splat(1e-12)),
+            Self::from_parts(from.any_perpendicular(), L::splat(0.0)),
+            Self::from_parts(upright * (one - cos), sin_squared),
+        );
+        let turn = Self::select(cos.less(L::splat(0.0)), obtuse, Self::from_parts(normal, one + cos));
+        turn.normalize_or(Self::identity())
     }
 
     /// The vector part.

@@ -2,7 +2,7 @@
 //!
 //! Directions are remembered in model space, so that a gaze stays steady on a body that sways.
 
-use super::limits::{Region, within_cone};
+use super::limits::{Cone, Region};
 use super::{keep, recall};
 use crate::control::{Call, Space};
 use crate::run::Columns;
@@ -43,7 +43,7 @@ impl AimLag {
         let (zero, one, mut level) = (L::splat(0.0), L::splat(1.0), L::splat(1.0));
         if let Some(radians) = self.dead_zone {
             let held = out_of_memory(pose, base, recall(call, HELD), direction);
-            let dragged = base.vector(pose, call, within_cone(held, direction, radians));
+            let dragged = base.vector(pose, call, Cone::new(radians).confine(held, direction));
             direction = out_of_memory(pose, base, keep(call, HELD, dragged), direction);
         }
         if let Some(region) = region {

@@ -8,6 +8,7 @@
 
 mod lag;
 mod limits;
+mod ray;
 mod spring;
 
 pub use lag::AimLag;
@@ -21,6 +22,7 @@ use crate::run::Columns;
 use crate::{Error, Result};
 use glam::{DMat3, DVec3};
 use limits::Region;
+use ray::Ray;
 use throng_simd::{Lanes, Quat, Vec3};
 
 /// How a joint aims. Axes and points are in its own space.
@@ -60,57 +62,10 @@ pub struct Aim {
     /// The ray's origin, forward axis and up axis.
     ray: [[f32; 3]; 3],
     region: Option<Region>,
-}
-
-#[derive(Clone, Copy)]
-struct Ray<L> {
-    origin: Vec3<L>,
-    forward: Vec3<L>,
-    up: Vec3<L>,
-}
-
-impl<L: Lanes> Ray<L> {
-    #[inline(always)]
-    fn splat([origin, forward, up]: [[f32; 3]; 3]) -> Self {
-        Self { origin: Vec3::splat(origin), forward: Vec3::splat(forward), up: Vec3::splat(up) }
-    }
-
-    #[inline(always)]
-    fn turned(self, turn: Quat<L>) -> Self {
-        Self { origin: turn.rotate(self.origin), forward: turn.rotate(self.forward), up: turn.rotate(self.up) }
-    }
-
-    /// From a joint's space to its parent's, but still measured from the joint.
-    #[inline(always)]
-    fn lifted(mut self, pose: &Columns<L>, joint: usize) -> Self {
-        if let Some(scale) = pose.scale(joint) {
-            self =
-                Self { origin: self.origin.scale(scale), forward: self.forward.scale(scale), up: self.up.scale(scale) };
-        }
-        self.turned(pose.rotation(joint))
-    }
-
-    /// Its point that is as far from the joint as `target` is, or else its nearest. Turning can take that one there.
-    #[inline(always)]
-    fn abreast_of(self, target: Vec3<L>) -> Vec3<L> {
-        let forward = self.forward.normalize_or(Vec3::splat([0.0; 3]));
-        let nearest = self.origin.across(forward);
-        nearest + forward * (target.dot(target) - nearest.dot(nearest)).at_least(L::splat(0.0)).sqrt()
-    }
-
-    /// The turn about the line from the joint to `target` that puts its forward and up axes in one plane with `sky`.
-    #[inline(always)]
-    fn levelling(self, target: Vec3<L>, sky: Vec3<L>) -> Quat<L> {
-        let (one, none) = (L::splat(1.0), Vec3::splat([0.0; 3]));
-        let (axis, left) = (target.normalize_or(none), self.up.cross(self.forward).normalize_or(none));
-        let sky = sky.normalize_or(none);
-        let (flat, level) = (left.across(axis), sky.cross(axis));
-        // An eye to one side leaves part of `left` along the axis. The rest must lean to make up for its height.
-        let lean = -(left.dot(axis) * sky.dot(axis)) / (flat.length() * level.length()).at_least(L::splat(1e-9));
-        let lean = lean.at_most(one).at_least(-one);
-        let wanted = axis.cross(level) * lean + level * (one - lean * lean).sqrt();
-        Quat::from_axis_cos_sin(axis, flat.dot(wanted), axis.dot(flat.cross(wanted)))
-    }
+    /// Whether turning moves the ray's origin against the goal. Otherwise the goal is taken as a direction.
+    has_parallax: bool,
+    /// Whether the turn can end outside the limits though its goal was within them.
+    can_stray: bool,
 }
 
 impl Aim {
@@ -138,29 +93,43 @@ impl Aim {
         let origin = if settings.is_direction { [0.0; 3] } else { settings.offset };
         let ray = [origin, forward.as_vec3().to_array(), up.as_vec3().to_array()];
         let (base, own) = (Space::joint(skeleton, parent), Space::joint(skeleton, Some(joint)));
-        Ok(Self { settings, chain, base, own, ray, region })
+        let has_parallax = !settings.is_direction && (chain.len() > 1 || origin != [0.0; 3]);
+        let can_stray = has_parallax || settings.lag.half_life.is_some() || settings.limits.roll.is_some();
+        Ok(Self { settings, chain, base, own, ray, region, has_parallax, can_stray })
     }
 
     /// A joint's translation, as far as it matters: a direction is the same from anywhere.
     #[inline(always)]
     fn shift<L: Lanes>(&self, pose: &Columns<L>, joint: usize) -> Vec3<L> {
-        if self.settings.is_direction { Vec3::splat([0.0; 3]) } else { pose.translation(joint) }
+        if self.has_parallax { pose.translation(joint) } else { Vec3::splat([0.0; 3]) }
+    }
+
+    /// The ray in the aiming joint's space.
+    #[inline(always)]
+    fn ray<L: Lanes>(&self, has_up: bool) -> Ray<L> {
+        let [origin, forward, up] = self.ray;
+        let (origin, up) = (self.has_parallax.then_some(Vec3::splat(origin)), has_up.then_some(Vec3::splat(up)));
+        Ray { origin, forward: Vec3::splat(forward), up }
     }
 
     /// Where limits and lag leave a goal in the base's space, and how much of the weight they leave.
     #[inline(always)]
     fn restrain<L: Lanes>(&self, pose: &Columns<L>, call: &mut Call<L>, goal: Vec3<L>) -> (Vec3<L>, L) {
-        let mut ray = Ray::splat(self.ray);
-        // This point of the ray moves least as the joint turns.
-        ray.origin = ray.origin.across(ray.forward);
-        for &joint in self.chain.iter().rev() {
-            ray = ray.lifted(pose, joint);
-            ray.origin = ray.origin + self.shift(pose, joint);
+        let mut ray = self.ray(false);
+        if let Some(origin) = &mut ray.origin {
+            // This point of the ray moves least as the joint turns.
+            *origin = origin.across(ray.forward);
         }
-        let toward = goal - ray.origin;
-        let direction = toward.normalize_or(ray.forward.normalize_or(Vec3::splat([0.0, 0.0, 1.0])));
+        for &joint in self.chain.iter().rev() {
+            ray.lift(pose, joint);
+            ray.shift(pose, joint);
+        }
+        let toward = if let Some(origin) = ray.origin { goal - origin } else { goal };
+        let direction = Vec3::select(L::splat(1e-24).less(toward.dot(toward)), toward, ray.forward);
+        let direction = direction.normalize_or(Vec3::splat([0.0, 0.0, 1.0]));
         let (direction, level) = self.settings.lag.follow(pose, call, &self.base, self.region.as_ref(), direction);
-        (ray.origin + direction * toward.length().at_most(L::splat(1e9)), level)
+        let Some(origin) = ray.origin else { return (direction, level) };
+        (origin + direction * toward.length().at_most(L::splat(1e9)), level)
     }
 
     /// Turns the chain toward a goal in the base's space.
@@ -174,24 +143,27 @@ impl Aim {
             let path = self.own.joints();
             sky = pose.vector_down(&path[..path.len() - 1], space.vector(pose, call, sky));
         }
-        let mut ray = Ray::splat(self.ray);
+        let mut ray = self.ray(self.settings.upright.is_some() || self.settings.limits.roll.is_some());
         for index in (0..=last).rev() {
             let joint = self.chain[index];
-            let (animated, shift) = (pose.rotation(joint), self.shift(pose, joint));
-            ray = ray.lifted(pose, joint);
-            let mut turn = Quat::from_arc(ray.abreast_of(goal - shift), goal - shift);
+            let (animated, target) = (pose.rotation(joint), goal - self.shift(pose, joint));
+            ray.lift(pose, joint);
+            let mut turn = ray.turn_toward(target);
             if self.settings.upright.is_some() {
-                turn = ray.turned(turn).levelling(goal - shift, sky) * turn;
+                turn = ray.levelling(turn, target, sky) * turn;
             }
             if index > 0 {
                 let parent = self.chain[index - 1];
                 turn = Quat::identity().nlerp(turn, L::splat(self.settings.shares[last - index]));
-                ray = ray.turned(turn);
-                ray.origin = ray.origin + shift;
+                ray.turn(turn);
+                ray.shift(pose, joint);
                 goal = pose.vector_to_parent(parent, goal) + self.shift(pose, parent);
-                sky = pose.vector_to_parent(parent, sky);
-            } else if let Some(region) = &self.region {
-                turn = region.correction(turn.rotate(ray.forward), turn.rotate(ray.up)) * turn;
+                if self.settings.upright.is_some() {
+                    sky = pose.vector_to_parent(parent, sky);
+                }
+            } else if let Some(region) = self.region.as_ref().filter(|_| self.can_stray) {
+                ray.turn(turn);
+                turn = region.correction(ray.forward, ray.up) * turn;
             }
             pose.set_rotation(joint, animated.nlerp(turn * animated, weight));
         }
@@ -269,7 +241,8 @@ impl Solver for Aim {
                 let joint = self.own.point(pose, call, Vec3::splat([0.0; 3]));
                 given = spring.follow(pose, call, settings.lag.memory(), joint, given);
             }
-            pose.point_down(self.base.joints(), given)
+            let point = pose.point_down(self.base.joints(), given);
+            if self.has_parallax { point } else { point - pose.translation(self.chain[0]) }
         };
         if self.region.is_some() || settings.lag.memory() > 0 {
             let (restrained, level) = self.restrain(pose, call, goal);

@@ -4,10 +4,13 @@
 //! limits allow. Each works in its parent's space, so scale is no obstacle. Every frame starts from the animated pose.
 //!
 //! Such sweeps crawl when the chain points at the target and only its span is wrong, as near full reach. So after a
-//! few, a chain without limits closes the gap directly: its joints bend to make the span right, and the start points it.
+//! few, it closes the gap directly: its joints bend to make the span right, and the start points it. Limits may keep
+//! the start from that, so a chain that has them does this once, which bends a straight one, and goes on by [`newton`].
 
-use super::two_bone_ik::{bend, between};
-use super::{Call, LineKind, Solver, Space};
+mod newton;
+
+use super::hinge::bend;
+use super::{Call, LineKind, Solver, Space, strand};
 use crate::asset::Skeleton;
 use crate::bake::{Part, Varying};
 use crate::run::Columns;
@@ -62,7 +65,8 @@ impl ChainIk {
 
     /// A solver that turns `start`, and every joint between that and `end`.
     pub fn new(skeleton: &Skeleton, [start, end]: [usize; 2], settings: ChainSettings) -> Result<Self> {
-        let joints = [vec![start], between(skeleton, Some(start), end)?].concat();
+        let mut joints = strand::between(skeleton, start, end)?;
+        joints.pop();
         if joints.len() > Self::MAX_JOINTS {
             let message = format!("the chain has {} joints that turn; the most is {}", joints.len(), Self::MAX_JOINTS);
             return Err(Error::limit(message));
@@ -74,7 +78,8 @@ impl ChainIk {
             limit: settings.max_angles.get(index).copied().map(halved),
         };
         let (links, step) = (joints.iter().enumerate().map(link).collect(), halved(settings.max_step));
-        let (above, own) = (between(skeleton, None, start)?, Space::joint(skeleton, Some(end)));
+        let above = Space::joint(skeleton, skeleton.joints()[start].parent).joints().to_vec();
+        let own = Space::joint(skeleton, Some(end));
         Ok(Self { settings, above, links, end, own, step })
     }
 
@@ -190,7 +195,7 @@ impl Solver for ChainIk {
         }
 
         // Above zero in the lanes that have yet to arrive. The first sweep always runs, since it applies the limits.
-        let mut pending = operands[0];
+        let (mut pending, mut pull) = (operands[0], Vec3::splat([0.0; 3]));
         for sweep in 0..self.settings.iterations {
             let tip = self.tip(pose);
             if sweep > 0 {
@@ -199,9 +204,13 @@ impl Solver for ChainIk {
             if pending.lanes().iter().all(|&lane| lane <= 0.0) {
                 break;
             }
-            let closes = sweep >= SHAPING && self.settings.max_angles.is_empty();
-            if closes || self.settings.from_tip {
-                self.sweep_up(pose, target, closes, zero.less(pending));
+            if sweep > SHAPING && !self.settings.max_angles.is_empty() {
+                pull = L::outlined(
+                    #[inline(always)]
+                    || newton::step(self, pose, tip, target, pull, zero.less(pending)),
+                );
+            } else if sweep >= SHAPING || self.settings.from_tip {
+                self.sweep_up(pose, target, sweep >= SHAPING, zero.less(pending));
             } else {
                 self.sweep_down(pose, tip, target, zero.less(pending));
             }
