@@ -3,21 +3,14 @@
 #![allow(dead_code, reason = "each test crate uses its own part")]
 
 use glam::{Quat, Vec3};
-use std::path::PathBuf;
 use throng::asset::{Asset, Clip, Joint, Skeleton, Track};
 use throng::model::GraphDef;
 use throng::{CharacterId, Crowd, CrowdOptions, Graph, Node, NodeStatus, Output, Play, Transform, Value};
 
-/// A file in the `shared` folder beside the workspace, or `None` with a message if that folder is absent.
-pub fn shared(path: &str) -> Option<PathBuf> {
-    let folder = PathBuf::from(env!("CARGO_MANIFEST_DIR")).join("../shared");
-    if !folder.is_dir() {
-        assert!(std::env::var_os("THRONG_REQUIRE_SHARED").is_none(), "{} is missing", folder.display());
-        eprintln!("skipped: {} is missing", folder.display());
-        return None;
-    }
-    Some(folder.join(path))
-}
+mod shared;
+
+#[allow(unused_imports, reason = "each test crate uses its own part")]
+pub use shared::shared;
 
 pub fn x_turn(degrees: f32) -> Quat {
     Quat::from_rotation_x(degrees.to_radians())

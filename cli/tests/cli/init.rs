@@ -1,4 +1,5 @@
-use crate::support::{ARM_BVH, Folder, Outcome, items, number, place, shared};
+use crate::shared::shared;
+use crate::support::{ARM_BVH, Folder, Outcome, items, number, place};
 use serde_json::{Value, json};
 
 /// A rig of one joint, with clips of these names that each move it up for a second.
@@ -131,7 +132,7 @@ fn no_file_is_replaced_unasked() {
 
 #[test]
 fn every_real_asset_gets_a_graph_that_plays() {
-    let Some(shared) = shared() else { return };
+    let Some(shared) = shared("") else { return };
     let formats =
         std::fs::read_dir(shared.join("assets")).unwrap().filter_map(|entry| entry.unwrap().path().read_dir().ok());
     let is_asset = |path: &std::path::PathBuf| {

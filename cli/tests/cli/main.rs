@@ -1,5 +1,8 @@
 //! The `throng` command, run as a user runs it.
 
+#[path = "../../../tests/common/shared.rs"]
+mod shared;
+
 mod bake;
 mod bench;
 mod check;

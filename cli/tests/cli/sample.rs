@@ -1,4 +1,5 @@
-use crate::support::{ARM_BVH, Folder, Outcome, column, items, named, number, place, shared, throng};
+use crate::shared::shared;
+use crate::support::{ARM_BVH, Folder, Outcome, column, items, named, number, place, throng};
 use serde_json::Value;
 use std::path::Path;
 
@@ -26,7 +27,7 @@ fn an_unknown_clip_offers_the_nearest() {
 
 #[test]
 fn poses_agree_with_those_of_three_js_and_ufbx() {
-    let Some(shared) = shared() else { return };
+    let Some(shared) = shared("") else { return };
     let files = std::fs::read_dir(shared.join("reference")).unwrap().map(|entry| entry.unwrap().path());
     let files: Vec<_> = files.filter(|path| path.extension().is_some_and(|extension| extension == "json")).collect();
     assert!(!files.is_empty());

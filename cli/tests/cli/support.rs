@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use serde_json::Value;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use tempfile::TempDir;
 
@@ -93,17 +93,6 @@ impl Outcome {
 
 pub fn throng(arguments: &str) -> Outcome {
     Folder::new().run(arguments)
-}
-
-/// The folder of real assets beside the workspace, if it is there.
-pub fn shared() -> Option<PathBuf> {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../shared");
-    if folder.is_dir() {
-        return Some(folder);
-    }
-    assert!(std::env::var_os("THRONG_REQUIRE_SHARED").is_none(), "{} is missing", folder.display());
-    eprintln!("skipped: {} is missing", folder.display());
-    None
 }
 
 #[track_caller]

@@ -1,6 +1,6 @@
 //! Small files, cut off at every byte and changed at every byte.
 
-use crate::support::shared;
+use crate::shared::shared;
 use crate::{bvh, gltf};
 use throng_import::{Options, from_bytes};
 
@@ -35,7 +35,7 @@ fn a_file_cut_at_any_byte_is_noticed() {
 #[test]
 #[cfg_attr(not(feature = "fbx"), ignore)]
 fn a_cut_binary_fbx_is_noticed() {
-    let Some(shared) = shared() else { return };
+    let Some(shared) = shared("") else { return };
     assert_cuts_are_noticed(
         &std::fs::read(shared.join("assets/fbx/max_transformed_skin_7500_binary.fbx")).unwrap(),
         97,

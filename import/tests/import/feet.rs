@@ -1,7 +1,7 @@
 //! Finding when feet land.
 
 use crate::rigs::{MIXAMO, animate, edited, humanoid, walker};
-use crate::support::shared;
+use crate::shared::shared;
 use throng_import::{Options, foot_plants, load};
 
 #[test]
@@ -33,7 +33,7 @@ fn feet_of_unknown_names_must_be_named() {
 
 #[test]
 fn real_gaits_land_each_foot_once_and_half_a_cycle_apart() {
-    let Some(shared) = shared() else { return };
+    let Some(shared) = shared("") else { return };
     for (file, gaits) in [
         ("ual/ual.gltf", "Walk_Loop Walk_Formal_Loop Jog_Fwd_Loop Sprint_Loop Crouch_Fwd_Loop"),
         (

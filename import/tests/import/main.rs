@@ -1,5 +1,8 @@
 //! The importers, through their public functions.
 
+#[path = "../../../tests/common/shared.rs"]
+mod shared;
+
 mod bvh;
 mod by_name;
 mod cut;

@@ -1,7 +1,8 @@
 //! Geometry for previews.
 
 use crate::gltf::Gltf;
-use crate::support::{assert_near, shared};
+use crate::shared::shared;
+use crate::support::assert_near;
 use glam::DVec3;
 use serde_json::json;
 use throng_import::{Imported, Options, from_bytes, load};
@@ -44,7 +45,7 @@ fn skinned_and_rigid_meshes_follow_their_joints() {
 
 #[test]
 fn compressed_copies_of_a_real_mesh_have_its_surface() {
-    let Some(shared) = shared() else { return };
+    let Some(shared) = shared("") else { return };
     let area = |name: &str| {
         let imported = load(shared.join("assets/gltf").join(name), &Options::default().with_meshes(true)).unwrap();
         let (vertices, mut first, mut area) = (vertices(&imported), 0, 0.0);
@@ -64,7 +65,7 @@ fn compressed_copies_of_a_real_mesh_have_its_surface() {
 #[test]
 #[cfg_attr(not(feature = "fbx"), ignore)]
 fn an_fbx_mesh_converts_with_its_skeleton() {
-    let Some(shared) = shared() else { return };
+    let Some(shared) = shared("") else { return };
     let path = shared.join("assets/fbx/maya_kenney_character_7700_binary.fbx");
     let read = |options: Options| vertices(&load(&path, &options.with_meshes(true)).unwrap());
     let centimetres = read(Options::default().with_file_space(true));

@@ -1,6 +1,7 @@
 //! Real files, against poses that three.js and ufbx computed from them.
 
-use crate::support::{pose, shared};
+use crate::shared::shared;
+use crate::support::pose;
 use serde_json::Value;
 use throng_core::asset::Matrix3x4;
 use throng_import::{Options, load};
@@ -11,7 +12,7 @@ fn entries(value: &Value) -> impl Iterator<Item = (&String, Vec<f32>)> {
 }
 
 fn agrees(name: &str) {
-    let Some(shared) = shared() else { return };
+    let Some(shared) = shared("") else { return };
     let reference: Value =
         serde_json::from_slice(&std::fs::read(shared.join(format!("reference/{name}.json"))).unwrap()).unwrap();
     let file = reference["asset"].as_str().unwrap();

@@ -1,6 +1,7 @@
 //! Retargeting between real rigs, with no joint map.
 
-use crate::support::{pose, shared};
+use crate::shared::shared;
+use crate::support::pose;
 use glam::DVec3;
 use throng_core::asset::Asset;
 use throng_import::{Options, Transfer, load, retarget};
@@ -62,7 +63,7 @@ fn worst_slide(source: &[Vec<DVec3>], target: &[Vec<DVec3>]) -> f64 {
 }
 
 fn check(from: Rig, to: Rig) {
-    let Some(shared) = shared() else { return };
+    let Some(shared) = shared("") else { return };
     let [source, target] =
         [from, to].map(|(file, _)| load(shared.join("assets").join(file), &Options::default()).unwrap().asset);
     let [free, planted] = [false, true].map(|plant_feet| {
