@@ -32,6 +32,25 @@ const KINDS: [&str; 12] = [
     "input",
 ];
 
+/// Controls for nodes. Saves hold all that these keep.
+const CONTROLS: [&str; 7] = [
+    "type = 'two_bone_ik', start = 'hip', middle = 'knee', end = 'foot', offset = [0, 'x', 0]",
+    "type = 'aim', joint = 'knee', target = ['x', 'y', 1], chain = 2, upright = true, yaw = 50",
+    "type = 'chain_ik', start = 'hip', end = 'foot', target = ['x', 'y', 0], max_angle = 60, iterations = 10",
+    "type = 'joint', joint = 'knee', add_rotation = 'euler(40 * x, 0, 0)', scale = 1.2, active = 'on'",
+    "type = 'twist', joint = 'knee', source = 'hip', factor = 'y'",
+    "type = 'spline', start = 'hip', end = 'foot', weight = 'x'",
+    "type = 'turret', joint = 'hip', pitch_joint = 'knee', yaw = '200 * x', pitch = '40 * y', frozen = 'on'",
+];
+
+/// Controls that remember poses, which snapshots hold and saves do not.
+const REMEMBERING: &str = "controls = [
+    { type = 'foot_placement', legs = [{ end = 'foot' }], lock = {}, body = { joint = 'hip' }, airborne = 'on' },
+    { type = 'hug_ground', joint = 'foot', speed = 1, weight = 'y' },
+    { type = 'aim', joint = 'foot', target = ['x', 'y', 1], smooth = 0.1, dead_zone = 3, spring = {} },
+    { type = 'trail', start = 'hip', end = 'foot', stiffness = 80, weight = 'x' },
+]";
+
 const PREAMBLE: &str = r#"
 [parameters]
 x = 0.0
@@ -138,6 +157,11 @@ impl RandomGraph {
         let output = writer.node(DEPTH, false);
         let root = if writer.wild(2) { "root_motion = { translation = \"extract\" }\n" } else { "" };
         Self { text: format!("output = {output}\n{root}{PREAMBLE}{}", writer.graph.text), ..writer.graph }
+    }
+
+    /// With the controls that remember poses on its output.
+    pub fn remembering(self) -> Self {
+        Self { text: format!("{REMEMBERING}\n{}", self.text), ..self }
     }
 
     #[track_caller]
@@ -249,7 +273,7 @@ impl Writer {
             keys += &self.options(&[&format!("rate = {rate}"), &format!("sync = {sync}"), "snap_when_hidden = true"]);
         }
         if !additive && self.wild(12) {
-            keys += r#", controls = [{ type = "two_bone_ik", start = "hip", middle = "knee", end = "foot", offset = [0, "x", 0] }]"#;
+            keys += &format!(", controls = [{{ {} }}]", CONTROLS[self.graph.nodes.len() % CONTROLS.len()]);
         }
         let name = format!("n{}", self.graph.nodes.len());
         self.graph.text += &format!("{name} = {{ type = {kind:?}{keys} }}\n");

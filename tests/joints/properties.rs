@@ -1,95 +1,55 @@
 //! What holds for any rig and any input.
 
 use crate::*;
-use glam::{DAffine3, DQuat, DVec3, EulerRot, Vec3};
-use proptest::prelude::*;
+use glam::Vec3;
 use proptest::test_runner::{Config, RngSeed};
-use throng::asset::{Joint, Skeleton};
-use throng::{Backend, Crowd, CrowdOptions, Output, Transform};
+use throng::asset::Skeleton;
+use throng::{Backend, Crowd, CrowdOptions, Output};
 
 pub fn config() -> Config {
     Config { cases: 48, rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
 }
 
-fn vector(most: f64) -> impl Strategy<Value = DVec3> {
-    [-most..most, -most..most, -most..most].prop_map(DVec3::from)
+/// The arm with a scale on each of some joints.
+fn scaled(scales: &[(usize, [f32; 3])], pose: &[(usize, Quat)]) -> Asset {
+    let mut joints = body(&[]).skeleton().joints().to_vec();
+    scales.iter().for_each(|&(joint, scale)| joints[joint].rest.scale = scale);
+    joints[SPINE].rest.rotation = z_turn(30.0).into();
+    let mut asset = Asset::new(Skeleton::new(joints).unwrap());
+    asset.add_clip(turned("pose", pose)).unwrap();
+    asset
 }
 
-fn rotation() -> impl Strategy<Value = DQuat> {
-    vector(1.7).prop_map(DQuat::from_scaled_axis)
+fn axis(actor: &Actor, joint: usize, index: usize) -> Vec3 {
+    Vec3::from(actor.crowd.model(actor.id).unwrap()[joint].column(index)).normalize()
 }
 
-/// A chain `a`, `b`, `c` with turned and scaled joints, and how the clip `pose` turns them.
-fn chain() -> impl Strategy<Value = (Asset, Vec<Transform>)> {
-    prop::collection::vec((vector(1.0), rotation(), 0.5..2.0_f32, rotation()), 3).prop_map(|links| {
-        let (mut joints, mut posed) = (Vec::new(), Vec::new());
-        for (index, (place, rest, scale, turn)) in links.into_iter().enumerate() {
-            let (translation, rotation) = (place.as_vec3().into(), rest.as_quat().to_array());
-            let rest = Transform { translation, rotation, scale: [scale; 3] };
-            joints.push(Joint::new(["a", "b", "c"][index], index.checked_sub(1), rest));
-            posed.push(Transform { rotation: turn.as_quat().to_array(), ..rest });
+#[test]
+fn under_a_mirror_a_joint_takes_the_up_and_forward_axes_that_it_is_given() {
+    for scale in [[-1.0, 1.0, 1.0], [1.0, -1.0, 1.0], [1.0, 1.0, -1.0], [-2.0; 3], [-1.0, -1.0, 1.0]] {
+        let (turn, asset) = (x_turn(40.0), scaled(&[(SPINE, scale)], &[(PROP, x_turn(40.0))]));
+        for keys in ["set_rotation = 'euler(40, 0, 0)', space = 'model'", "copy_rotation = 'prop'"] {
+            let mut actor = Actor::new(&asset, &graph("", &format!("{{ type = 'joint', joint = 'hand', {keys} }}")));
+            assert_at(axis(actor.step(0.1), HAND, 1), turn * Vec3::Y);
+            assert_at(axis(&actor, HAND, 2), turn * Vec3::Z);
         }
-        let mut asset = Asset::new(Skeleton::new(joints).unwrap());
-        let turns: Vec<_> = posed.iter().map(|local| Quat::from_array(local.rotation)).enumerate().collect();
-        asset.add_clip(turned("pose", &turns)).unwrap();
-        (asset, posed)
-    })
-}
-
-fn turn_of(matrix: DAffine3) -> DQuat {
-    matrix.to_scale_rotation_translation().1.normalize()
-}
-
-/// A share of the way from one rotation to another, at an even speed.
-fn toward(from: DQuat, to: DQuat, share: f64) -> Quat {
-    let turn = to * from.inverse();
-    (DQuat::from_scaled_axis(if turn.w < 0.0 { -turn } else { turn }.to_scaled_axis() * share) * from).as_quat()
-}
-
-proptest! {
-    #![proptest_config(config())]
-
-    #[test]
-    fn an_edit_in_any_space_agrees_with_matrices(
-        (asset, posed) in chain(), point in vector(2.0), turn in rotation(), weight in 0.01..1.0_f64, adds: bool,
-    ) {
-        let skeleton = asset.skeleton();
-        let (rest, now) = (skeleton.to_model(|joint| skeleton.joints()[joint].rest), skeleton.to_model(|joint| posed[joint]));
-        let carried = now[1] * rest[1].inverse() * DAffine3::from_translation(rest[2].translation);
-        for (name, space) in [("rest", carried), ("model", DAffine3::IDENTITY), ("a", now[0]), ("parent", now[1]), ("self", now[2])] {
-            let verb = if adds { "add" } else { "set" };
-            let values = format!("{verb}_translation = {point}, {verb}_rotation = {turn}, weight = {weight}");
-            let mut actor = Actor::new(&asset, &graph("", &format!("{{ type = 'joint', joint = 'c', space = '{name}', {values} }}")));
-            let (place, frame) = (now[2].translation, turn_of(space));
-            let wanted = if adds { place + space.transform_vector3(point) } else { space.transform_point3(point) };
-            assert_at(actor.step(0.1).position(2), place.lerp(wanted, weight).as_vec3());
-            let zero = if name == "rest" { turn_of(rest[2]) } else { DQuat::IDENTITY };
-            let wanted = frame * turn * if adds { frame.inverse() * turn_of(now[2]) } else { zero };
-            assert_turned(actor.rotation(2), toward(posed[2].to_quat(), turn_of(now[1]).inverse() * wanted, weight));
+        for space in ["parent", "spine"] {
+            let control =
+                format!("{{ type = 'joint', joint = 'arm', set_rotation = 'euler(0, 25, 0)', space = '{space}' }}");
+            assert_turned(Actor::new(&asset, &graph("", &control)).step(0.1).rotation(ARM), y_turn(25.0));
         }
     }
+}
 
-    #[test]
-    fn chosen_angles_agree_with_euler_angles((asset, posed) in chain(), turn in rotation(), chosen in 1..7_usize) {
-        let axes: String = "yxz".chars().enumerate().filter(|(bit, _)| chosen >> bit & 1 == 1).map(|axis| axis.1).collect();
-        let control = format!("{{ type = 'joint', joint = 'c', space = 'model', set_rotation = {turn}, axes = '{axes}' }}");
-        let now = asset.skeleton().to_model(|joint| posed[joint]);
-        let both = [turn_of(now[2]), turn].map(|turn| <[f64; 3]>::from(turn.to_euler(EulerRot::YXZ)));
-        prop_assume!(both.iter().all(|angles| angles[1].abs() < 1.5));
-        let [y, x, z] = [0, 1, 2].map(|bit| both[chosen >> bit & 1][bit]);
-        let expected = turn_of(now[1]).inverse() * DQuat::from_euler(EulerRot::YXZ, y, x, z);
-        assert_turned(Actor::new(&asset, &graph("", &control)).step(0.1).rotation(2), expected.as_quat());
-    }
-
-    #[test]
-    fn a_twist_agrees_with_the_swing_and_twist_of_its_source((asset, posed) in chain(), factor in -1.0..1.0_f64) {
-        let (rest, control) = (asset.skeleton().joints()[2].rest, format!("{{ type = 'twist', joint = 'b', source = 'c', factor = {factor} }}"));
-        let (bone, departure) = (rest.to_affine().translation.normalize(), posed[2].to_quat() * rest.to_quat().inverse());
-        let twist = DQuat::from_rotation_arc(bone, departure * bone).inverse() * departure;
-        prop_assume!(twist.w.abs() > 0.05 && (departure * bone).dot(bone) > -0.95);
-        let mut actor = Actor::new(&asset, &graph("", &control));
-        assert_turned(actor.step(0.1).rotation(1), posed[1].to_quat().as_quat() * toward(DQuat::IDENTITY, twist, factor));
-        assert_at(actor.position(2), asset.skeleton().to_model(|joint| posed[joint])[2].translation.as_vec3());
+#[test]
+fn a_twist_stays_on_the_bone_and_leaves_its_source_under_mirrors_and_stretches() {
+    for scales in [(0, [1.5, 0.7, 1.1]), (0, [-1.0, 1.0, 1.0]), (ARM, [1.0, -1.0, 1.0]), (ARM, [-2.0, 1.0, 1.0])] {
+        let asset = scaled(&[scales], &[(HAND, x_turn(80.0))]);
+        let [mut plain, mut actor] = ["", "{ type = 'twist', joint = 'arm', source = 'hand' }"]
+            .map(|control| Actor::new(&asset, &graph("", control)));
+        assert_at(actor.step(0.1).position(HAND), plain.step(0.1).position(HAND));
+        (0..3).for_each(|index| assert_at(axis(&actor, HAND, index), axis(&plain, HAND, index)));
+        assert_turned(actor.rotation(HAND), x_turn(40.0));
     }
 }
 

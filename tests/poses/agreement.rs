@@ -8,17 +8,17 @@ mod workload;
 use crate::compare::Judge;
 use crate::oracle::Oracle;
 use crate::random::{Case, Scaling, Scene, for_cases};
-use throng::{Crowd, CrowdOptions};
+use throng::CrowdOptions;
 
 const FRAMES: usize = 3;
 
 /// Runs a crowd, and checks its first, middle and last characters in every frame.
 fn play(case: Case, judge: &Judge) {
     let scene = Scene::new(case);
-    let options = CrowdOptions::default().threads(1).outputs(scene.outputs());
-    let mut crowd = Crowd::with_options(&scene.graph, options).unwrap();
+    let mut crowd = scene.crowd(CrowdOptions::default().threads(1));
     let ids: Vec<_> = (0..1 + case.seed % 37).map(|_| crowd.spawn()).collect();
     let mut oracles: Vec<_> = ids.iter().map(|_| Oracle::new(&scene.definition, &scene.asset)).collect();
+    oracles.iter_mut().for_each(|oracle| oracle.set_ground(scene.ground()));
     for frame in 0..FRAMES {
         for (character, oracle) in oracles.iter_mut().enumerate() {
             for (name, value) in scene.parameters(character, frame) {

@@ -1,14 +1,14 @@
 //! A character's bits depend on its own inputs alone.
 
-use crate::random::{Case, Dice, Scaling, Scene, for_cases};
+use crate::random::{CONTROL_KINDS, Case, Dice, Scaling, Scene, for_cases};
 use std::collections::BTreeMap;
-use throng::{Backend, Crowd, CrowdOptions};
+use throng::{Backend, CrowdOptions};
 
 /// Plays these characters, spawned in this order, and gives the bytes of all the outputs of each.
 ///
 /// Parameters change in every frame up to the third, and then in every fiftieth.
 fn play(scene: &Scene, options: CrowdOptions, characters: &[usize], frames: usize) -> BTreeMap<usize, Vec<u8>> {
-    let mut crowd = Crowd::with_options(&scene.graph, options.outputs(scene.outputs())).unwrap();
+    let mut crowd = scene.crowd(options);
     let ids: Vec<_> = characters.iter().map(|&character| (character, crowd.spawn_seeded(character as u32))).collect();
     for frame in 0..frames {
         for &(character, id) in ids.iter().filter(|_| frame < 3 || frame % 50 == 0) {
@@ -56,6 +56,20 @@ fn every_back_end_gives_the_same_bits() {
             assert_same(&play(&scene, one_thread().backend(backend), &characters, 3), &expected, backend);
         }
     });
+}
+
+#[test]
+fn each_control_gives_the_same_bits_on_every_back_end_and_in_any_lane() {
+    for kind in CONTROL_KINDS {
+        for_cases(8, 8, |case| {
+            let Some(scene) = Scene::of_control(case, kind) else { return };
+            let expected = play(&scene, one_thread(), &Vec::from_iter(0..19), 2);
+            for backend in Backend::available() {
+                let found = play(&scene, one_thread().backend(backend), &Dice::new(case.seed).shuffled(19), 2);
+                assert_same(&found, &expected, (kind, backend));
+            }
+        });
+    }
 }
 
 #[test]

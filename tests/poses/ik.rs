@@ -53,8 +53,21 @@ fn targets_at_the_start_along_the_pole_or_straight_behind_are_reached_with_whole
         for target in [[0.0, 0.0, 0.0], [0.0, 0.0, 1.2], [-1.2, 0.0, 0.0]] {
             assert_near(actor.set("target", target).step(0.1).position(1).length(), 1.0);
             assert_near(actor.position(1).distance(actor.position(2)), 1.0);
-            // Folded flat, the rounding of a cosine shows as its square root.
-            assert!(actor.position(2).distance(target.into()) < 1e-3, "{} is not {target:?}", actor.position(2));
+            assert_at(actor.position(2), target);
+        }
+    }
+}
+
+#[test]
+fn targets_nearly_at_the_start_or_nearly_straight_behind_are_reached() {
+    for arm in arms() {
+        let mut actor = Actor::new(&arm, REACH);
+        for gap in (0..60).map(|step| 1e-6 * 1.2_f32.powi(step)) {
+            for target in
+                [[gap, 0.0, 0.0], [0.3 * gap, -gap, gap], (Vec3::new(-2.0, gap, gap).normalize() * 1.9999).into()]
+            {
+                assert_at(actor.set("target", target).step(0.1).position(2), target);
+            }
         }
     }
 }

@@ -7,6 +7,7 @@ mod agreement;
 mod blending;
 mod channels;
 mod compare;
+mod controls;
 mod determinism;
 mod formats;
 mod ik;

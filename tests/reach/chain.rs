@@ -34,8 +34,9 @@ fn no_joint_passes_its_limit() {
             actor.at(dice.direction() * dice.between(0.0, 3.0));
             (0..8).for_each(|k| assert!(degrees_apart(actor.rotation(k), Quat::IDENTITY) < limits[k] + 0.01));
         }
-        let missed = actor.at([0.9, 1.5, 0.0]).position(8).distance(Vec3::new(0.9, 1.5, 0.0));
-        assert!(missed < 0.01, "{given}: {missed}");
+        for target in [[0.9, 1.5, 0.0], [0.0, 1.9, 0.0], [0.0, 1.999, 0.0], [0.3, 1.965, 0.1]] {
+            assert_at(actor.at(target).position(8), target);
+        }
     }
 }
 
@@ -72,7 +73,11 @@ fn two_chains_reach_one_target_or_point_at_it() {
 
 #[test]
 fn a_target_that_moves_smoothly_moves_the_chain_smoothly() {
-    let mut actor = tentacle("from_tip = true");
+    ["from_tip = true", "max_angle = 25"].into_iter().for_each(moves_smoothly);
+}
+
+fn moves_smoothly(keys: &str) {
+    let mut actor = tentacle(keys);
     let mut pose = |distance: f32| {
         actor.at(toward(20.0, 50.0) * distance);
         (0..9).map(|joint| actor.position(joint)).collect::<Vec<_>>()
@@ -81,7 +86,7 @@ fn a_target_that_moves_smoothly_moves_the_chain_smoothly() {
     for step in 1..1200 {
         let next = pose(1.0 + step as f32 * 0.001);
         // Two bones of a metre would move their elbow by 0.032 in the last millimetre.
-        assert!(next.iter().zip(&last).all(|(a, b)| a.distance(*b) < 0.035), "step {step}");
+        assert!(next.iter().zip(&last).all(|(a, b)| a.distance(*b) < 0.035), "{keys}: step {step}");
         last = next;
     }
 }

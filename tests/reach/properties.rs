@@ -2,76 +2,11 @@
 
 use crate::common::*;
 use crate::support::*;
-use glam::{DAffine3, DQuat, DVec3, Vec3};
-use throng::asset::Asset;
+use glam::{Quat, Vec3};
 use throng::model::GraphDef;
 use throng::{Backend, Crowd, CrowdOptions, Graph, Output, Transform};
 
 const SCALES: [[f32; 3]; 4] = [[1.0; 3], [2.0; 3], [1.5, 0.7, 1.1], [-1.0, 1.0, 1.0]];
-
-/// A string of joints in f64, which is turned in model space.
-struct Reference(Vec<DAffine3>);
-
-impl Reference {
-    fn of(asset: &Asset) -> Self {
-        let mut actor = Actor::new(asset, "output = 'pose'");
-        actor.step(0.1);
-        Self((0..asset.skeleton().joints().len()).map(|joint| actor.matrix(joint)).collect())
-    }
-
-    fn place(&self, joint: usize) -> DVec3 {
-        self.0[joint].translation
-    }
-
-    fn turn(&mut self, joint: usize, turn: DQuat) {
-        let about = DAffine3::from_rotation_translation(turn, self.place(joint) - turn * self.place(joint));
-        self.0[joint..].iter_mut().for_each(|matrix| *matrix = about * *matrix);
-    }
-
-    #[track_caller]
-    fn assert_is(&self, actor: &Actor) {
-        for (joint, expected) in self.0.iter().enumerate() {
-            assert!(actor.matrix(joint).abs_diff_eq(*expected, 2e-4), "{} is not {expected}", actor.matrix(joint));
-        }
-    }
-}
-
-#[test]
-fn an_aim_agrees_with_turns_in_model_space() {
-    let (mut dice, eye) = (Dice(3), DVec3::new(0.05, 0.02, 0.1));
-    for round in 0..40 {
-        let asset = dice.rig(5, SCALES[round % 2]);
-        let keys = "type = 'aim', joint = 'j4', target = 't', forward = [0, 1, 0], offset = [0.05, 0.02, 0.1]";
-        let mut actor = controlled(&asset, &format!("{keys}, chain = 3, share = [0.3, 0.6]"));
-        let (mut reference, target) = (Reference::of(&asset), dice.direction() * 8.0);
-        for (joint, share) in [(4, 0.3), (3, 0.6), (2, 1.0)] {
-            let (pivot, head) = (reference.place(joint), reference.0[4]);
-            let (from, along, to) =
-                (head.transform_point3(eye) - pivot, head.y_axis.normalize(), target.as_dvec3() - pivot);
-            let ahead =
-                (from.dot(along).powi(2) + to.length_squared() - from.length_squared()).sqrt() - from.dot(along);
-            reference.turn(joint, DQuat::IDENTITY.lerp(arc(from + along * ahead, to), share));
-        }
-        reference.assert_is(actor.at(target));
-    }
-}
-
-#[test]
-fn a_chain_agrees_with_turns_in_model_space() {
-    let mut dice = Dice(4);
-    for round in 0..40 {
-        let (asset, from_tip) = (dice.rig(6, SCALES[round % 2]), round % 4 < 2);
-        let keys = "type = 'chain_ik', start = 'j1', end = 'j5', target = 't', iterations = 3, max_step = 15";
-        let mut actor = controlled(&asset, &format!("{keys}, tolerance = 0, from_tip = {from_tip}"));
-        let (mut reference, target) = (Reference::of(&asset), dice.direction());
-        for joint in [if from_tip { [4, 3, 2, 1] } else { [1, 2, 3, 4] }; 3].concat() {
-            let pivot = reference.place(joint);
-            let turn = arc(reference.place(5) - pivot, target.as_dvec3() - pivot).to_scaled_axis();
-            reference.turn(joint, DQuat::from_scaled_axis(turn.clamp_length_max(15.0_f64.to_radians())));
-        }
-        reference.assert_is(actor.at(target));
-    }
-}
 
 #[test]
 fn an_aim_meets_its_target_under_any_scale() {
@@ -93,17 +28,32 @@ fn a_limb_and_a_chain_reach_what_some_pose_of_theirs_reaches() {
     let mut dice = Dice(6);
     for round in 0..80 {
         let asset = dice.rig(6, SCALES[round % 4]);
-        let reference = Reference::of(&asset);
+        let mut plain = Actor::new(&asset, "output = 'pose'");
+        let base = plain.step(0.1).matrix(0);
         let limb = "type = 'two_bone_ik', start = 'j1', middle = 'j2', end = 'j3', pole_target = [1, 2, 3], twist = 40, \
             end_rotation = 'model'";
         for (keys, end) in [(limb, 3), ("type = 'chain_ik', start = 'j1', end = 'j5'", 5)] {
             let mut actor = controlled(&asset, &format!("{keys}, target = 't'"));
             // As far from the start as the end is, in the space above the start.
-            let [start, tip] = [1, end].map(|joint| reference.0[0].inverse().transform_point3(reference.place(joint)));
+            let [start, tip] = [1, end].map(|joint| base.inverse().transform_point3(plain.matrix(joint).translation));
             let target = start + dice.direction().as_dvec3() * start.distance(tip);
-            let target = reference.0[0].transform_point3(target).as_vec3();
+            let target = base.transform_point3(target).as_vec3();
             assert_at(actor.at(target).position(end), target);
         }
+    }
+}
+
+#[test]
+fn a_chain_reaches_what_some_pose_within_its_limits_reaches() {
+    let mut dice = Dice(11);
+    for round in 0..120 {
+        let (asset, limit) = (dice.rig(7, SCALES[round % 4]), [15.0, 30.0, 60.0][round % 3]);
+        let rests: Vec<Transform> = asset.skeleton().joints().iter().map(|joint| joint.rest).collect();
+        let pose: Vec<_> =
+            (1..6).map(|joint| (joint, Quat::from_array(rests[joint].rotation) * dice.turn(limit))).collect();
+        let target = Actor::new(&string(rests.clone(), &pose), "output = 'pose'").step(0.1).position(6);
+        let keys = format!("type = 'chain_ik', start = 'j1', end = 'j6', target = 't', max_angle = {limit}");
+        assert_at(controlled(&string(rests, &[]), &keys).at(target).position(6), target);
     }
 }
 
@@ -134,6 +84,17 @@ fn an_aim_never_passes_its_limits() {
 }
 
 #[test]
+fn a_single_joint_keeps_to_ranges_that_end_at_nothing_or_at_half_a_turn() {
+    for (range, asked, expected) in
+        [("[0, 180]", 0.0, 0.0), ("[0, 180]", 179.0, 179.0), ("[0, 180]", -20.0, 0.0), ("0", 180.0, 0.0)]
+    {
+        let keys = format!("type = 'aim', joint = 'j0', target = 't', yaw = {range}");
+        let mut actor = controlled(&straight(1, Vec3::ZERO, &[(0, y_turn(50.0))]), &keys);
+        assert_at(actor.at(toward(asked, 0.0)).axis(0, Vec3::Z), toward(expected, 0.0));
+    }
+}
+
+#[test]
 fn a_target_that_moves_smoothly_moves_an_aim_smoothly_across_its_limits() {
     let keys = "type = 'aim', joint = 'j2', target = 't', chain = 3, upright = true, offset = [0.03, 0.1, 0.1]";
     let mut actor = controlled(&straight(3, Vec3::Y * 0.1, &[]), &format!("{keys}, max_angle = 60, pitch = 25"));
@@ -156,6 +117,9 @@ fn everything() -> String {
         "type = 'chain_ik', start = 'j2', end = 'j5', target = 't', from_tip = false, max_step = 9, weight = 'w'",
         "type = 'two_bone_ik', start = 'j1', middle = 'j2', end = 'j4', target = 't', twist = 't.x', \
          pole_target = 'vec3(t.z, t.y, t.x)', soften = 't.y', align = true, rotation = 'euler(t)', weight = 'x'",
+        "type = 'joint', joint = 'j2', copy_rotation = 'j5', amplify = 2, add_rotation = 'euler(t)', space = 'j3', \
+         axes = 'xy', max_angle = 40, weight = 'x'",
+        "type = 'twist', joint = 'j3', source = 'j5', weight = 'x'",
     ])
 }
 

@@ -2,7 +2,7 @@
 
 use crate::common::*;
 use crate::support::*;
-use glam::{DVec3, Vec3};
+use glam::{DVec3, Quat, Vec3};
 use throng::asset::Asset;
 
 fn load(path: &str) -> Option<Asset> {
@@ -36,6 +36,49 @@ fn heads_face_their_targets_and_chains_reach_theirs() {
         let target = actor.position(start) + x_turn(-30.0) * span * 0.8;
         let missed = actor.set("w", 1.0).at(target).position(end).distance(target);
         assert!(missed < 1e-4, "{path}: {missed}");
+    }
+}
+
+#[test]
+fn limbs_reach_their_targets_and_bend_the_way_that_they_are_animated() {
+    let rigs = [
+        ("gltf/RobotExpressive.glb", "Walking", ["UpperArmL", "LowerArmL", "Palm2L"]),
+        ("gltf/Fox.glb", "Walk", ["b_LeftLeg01_015", "b_LeftLeg02_016", "b_LeftFoot01_017"]),
+        ("gltf/Fox.glb", "Walk", ["b_RightUpperArm_06", "b_RightForeArm_07", "b_RightHand_08"]),
+    ];
+    for (path, clip, names @ [start, middle, end]) in rigs {
+        let Some(asset) = load(path) else { return };
+        let limb = format!("type = 'two_bone_ik', start = '{start}', middle = '{middle}', end = '{end}', target = 't'");
+        let text = graph(&[&format!("{limb}, weight = 'w'")])
+            .replace("'pose'", &format!("{{ clip = '{clip}', rate = 0, start = 0.3 }}"));
+        let (mut actor, joints) = (Actor::new(&asset, &text), names.map(|name| asset.skeleton().find(name).unwrap()));
+        let places = |actor: &Actor| joints.map(|joint| actor.position(joint));
+        let before = places(actor.set("w", 0.0).step(0.1));
+        let target = before[0].lerp(before[2], 0.7);
+        let after = places(actor.set("w", 1.0).at(target));
+        assert_at(after[2], target);
+        (0..2).for_each(|bone| {
+            assert_near(after[bone].distance(after[bone + 1]), before[bone].distance(before[bone + 1]))
+        });
+        let [was, is] = [before, after].map(|[top, bend, tip]| (bend - top).reject_from(tip - top));
+        assert!(degrees_between(was, is) < 45.0, "{middle}: {was} became {is}");
+    }
+}
+
+#[test]
+fn a_forearm_twists_about_its_own_length() {
+    for (path, [arm, hand]) in [
+        ("gltf/RobotExpressive.glb", ["LowerArmL", "Palm2L"]),
+        ("gltf/Fox.glb", ["b_RightForeArm_07", "b_RightHand_08"]),
+    ] {
+        let Some(mut asset) = load(path) else { return };
+        let joints = [arm, hand].map(|name| asset.skeleton().find(name).unwrap());
+        let [upper, lower] = joints.map(|joint| asset.skeleton().joints()[joint].rest);
+        let roll =
+            |degrees: f32| Quat::from_axis_angle(Vec3::from(lower.translation).normalize(), degrees.to_radians());
+        asset.add_clip(turned("pose", &[(joints[1], roll(80.0) * Quat::from_array(lower.rotation))])).unwrap();
+        let mut actor = controlled(&asset, &format!("type = 'twist', joint = '{arm}', source = '{hand}'"));
+        assert_turned(actor.step(0.1).rotation(joints[0]), Quat::from_array(upper.rotation) * roll(40.0));
     }
 }
 

@@ -1,7 +1,7 @@
 //! Rigs, readings and seeded numbers.
 
 use crate::common::*;
-use glam::{DAffine3, DQuat, DVec3, Quat, Vec3};
+use glam::{DAffine3, Quat, Vec3};
 use throng::Transform;
 use throng::asset::{Asset, Clip, Joint, Skeleton};
 
@@ -42,12 +42,6 @@ pub fn degrees_between(a: Vec3, b: Vec3) -> f32 {
 pub fn degrees_apart(a: Quat, b: Quat) -> f32 {
     let turn = a.inverse() * b;
     2.0 * turn.xyz().length().atan2(turn.w.abs()).to_degrees()
-}
-
-/// The shortest turn. `glam`'s own rounds small ones to none.
-pub fn arc(from: DVec3, to: DVec3) -> DQuat {
-    let normal = from.cross(to);
-    DQuat::from_scaled_axis(normal.normalize_or_zero() * normal.length().atan2(from.dot(to)))
 }
 
 impl Actor {

@@ -25,9 +25,9 @@ fn play(crowd: &mut Crowd, frames: &[Frame]) -> Vec<String> {
 }
 
 /// Every few frames, `copy` makes a second crowd what the first is.
-fn copies_replay(copy: impl Fn(&Crowd, &mut Crowd) -> throng::Result<()>) {
+fn copies_replay(vary: fn(RandomGraph) -> RandomGraph, copy: impl Fn(&Crowd, &mut Crowd) -> throng::Result<()>) {
     for seed in 0..GRAPHS {
-        let random = RandomGraph::new(seed, Style::Wild);
+        let random = vary(RandomGraph::new(seed, Style::Wild));
         let graph = random.compile();
         let mut original = crowd(&graph, 1);
         for frames in random.timeline(seed, 8 * STRETCH).chunks(STRETCH) {
@@ -41,12 +41,12 @@ fn copies_replay(copy: impl Fn(&Crowd, &mut Crowd) -> throng::Result<()>) {
 
 #[test]
 fn a_restored_snapshot_replays_to_the_same_bits() {
-    copies_replay(|original, other| other.restore(&snapshot(original)));
+    copies_replay(RandomGraph::remembering, |original, other| other.restore(&snapshot(original)));
 }
 
 #[test]
 fn a_loaded_save_replays_to_the_same_bits() {
-    copies_replay(|original, other| other.load(&original.save()).map(|dropped| assert_eq!(dropped, [])));
+    copies_replay(|graph| graph, |original, other| other.load(&original.save()).map(|dropped| assert_eq!(dropped, [])));
 }
 
 #[test]

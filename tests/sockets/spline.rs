@@ -1,7 +1,6 @@
 use crate::common::*;
 use crate::support::*;
-use glam::{DVec3, Quat, Vec3};
-use proptest::prelude::*;
+use glam::Quat;
 
 /// A chain of four bones up Y, without and with a spline.
 fn both(turns: &[(usize, Quat)], settings: &str) -> [Actor; 2] {
@@ -50,36 +49,4 @@ fn faulty_splines_are_refused() {
     assert_eq!(refused("end = 'j0'"), "joint `j0` is not below `j1`");
     assert_eq!(refused("end = 'j2'"), "a spline needs a joint between its `start` and its `end`");
     assert_eq!(refused("end = 'j3', axis = [0, 0, 0]"), "the axis has no length");
-}
-
-proptest! {
-    #![proptest_config(seeded())]
-
-    #[test]
-    fn joints_lie_on_the_bezier_curve_and_the_ends_stay(
-        turns in prop::array::uniform5(prop::array::uniform3(-0.5..0.5_f32)),
-        tensions in prop::array::uniform2(0.2..1.5_f64),
-        mode in prop::sample::select(&["keep", "along", "interpolate"][..]),
-        weight in prop::sample::select(&[0.0_f32, 0.3, 1.0][..]),
-    ) {
-        let turns: Vec<_> = turns.into_iter().map(|turn| Quat::from_scaled_axis(turn.into())).enumerate().collect();
-        let [start, end] = tensions;
-        let settings = format!("rotation = '{mode}', weight = {weight}, start_tension = {start}, end_tension = {end}");
-        let [plain, actor] = both(&turns, &settings);
-        let (first, last) = (plain.position(0).as_dvec3(), plain.position(4).as_dvec3());
-        let handle = |joint| (plain.model_rotation(joint) * Vec3::Y).as_dvec3() * first.distance(last) / 3.0;
-        for joint in 0..5 {
-            let mut points = vec![first, first + handle(0) * start, last - handle(4) * end, last];
-            let between = |pair: &[DVec3]| pair[0].lerp(pair[1], joint as f64 / 4.0);
-            while points.len() > 2 {
-                points = points.windows(2).map(between).collect();
-            }
-            assert_at(actor.position(joint), plain.position(joint).lerp(between(&points).as_vec3(), weight));
-            if mode == "keep" || joint % 4 == 0 {
-                assert_turned(actor.model_rotation(joint), plain.model_rotation(joint));
-            } else if mode == "along" && weight == 1.0 {
-                assert_at(actor.model_rotation(joint) * Vec3::Y, (points[1] - points[0]).normalize().as_vec3());
-            }
-        }
-    }
 }

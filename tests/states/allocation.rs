@@ -8,6 +8,7 @@ use throng::{Crowd, CrowdOptions};
 fn no_random_graph_allocates_in_a_frame() {
     for seed in 200..400 {
         let random = RandomGraph::new(seed, Style::Wild);
+        let random = if seed.is_multiple_of(4) { random.remembering() } else { random };
         let options = CrowdOptions::default().threads(1).events_per_character(1000);
         let mut crowd = Crowd::with_options(&random.compile(), options).unwrap();
         let id = crowd.spawn();

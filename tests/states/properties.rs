@@ -81,11 +81,12 @@ fn a_machine_tells_of_leaving_each_state_before_it_tells_of_the_next() {
 #[test]
 fn every_back_end_gives_the_same_bits_whoever_is_in_the_next_lane() {
     for seed in 0..GRAPHS / 5 {
-        let random = RandomGraph::new(seed, Style::Wild);
+        let random = RandomGraph::new(seed, Style::Wild).remembering();
         let (graph, timelines) = (random.compile(), [0, 1, 2].map(|own| random.timeline(3 * seed + own, FRAMES / 2)));
         let run = |backend, characters: usize| {
             let options = CrowdOptions::default().backend(backend).threads(1).outputs([Output::Model]);
             let mut crowd = Crowd::with_options(&graph, options).unwrap();
+            crowd.set_ground(std::sync::Arc::new(throng::GroundPlane::level(0.1)));
             let ids: Vec<_> = (0..characters).map(|_| crowd.spawn()).collect();
             let mut bits = Vec::<u32>::new();
             for (index, frame) in timelines[0].iter().enumerate() {

@@ -275,7 +275,7 @@ impl FootPlacement {
         if self.orient {
             // The foot tilts about its sole, which carries the ankle along.
             goal = goal + (normal - up) * L::splat(leg.sole);
-            let axis = if let Some(axis) = leg.up_axis { rotation.rotate(Vec3::splat(axis)) } else { up };
+            let axis = if let Some(axis) = leg.up_axis { rotation.rotate(leg.foot.axis(pose, axis)) } else { up };
             rotation = Quat::from_arc(axis, normal) * rotation * Quat::splat(leg.rotation_offset);
         }
         let (ankle, weight) = (leg.foot.position(pose, call), call.operands[0] * foot.contact);

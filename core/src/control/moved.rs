@@ -41,6 +41,18 @@ impl Moved {
         )
     }
 
+    /// A direction in its space, with the signs of all scales applied, so that its rotation takes it to the model's.
+    #[inline(always)]
+    pub(super) fn axis<L: Lanes>(&self, pose: &Columns<L>, axis: [f32; 3]) -> Vec3<L> {
+        let mut sign = L::splat(1.0);
+        for &joint in self.joints().iter().filter(|&&joint| joint != self.joint) {
+            let scale = pose.scaled(joint, Vec3::splat([1.0; 3]));
+            sign = sign.flip_by(scale.x).flip_by(scale.y).flip_by(scale.z);
+        }
+        let own = pose.scaled(self.joint, Vec3::splat([1.0; 3]));
+        Vec3::splat(axis).scale(Vec3::new(sign.flip_by(own.x), sign.flip_by(own.y), sign.flip_by(own.z)))
+    }
+
     #[inline(always)]
     pub(super) fn shift<L: Lanes>(&self, pose: &mut Columns<L>, call: &Call<L>, by: Vec3<L>) {
         let by = self.parent.out_of_model::<L, false>(pose, call, by);

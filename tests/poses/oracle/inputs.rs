@@ -1,6 +1,6 @@
 //! The values of nodes' inputs: constants and parameters.
 
-use glam::DVec3;
+use glam::{DAffine3, DQuat, DVec3};
 use std::collections::BTreeMap;
 use throng::Value;
 use throng::model::Input;
@@ -29,6 +29,31 @@ impl Inputs {
 
     pub fn optional(&self, input: &Option<Input>) -> Option<f64> {
         input.as_ref().map(|input| self.number(input))
+    }
+
+    pub fn or(&self, input: &Option<Input>, default: f64) -> f64 {
+        self.optional(input).unwrap_or(default)
+    }
+
+    /// One of a list of numbers, or the number that stands for them all.
+    pub fn each(&self, input: &Option<Input>, index: usize) -> Option<f64> {
+        input.as_ref().map(|input| self.number(if let Input::List(all) = input { &all[index] } else { input }))
+    }
+
+    pub fn rotation(&self, input: &Option<Input>) -> Option<DQuat> {
+        input.as_ref().map(|_| DQuat::from_array([0, 1, 2, 3].map(|k| self.each(input, k).unwrap())).normalize())
+    }
+
+    /// From the actor's space to the world's.
+    pub fn placement(&self) -> DAffine3 {
+        let (Some(Value::Vec3(position)), Some(Value::Quat(turn))) = (self.0.get("position"), self.0.get("rotation"))
+        else {
+            return DAffine3::IDENTITY;
+        };
+        DAffine3::from_rotation_translation(
+            DQuat::from_array(turn.map(f64::from)).normalize(),
+            position.map(f64::from).into(),
+        )
     }
 
     /// From 0 to 1, and 1 unless it is given.

@@ -4,7 +4,7 @@
 //! [`Oracle::evaluate`] makes the pose. Every number is an [`Estimate`], which says how far from it the engine may be.
 //!
 //! A new node needs an arm in `Planner::kind` and in `plan::children`, and a variant of [`Plan`] if it ends a fold.
-//! A new control needs an arm in [`controls::apply`]; its error bound comes by itself. What the oracle does not know,
+//! A new control needs an arm in `controls::solve`; its error bound comes by itself. What the oracle does not know,
 //! such as an expression, makes it panic.
 
 mod clocks;
@@ -16,19 +16,20 @@ mod masks;
 mod plan;
 mod pose;
 mod sample;
-mod two_bone_ik;
 
+pub use controls::rest_hinge;
 pub use estimate::{Estimate, ROUNDING};
 pub use hierarchy::{Matrix, affine, model, skinning};
 pub use pose::{Joint, Pose};
-pub use two_bone_ik::rest_hinge;
 
 use clocks::Clocks;
+use controls::Controls;
 use inputs::Inputs;
 use plan::{Meaning, Plan, Planner};
-use throng::Value;
+use std::cell::RefCell;
 use throng::asset::Asset;
-use throng::model::GraphDef;
+use throng::model::{Control, GraphDef};
+use throng::{GroundPlane, Value};
 
 /// One character.
 pub struct Oracle<'a> {
@@ -36,12 +37,24 @@ pub struct Oracle<'a> {
     asset: &'a Asset,
     inputs: Inputs,
     clocks: Clocks,
+    controls: RefCell<Controls>,
     plan: Option<Plan<'a>>,
 }
 
 impl<'a> Oracle<'a> {
     pub fn new(graph: &'a GraphDef, asset: &'a Asset) -> Self {
-        Self { graph, asset, inputs: Inputs::default(), clocks: Clocks::default(), plan: None }
+        Self {
+            graph,
+            asset,
+            inputs: Inputs::default(),
+            clocks: Clocks::default(),
+            controls: RefCell::default(),
+            plan: None,
+        }
+    }
+
+    pub fn set_ground(&mut self, ground: GroundPlane) {
+        self.controls.get_mut().ground = Some(ground);
     }
 
     /// Every parameter must be set before the first advance.
@@ -52,11 +65,19 @@ impl<'a> Oracle<'a> {
     pub fn advance(&mut self, dt: f32) {
         self.plan = Some(Planner::new(self.graph, self.asset, &self.inputs, &mut self.clocks).output());
         self.clocks.tick(dt.into());
+        self.controls.get_mut().time += f64::from(dt);
     }
 
-    /// The local pose as of the last advance.
+    /// The local pose as of the last advance. Controls that remember take this as an evaluation.
     pub fn pose(&self) -> Pose {
         self.evaluate(self.plan.as_ref().expect("the oracle has been advanced"))
+    }
+
+    pub fn controlled(&self, controls: &[Control], mut pose: Pose) -> Pose {
+        for control in controls {
+            self.controls.borrow_mut().apply(control, self.graph, self.asset.skeleton(), &self.inputs, &mut pose);
+        }
+        pose
     }
 
     fn evaluate(&self, plan: &Plan) -> Pose {
@@ -83,9 +104,7 @@ impl<'a> Oracle<'a> {
                     beneath.toward(&pose, &layer.weights)
                 }
             }),
-            Plan::Controlled { source, controls } => controls.iter().fold(self.evaluate(source), |pose, control| {
-                controls::apply(control, self.asset.skeleton(), &self.inputs, pose)
-            }),
+            Plan::Controlled { source, controls } => self.controlled(controls, self.evaluate(source)),
         }
     }
 }

@@ -1,12 +1,12 @@
 //! Random graphs, of all that the oracle knows.
 
 use super::Dice;
-use crate::oracle::rest_hinge;
+use super::controls::{KINDS, Writer};
 use throng::Value;
 use throng::asset::Asset;
 use throng::model::*;
 
-const FRACTIONS: [&str; 5] = ["a", "b", "c", "d", "e"];
+pub const FRACTIONS: [&str; 5] = ["a", "b", "c", "d", "e"];
 
 /// A value for every parameter. Fractions are often exactly 0 or 1, and sometimes beyond.
 pub fn parameters(dice: &mut Dice) -> Vec<(&'static str, Value)> {
@@ -16,12 +16,22 @@ pub fn parameters(dice: &mut Dice) -> Vec<(&'static str, Value)> {
     };
     let fractions = FRACTIONS.map(&mut fraction);
     let others = [("index", Value::Int(dice.below(5) as i32 - 1)), ("point", Value::Vec3(dice.vector(0.8)))];
-    fractions.into_iter().chain(others).collect()
+    let place = [("position", Value::Vec3(dice.vector(0.4))), ("rotation", Value::Quat(dice.stance().into()))];
+    fractions.into_iter().chain(others).chain(place).collect()
+}
+
+/// A graph with those parameters and no output.
+pub fn empty(dice: &mut Dice) -> GraphDef {
+    let graph = GraphDef::new("").parameter("index", ParameterType::Int).parameter("point", ParameterType::Vec3);
+    let mut graph = graph.parameter("position", ParameterType::Vec3).parameter("rotation", ParameterType::Quat);
+    if dice.chance(0.5) {
+        (graph.model_offset.translation, graph.model_offset.rotation) = (dice.vector(0.2), dice.stance().into());
+    }
+    FRACTIONS.into_iter().fold(graph, |graph, name| graph.parameter(name, 0.0))
 }
 
 pub fn graph(dice: &mut Dice, asset: &Asset, limbs: &[[usize; 3]]) -> GraphDef {
-    let graph = GraphDef::new("").parameter("index", ParameterType::Int).parameter("point", ParameterType::Vec3);
-    let graph = FRACTIONS.into_iter().fold(graph, |graph, name| graph.parameter(name, 0.0));
+    let graph = empty(dice);
     let mut maker = Maker { dice, asset, limbs, graph, reusable: Vec::new() };
     let top = Place { depth: 1, in_sync: false, additive: false, has_rate: false };
     for name in ["first", "second"] {
@@ -32,7 +42,7 @@ pub fn graph(dice: &mut Dice, asset: &Asset, limbs: &[[usize; 3]]) -> GraphDef {
     }
     let depth = maker.dice.pick(&[0, 1, 2, 2, 3, 3]);
     maker.graph.output = maker.pose(Place { depth, ..top });
-    maker.graph.controls = maker.controls(0.4);
+    maker.graph.controls = maker.controls(0.5, true);
     maker.graph
 }
 
@@ -78,7 +88,7 @@ impl Maker<'_> {
             _ => self.layers(below),
         };
         node.rate = rate;
-        node.controls = self.controls(if place.additive { 0.0 } else { 0.05 });
+        node.controls = self.controls(if place.additive { 0.0 } else { 0.05 }, false);
         node
     }
 
@@ -158,24 +168,12 @@ impl Maker<'_> {
         }
     }
 
-    fn controls(&mut self, chance: f32) -> Vec<Control> {
-        let chance = if self.limbs.is_empty() { 0.0 } else { chance };
-        (0..2).filter_map(|_| self.maybe(chance, Self::two_bone_ik)).collect()
-    }
-
-    fn two_bone_ik(&mut self) -> Control {
-        let (limb, skeleton) = (self.dice.pick(self.limbs), self.asset.skeleton());
-        let [start, middle, end] = limb.map(|joint| &skeleton.joints()[joint].name);
-        let mut ik = match self.dice.chance(0.5) {
-            true => TwoBoneIk::new(start, middle, end).target("point"),
-            false => TwoBoneIk::new(start, middle, end).offset(self.dice.vector(0.2)),
+    fn controls(&mut self, chance: f32, remember: bool) -> Vec<Control> {
+        let control = |own: &mut Self| {
+            let kind = own.dice.pick(&KINDS);
+            Writer::new(own.dice, own.asset.skeleton(), own.limbs, remember).control(kind)
         };
-        let needs_hinge = rest_hinge(skeleton, limb).is_none();
-        ik.hinge = self.maybe(if needs_hinge { 1.0 } else { 0.5 }, |own| own.dice.vector(2.0).into());
-        ik.pole = self.maybe(0.5, |own| own.dice.vector(2.0).into());
-        let mut control = Control::new(ik);
-        control.weight = self.maybe(0.6, Self::fraction);
-        control
+        (0..2).filter_map(|_| self.maybe(chance, control).flatten()).collect()
     }
 
     fn maybe<T>(&mut self, chance: f32, make: impl FnOnce(&mut Self) -> T) -> Option<T> {

@@ -1,16 +1,20 @@
 //! Random rigs, clips, graphs and parameters, all from one seed.
 
 mod asset;
+mod controls;
 mod graph;
 
 pub use asset::Scaling;
+pub use controls::KINDS as CONTROL_KINDS;
 
 use glam::{Quat, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
+use std::f32::consts::PI;
+use std::sync::Arc;
 use throng::asset::Asset;
 use throng::model::GraphDef;
-use throng::{Graph, Output, Value};
+use throng::{Crowd, CrowdOptions, Graph, GroundPlane, Output, Value};
 
 /// SplitMix64.
 pub struct Dice(u64);
@@ -60,6 +64,11 @@ impl Dice {
     fn turn(&mut self, radians: f32) -> Quat {
         Quat::from_axis_angle(self.direction(), self.between(0.0, radians))
     }
+
+    /// Facing any way, and nearly upright.
+    fn stance(&mut self) -> Quat {
+        Quat::from_rotation_y(self.between(-PI, PI)) * self.turn(0.3)
+    }
 }
 
 /// All that a [`Scene`] follows from. A failing test prints it.
@@ -100,7 +109,40 @@ impl Scene {
         let mut dice = Dice::new(seed);
         let (asset, limbs) = asset::asset(&mut dice, joints, scaling);
         let definition = graph::graph(&mut dice, &asset, &limbs);
+        Self::compiled(asset, definition, seed)
+    }
+
+    /// One clip under one control of this kind, if the rig has a place for it.
+    pub fn of_control(Case { seed, joints, scaling }: Case, kind: &str) -> Option<Self> {
+        let mut dice = Dice::new(seed);
+        let (asset, limbs) = asset::asset(&mut dice, joints.min(24), scaling);
+        let mut definition = graph::empty(&mut dice);
+        definition.output = "clip0".into();
+        definition.controls.push(controls::Writer::new(&mut dice, asset.skeleton(), &limbs, true).control(kind)?);
+        Some(Self::compiled(asset, definition, seed))
+    }
+
+    /// Without the graph's own controls.
+    pub fn without_controls(&self) -> Self {
+        let mut definition = self.definition.clone();
+        definition.controls.clear();
+        Self::compiled(self.asset.clone(), definition, self.seed)
+    }
+
+    fn compiled(asset: Asset, definition: GraphDef, seed: u64) -> Self {
         Self { graph: Graph::compile(&definition, &asset).unwrap(), asset, definition, seed }
+    }
+
+    pub fn ground(&self) -> GroundPlane {
+        let mut dice = Dice::new(self.seed.rotate_left(32));
+        GroundPlane { point: dice.vector(0.3), normal: (dice.stance() * Vec3::Y).into() }
+    }
+
+    /// An empty crowd on that ground, which keeps every output.
+    pub fn crowd(&self, options: CrowdOptions) -> Crowd {
+        let mut crowd = Crowd::with_options(&self.graph, options.outputs(self.outputs())).unwrap();
+        crowd.set_ground(Arc::new(self.ground()));
+        crowd
     }
 
     pub fn outputs(&self) -> Vec<Output> {
