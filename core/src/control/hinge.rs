@@ -17,14 +17,16 @@ pub(super) fn bend<L: Lanes>(
     let (along, upper, lower) = ((upper + lower).dot(hinge), upper.across(hinge), lower.across(hinge));
     let (a, b, fixed) = (upper.length(), lower.length(), along * along);
     let (folded, straight) = ((a - b) * (a - b), (a + b) * (a + b));
+    let mut spare = straight - (length_squared - fixed);
     if let Some(soften) = soften {
-        let length = softened(length_squared.sqrt(), (straight + fixed).sqrt(), soften);
-        length_squared = length * length;
+        let longest = (straight + fixed).sqrt();
+        let short = shortfall(length_squared.sqrt(), longest, soften);
+        (length_squared, spare) = ((longest - short) * (longest - short), short * (longest + longest - short));
     }
     // Each pair is in the ratio of half a bend's sine and cosine. The cosine of the whole bend would lose half of its
     // digits where the limb is folded flat.
-    let across = (length_squared - fixed).at_most(straight).at_least(folded);
-    let (wanted_sin, wanted_cos) = ((straight - across).sqrt(), (across - folded).sqrt());
+    let wanted_sin = spare.at_most(straight - folded).at_least(L::splat(0.0)).sqrt();
+    let wanted_cos = (length_squared - fixed - folded).at_most(straight - folded).at_least(L::splat(0.0)).sqrt();
     let (cos, sin) = (upper.dot(lower), hinge.dot(upper.cross(lower)));
     let (long, obtuse) = (a * b + cos.abs(), cos.less(L::splat(0.0)));
     let (sin, cos) = (L::select(obtuse, long.flip_by(sin), sin), L::select(obtuse, sin.abs(), long));
@@ -32,12 +34,13 @@ pub(super) fn bend<L: Lanes>(
         .normalize_or(Quat::identity())
 }
 
-/// `length` up to the share `from` of `longest`. From there it nears `longest`, with no corner and without arriving.
+/// How far a span stays short of `longest`. It is `length` up to the share `from` of that, and from there nears it
+/// with no corner and without arriving.
 #[inline(always)]
-fn softened<L: Lanes>(length: L, longest: L, from: L) -> L {
+fn shortfall<L: Lanes>(length: L, longest: L, from: L) -> L {
     let (zero, one) = (L::splat(0.0), L::splat(1.0));
     let slack = longest * (one - from.at_most(one).at_least(zero));
     let (beyond, scale) = (length - (longest - slack), slack * L::splat(4.0));
     let left = (scale / (scale + beyond)).at_least(L::splat(1e-3));
-    L::select(zero.less(beyond), longest - slack * (left * left) * (left * left), length)
+    L::select(zero.less(beyond), slack * (left * left) * (left * left), longest - length)
 }

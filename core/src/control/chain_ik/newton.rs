@@ -80,10 +80,10 @@ fn restraint<L: Lanes>(pose: &Columns<L>, link: &Link, turn: Vec3<L>) -> (Vec3<L
     let Some((sin, cos)) = link.limit else { return (none, zero) };
     let departure = pose.rotation(link.joint) * Quat::splat(link.rest).conjugate();
     let outward = departure.vector().normalize_or(none) * one.flip_by(departure.w);
-    // Radians, near enough.
+    // Radians, near enough. Rounding can leave a joint just past its limit.
     let room = (L::splat(sin) * departure.w.abs() - L::splat(cos) * departure.vector().length()) * two;
     let (inward, tiny) = ((-outward.dot(turn)).at_least(zero), L::splat(1e-6));
-    let free = (room + inward * two + tiny) / (turn.length() + tiny);
+    let free = (room.at_least(zero) + inward * two + tiny) / (turn.length() + tiny);
     (outward, one - free.at_most(one).at_least(zero))
 }
 

@@ -135,6 +135,5 @@ fn shaken<'a>(rig: &Rig<'a>, pose: &Pose, dice: &mut Option<Dice>) -> Rig<'a> {
         local.scale = shake(joint.scale).truncate();
     }
     rig.world.translation = shake(Estimate::new(rig.world.translation.extend(0.0), 0.0)).truncate();
-    rig.rounding = shake(Estimate::of([0.0])).truncate() * (ROUNDING / ARITHMETIC);
     rig
 }

@@ -17,8 +17,6 @@ pub struct Rig<'a> {
     /// From each of these spaces to the model's.
     pub actor: DAffine3,
     pub world: DAffine3,
-    /// In a shaken rig, what a point loses, per metre, in each joint that it passes on its way between spaces.
-    pub rounding: DVec3,
 }
 
 impl<'a> Rig<'a> {
@@ -27,13 +25,7 @@ impl<'a> Rig<'a> {
             let [translation, scale] = [joint.rest.translation, joint.rest.scale].map(|v| v.map(f64::from).into());
             Local { translation, rotation: joint.rest.to_quat(), scale }
         });
-        Self {
-            skeleton,
-            local: local.collect(),
-            actor: DAffine3::IDENTITY,
-            world: DAffine3::IDENTITY,
-            rounding: DVec3::ZERO,
-        }
+        Self { skeleton, local: local.collect(), actor: DAffine3::IDENTITY, world: DAffine3::IDENTITY }
     }
 
     pub fn rest(&self) -> Self {
@@ -83,17 +75,14 @@ impl<'a> Rig<'a> {
 
     /// From a space, as a control on `joint` names it, to the model's.
     pub fn space(&self, name: &Option<String>, joint: usize) -> DAffine3 {
-        let space = match name.as_deref().unwrap_or("model") {
+        match name.as_deref().unwrap_or("model") {
             "model" => DAffine3::IDENTITY,
             "actor" => self.actor,
             "world" => self.world,
             "parent" => self.above(joint),
             "self" => self.model(joint),
             other => self.model(self.find(other)),
-        };
-        // Shaking a joint that is above both ends of that way moves neither against the other.
-        let metres: f64 = self.lineage(Some(joint)).map(|above| self.place(above).distance(space.translation)).sum();
-        DAffine3::from_translation(self.rounding * metres) * space
+        }
     }
 
     /// The axes of a joint's space if every scale were 1 or -1.
