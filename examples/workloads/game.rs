@@ -109,14 +109,15 @@ impl Game {
     pub fn write(&mut self, crowd: &mut Crowd) -> Result<()> {
         self.frame += 1;
         self.circles.iter_mut().for_each(Circles::advance);
+        let [speed, pitch, interest] = &self.circles;
+        crowd.set_column_from(self.handles.speed, speed.sin.iter().map(|sin| 1.5 + 1.5 * sin))?;
+        crowd.set_column(self.handles.pitch, &pitch.sin)?;
+        let points = interest.sin.iter().zip(&interest.cos).map(|(sin, cos)| [2.0 * sin, 1.5, 2.0 * cos]);
+        crowd.set_column_from(self.handles.interest, points)?;
         for index in 0..self.ids.len() {
-            let (id, [speed, pitch, interest]) = (self.ids[index], &self.circles);
-            crowd.set(id, self.handles.speed, 1.5 + 1.5 * speed.sin[index])?;
-            crowd.set(id, self.handles.pitch, pitch.sin[index])?;
-            crowd.set(id, self.handles.interest, [2.0 * interest.sin[index], 1.5, 2.0 * interest.cos[index]])?;
             let draw = random(self.first + index + 10_000 * self.frame, 9);
             if draw < REQUEST_CHANCE {
-                self.request(crowd, id, draw / REQUEST_CHANCE)?;
+                self.request(crowd, self.ids[index], draw / REQUEST_CHANCE)?;
             }
         }
         Ok(())
@@ -146,8 +147,10 @@ impl Game {
         }
         for (&id, place) in self.ids.iter().zip(&mut self.places) {
             let motion = crowd.root_motion(id)?;
-            place.position += place.heading * Vec3::from(motion.translation);
-            place.heading *= Quat::from_array(motion.rotation);
+            if motion.translation != [0.0; 3] || motion.rotation[3] != 1.0 {
+                place.position += place.heading * Vec3::from(motion.translation);
+                place.heading *= Quat::from_array(motion.rotation);
+            }
         }
         Ok(())
     }

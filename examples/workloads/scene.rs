@@ -98,7 +98,11 @@ impl Scene {
             host.columns.iter().try_for_each(|(parameter, values)| crowd.set_column(*parameter, values))?;
             host.game.iter_mut().try_for_each(|game| game.write(crowd))?;
         }
-        self.crowds.iter_mut().try_for_each(|crowd| if decide_only { crowd.advance(DT) } else { crowd.update(DT) })?;
+        if decide_only {
+            self.crowds.iter_mut().try_for_each(|crowd| crowd.advance(DT))?;
+        } else {
+            Crowd::update_together(&mut self.crowds, DT)?;
+        }
         for (crowd, host) in self.crowds.iter().zip(&mut self.hosts) {
             host.game.iter_mut().try_for_each(|game| game.read(crowd))?;
         }

@@ -54,6 +54,7 @@ pub struct ActiveNode {
 
 impl Crowd {
     /// The root motion that a character's last advance extracted.
+    #[inline]
     pub fn root_motion(&self, id: CharacterId) -> Result<RootMotion> {
         let (compiled, state) = (&self.graph.compiled, &self.states[self.words(id)?]);
         let motion = match &self.pacing {

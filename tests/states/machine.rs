@@ -271,3 +271,33 @@ fn what_fades_out_fires_its_events_even_in_one_long_step() {
         }
     }
 }
+
+/// The events of 3.5 s of a machine that leaves a loop of one second, which has an event at either end.
+fn leaving_a_loop(state: &str, transition: &str, steps: usize) -> Vec<String> {
+    let marks = "[clips]\nramp1.events = [{ name = 'first', phase = 0 }, { name = 'last', phase = 1 }]";
+    let keys = keys(&format!("a = {state}, b = 'B'"), &format!("{{ from = 'a', to = 'b', {transition} }}"));
+    timed(&mut actor(&(keys + marks)), steps, 3.5 / steps as f32)
+}
+
+#[test]
+fn a_loop_that_is_cut_at_its_end_finishes_its_lap_and_begins_no_other() {
+    let cases = [("'ramp1'", ["first", "last"]), ("{ clip = 'ramp1', rate = -1, start = 1 }", ["last", "first"])];
+    for steps in [1, 7, 14, 35, 100, 210, 420, 1000] {
+        for (state, [begin, end]) in cases {
+            for cut in ["blend = 0", "inertial = true", "blend = 'x'"] {
+                let laps = [(begin, 0), (end, 1), (begin, 1), (end, 2), ("left a", 2), ("entered b", 2)];
+                let expected = laps.map(|(event, second)| format!("{event} {second}.000"));
+                assert_eq!(leaving_a_loop(state, &format!("exit = 2, {cut}"), steps), expected, "{steps} steps");
+            }
+        }
+    }
+}
+
+#[test]
+fn a_loop_that_is_not_cut_after_all_loses_no_event() {
+    for steps in [1, 7, 100, 210] {
+        let laps = (1..=3).flat_map(|second| [format!("last {second}.000"), format!("first {second}.000")]);
+        let expected: Vec<_> = ["first 0.000".to_owned()].into_iter().chain(laps).collect();
+        assert_eq!(leaving_a_loop("'ramp1'", "exit = 2, blend = 0, when = 'on'", steps), expected, "{steps} steps");
+    }
+}

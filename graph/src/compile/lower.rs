@@ -5,18 +5,19 @@
 //! the tape it can need at once, counting only the children that can be active together.
 
 use super::library::{Form, MarkKind, Playable, Treatment};
+use super::needs::Needs;
 use super::tree::{Clocking, Tree};
 use crate::Compiled;
 use crate::decide::clock::{ClockPlace, ClockState};
 use crate::decide::events::{MAX_OPEN, Open};
 use crate::decide::fold::{self, Fold};
+use crate::decide::probe::Watch;
 use crate::decide::root_motion;
 use crate::decide::stage::Stage;
 use crate::decide::state::words;
 use crate::node::shared::Shared;
 use crate::node::{Kind, NodeId};
 use std::collections::BTreeMap;
-use std::ops::Add;
 use throng_core::asset::Asset;
 use throng_core::program::tape::Term;
 use throng_core::program::{Builder, Instruction, Register};
@@ -38,58 +39,6 @@ pub(crate) struct Context {
     pub treatment: Treatment,
     /// The nearest state machine or random node above, and which of its children this is in.
     pub home: Option<(NodeId, usize)>,
-}
-
-/// The most that a node can need in one step.
-#[derive(Clone, Copy, Debug, Default)]
-pub(crate) struct Needs {
-    /// Words of the tape, beside those of the fold that it is in.
-    pub tape: usize,
-    /// The clips and the finished poses that it adds to that fold.
-    pub clips: usize,
-    pub poses: usize,
-    pub visits: usize,
-}
-
-impl Needs {
-    /// Of a node that plays so many clips.
-    pub(crate) fn clips(clips: usize) -> Self {
-        Self { clips, visits: clips, ..Self::default() }
-    }
-
-    /// Of an instruction with so many operands.
-    pub(crate) fn entry(operands: usize) -> Self {
-        Self { tape: 1 + operands, ..Self::default() }
-    }
-
-    /// Once its clips are on the tape, as one list.
-    pub(crate) fn with_clips_written(self) -> Self {
-        Self { tape: self.tape + self.clips * Term::WORDS, clips: 0, ..self }
-    }
-
-    /// Of any `count` of these together.
-    pub(crate) fn of_any(all: &[Self], count: usize) -> Self {
-        let largest = |field: fn(&Self) -> usize| {
-            let mut values: Vec<usize> = all.iter().map(field).collect();
-            values.sort_unstable();
-            values.into_iter().rev().take(count).sum()
-        };
-        Self {
-            tape: largest(|n| n.tape),
-            clips: largest(|n| n.clips),
-            poses: largest(|n| n.poses),
-            visits: largest(|n| n.visits),
-        }
-    }
-}
-
-impl Add for Needs {
-    type Output = Self;
-
-    fn add(self, other: Self) -> Self {
-        let (tape, visits) = (self.tape + other.tape, self.visits + other.visits);
-        Self { tape, clips: self.clips + other.clips, poses: self.poses + other.poses, visits }
-    }
 }
 
 pub(crate) struct Lowerer<'a> {
@@ -177,8 +126,8 @@ impl Lowerer<'_> {
             }
         };
         let node = &mut self.tree.drafts[id.index()].node;
-        (node.address, node.home, node.ends_fold) = (address, context.home, node.kind.ends_fold());
-        let (ends_fold, mut kind) = (node.ends_fold, std::mem::take(&mut node.kind));
+        (node.address, node.home, node.waits) = (address, context.home, node.kind.ends_fold());
+        let (ends_fold, mut kind) = (node.waits, std::mem::take(&mut node.kind));
         let needs = kind.lower(self, id, &Context { clock, ..context.clone() });
         self.tree.drafts[id.index()].node.kind = kind;
         let needs = needs.map(|needs| needs + Needs { poses: ends_fold.into(), visits: 1, ..Needs::default() });
@@ -196,6 +145,14 @@ impl Lowerer<'_> {
 
     pub(crate) fn inherits_clock(&self, id: NodeId) -> bool {
         self.tree.drafts[id.index()].clocking == Clocking::Inherit
+    }
+
+    /// Whether an expression reads the time of a node, or of one that wraps it.
+    pub(crate) fn is_timed(&self, id: NodeId) -> bool {
+        let node = |id: NodeId| &self.tree.drafts[id.index()].node;
+        let wraps = |outer: NodeId| std::iter::successors(Some(outer), |&id| node(id).inner).any(|inner| inner == id);
+        let is_it = |watch: &Watch| matches!(*watch, Watch::Node { node: read, .. } if node(read).timed && wraps(read));
+        self.tree.watches.iter().any(is_it)
     }
 
     fn check_size(&self, needs: Needs) -> Result<Needs> {
@@ -236,9 +193,14 @@ impl Lowerer<'_> {
         !node.kind.ends_fold() && node.children.iter().all(|&child| self.has_only_clips(child))
     }
 
-    fn is_one_pose(&self, id: NodeId) -> bool {
+    /// The node that makes the pose of the fold which starts at `id`, if those between only pass it on.
+    fn only_pose(&self, id: NodeId) -> Option<NodeId> {
         let node = &self.tree.drafts[id.index()].node;
-        node.kind.ends_fold() || matches!(node.kind, Kind::Modifier(_)) && self.is_one_pose(node.children[0])
+        match &node.kind {
+            Kind::Modifier(_) => self.only_pose(node.children[0]),
+            Kind::Slot(slot) if slot.is_all_layers => self.only_pose(*node.children.first()?),
+            kind => kind.ends_fold().then_some(id),
+        }
     }
 
     /// Lowers a fold that leaves its pose in the context's register.
@@ -248,8 +210,10 @@ impl Lowerer<'_> {
             let needs = Needs::entry(0) + self.node(node, context)?.with_clips_written();
             return Ok((Fold { node, form: fold::Form::Clips(self.push(Instruction::Blend { to: sum })?) }, needs));
         }
-        if self.is_one_pose(node) {
-            return Ok((Fold { node, form: fold::Form::Alone }, Needs { poses: 0, ..self.node(node, context)? }));
+        if let Some(pose) = self.only_pose(node) {
+            let needs = Needs { poses: 0, ..self.node(node, context)? };
+            self.tree.drafts[pose.index()].node.waits = false;
+            return Ok((Fold { node, form: fold::Form::Alone }, needs));
         }
         let Needs { tape, clips, poses, visits } =
             self.node(node, &Context { register: spare, free: spare.plus(1), ..context.clone() })?;
@@ -268,11 +232,10 @@ impl Lowerer<'_> {
     }
 
     fn finish_controls(&mut self, output: NodeId) -> Result<()> {
-        let inertializes = self.tree.layout.inertia.is_some();
-        match &mut self.tree.drafts[output.index()].node.kind {
-            Kind::Controlled(controlled) => controlled.emit_last(&mut self.builder, inertializes),
-            _ => Ok(()),
-        }
+        let mut kind = std::mem::take(&mut self.tree.drafts[output.index()].node.kind);
+        let emitted = if let Kind::Controlled(controlled) = &mut kind { controlled.emit_last(self) } else { Ok(()) };
+        self.tree.drafts[output.index()].node.kind = kind;
+        emitted
     }
 
     fn finish(mut self, output: Fold, shared: Vec<Shared>, needs: Needs) -> Result<Compiled> {

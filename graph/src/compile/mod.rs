@@ -21,6 +21,7 @@ pub(crate) mod joints;
 pub(crate) mod library;
 pub(crate) mod lower;
 pub(crate) mod masks;
+pub(crate) mod needs;
 mod outline;
 mod parameters;
 mod recipes;

@@ -94,6 +94,7 @@ impl Tree {
             let &Watch::Node { node, reading, .. } = watch else { continue };
             let own = &mut self.drafts[node.index()].node;
             own.watched = true;
+            own.timed |= !matches!(reading, Reading::Weight | Reading::Child(_));
             if let Reading::Child(index) = reading {
                 let child = own.children[index];
                 self.drafts[child.index()].node.watched = true;

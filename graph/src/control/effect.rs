@@ -3,15 +3,12 @@
 use super::switch::Switch;
 use super::turret::Drive;
 use super::{ControlStage, Resolved};
+use crate::decide::pen::near;
 use crate::decide::walk::settle;
 use crate::model::{Control, ControlKind};
 use crate::node::prelude::*;
 use throng_core::control::{Edits, JointEdit};
 use throng_core::program::{Builder, Instruction, Register};
-use throng_simd::Lanes;
-
-/// Inputs are clamped to this many metres, so that their squares stay finite.
-const FAR: f32 = 1e8;
 
 /// Solvers come with their instructions, once those are emitted.
 #[derive(Clone, Debug, PartialEq)]
@@ -154,7 +151,6 @@ pub(super) fn write(
     step.write(first, &[strength], 0);
     for &(words, input) in &control.inputs {
         let [x, y, z, w] = step.vector(input, site);
-        let near = |value: f32| value.at_most(FAR).at_least(-FAR);
         step.write_operands([near(x), near(y), near(z), near(w)], words);
     }
     let operands = operands..step.pen;

@@ -2,7 +2,9 @@
 
 use super::effect::{Effect, write};
 use super::switch::Switch;
+use crate::decide::pen::Stencil;
 use crate::decide::walk::settle;
+use crate::expr::Code;
 use crate::model::Control;
 use crate::node::prelude::*;
 use throng_core::program::{Builder, Register};
@@ -49,6 +51,15 @@ impl ControlStage {
         self.effect.emit(builder, pose)
     }
 
+    /// Its weight and its entry, if it has one solver and does no more than copy operands. It must have been emitted.
+    pub(crate) fn stencil(&self, code: &Code) -> Option<(Operand, Stencil)> {
+        let is_plain = self.switch.is_none() && self.skips.is_none() && self.strength.is_none();
+        let Effect::Solve(parts) = &self.effect else { return None };
+        let [(control, instructions)] = &parts[..] else { return None };
+        let [instruction] = instructions[..] else { return None };
+        Stencil::new(code, instruction, &control.inputs).filter(|_| is_plain).map(|stencil| (self.weight, stencil))
+    }
+
     pub(crate) fn needs(&self) -> Needs {
         self.effect.needs()
     }
@@ -61,7 +72,7 @@ impl ControlStage {
     }
 
     /// Works out its strength and, if it has any and is `posed`, puts it on the tape.
-    #[inline(always)]
+    #[inline(never)]
     pub(crate) fn step(&self, step: &mut Step, site: Site, posed: bool) {
         let mut strength = step.weight(self.weight, site);
         if self.switch.is_some() || self.skips.is_some() || self.strength.is_some() {

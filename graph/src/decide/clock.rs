@@ -12,6 +12,10 @@ use crate::expr::Operand;
 use crate::node::NodeId;
 use bytemuck::{Pod, Zeroable};
 use throng_core::bake::Phase;
+use throng_core::program::tape::Term;
+
+/// The laps by which rounding may make a step miss the moment at which it was to end.
+pub(super) const ROUNDING: f64 = 2e-6;
 
 /// A clock in a character's state.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -97,6 +101,8 @@ pub(crate) struct Clock {
     /// The heaviest member.
     pub leader: usize,
     pub leader_weight: f32,
+    /// A state may be left without a fade as its lap ends.
+    pub halts: bool,
     /// Laps to cover beside those that time brings.
     pub skip: f64,
     /// Laps a second, and what the step covered, once the clock has ticked.
@@ -178,21 +184,39 @@ impl Step<'_> {
     pub(crate) fn clock(&mut self, address: usize, group: Option<u16>) -> u32 {
         let (clocks, address) = (&mut self.work.clocks, address as u32);
         clocks.iter().rposition(|clock| clock.address == address).unwrap_or_else(|| {
-            let (leader, leader_weight, span) = (0, -1.0, Span::default());
+            let (leader, leader_weight, halts, span) = (0, -1.0, false, Span::default());
             let [weights, seconds, rates, skip, speed] = [0.0; 5];
-            clocks.push(Clock { address, group, weights, seconds, rates, leader, leader_weight, skip, speed, span });
+            clocks.push(Clock {
+                address,
+                group,
+                weights,
+                seconds,
+                rates,
+                leader,
+                leader_weight,
+                halts,
+                skip,
+                speed,
+                span,
+            });
             clocks.len() - 1
         }) as u32
     }
 
-    /// Lists a clip as playing.
+    /// Lists a clip as playing and, if it has a share, puts it on the tape. The tick fills in its phase.
     #[inline(always)]
-    pub(crate) fn play(&mut self, player: Player) {
+    pub(crate) fn play(&mut self, mut player: Player) {
+        if player.share > 0.0 {
+            player.tape = (self.pen + Term::PHASE) as u32;
+            self.write_term(Term { clip: player.clip, phase: 0, weight: player.share });
+        }
+        let halts = player.probe != ProbeId::NONE && self.work.offer_next_player(player.probe, player.weight);
         if let Some(clock) = self.work.clocks.get_mut(player.clock as usize) {
             let seconds =
                 self.graph.library[player.clip as usize].duration * f64::from(player.range[1] - player.range[0]);
             // A still pose has no cycle to add to the mean. A clip without weight has, if all are without.
             let weight = if seconds > 0.0 { f64::from(player.weight) + HIDDEN } else { 0.0 };
+            clock.halts |= halts;
             clock.weights += weight;
             clock.seconds += weight * seconds;
             clock.rates += weight * f64::from(player.rate);
@@ -204,7 +228,7 @@ impl Step<'_> {
     }
 
     /// Advances every clock, then tells the tape, the events and the root motion what each clip played.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn tick(&mut self) {
         for index in 0..self.work.clocks.len() {
             self.advance_clock(index);
@@ -232,6 +256,7 @@ impl Step<'_> {
         let from = Position { lap: before.lap.into(), phase: before.phase.get() };
         let dt = if before.flags & ClockState::STOPPED == 0 { self.dt } else { 0.0 };
         let (has_length, skip) = (clock.weights > 0.0, clock.skip);
+        let halts = clock.halts && clock.group.is_none() && mode == Mode::Loop;
         let (speed, travel) = match clock.group {
             _ if !has_length => (0.0, 0.0),
             None => (clock.rates / clock.seconds, clock.rates / clock.seconds * dt),
@@ -248,6 +273,8 @@ impl Step<'_> {
             }
         } else if travel == 0.0 {
             from
+        } else if halts {
+            from.plus_or_to_end(travel, speed.abs() * f64::from(INSTANT) + ROUNDING * travel.abs().max(1.0))
         } else {
             from.plus(travel)
         };

@@ -4,7 +4,7 @@
 //! target gains what the others lose, and they lose in proportion. A new fade starts from the present weights, so
 //! interrupting one makes no weight jump, and the weights always sum to 1.
 
-use super::state::words;
+use super::state::{stretch, view, words};
 use super::walk::{INSTANT, NEGLIGIBLE, Step};
 use crate::model::Ease;
 use bytemuck::{Pod, Zeroable};
@@ -42,10 +42,23 @@ impl FadePlace {
         words::<FadeHeader>() + capacity * words::<FadeEntry>()
     }
 
+    /// The key that has all the weight, as one has for most of the time.
+    #[inline(always)]
+    pub(crate) fn settled(self, state: &mut [u32], base: usize) -> Option<u32> {
+        let start = view::<[u32; FadePlace::words(1)]>(state, base + self.offset);
+        (start[0] == 1).then_some(start[words::<FadeHeader>()])
+    }
+
+    /// The key that is being faded to, or `None` if the fade is not started.
+    #[inline(always)]
+    pub(crate) fn target(self, state: &mut [u32], base: usize) -> Option<u32> {
+        self.settled(state, base).or_else(|| self.open(state, base).target())
+    }
+
     #[inline(always)]
     pub(crate) fn open(self, state: &mut [u32], base: usize) -> Fade<'_> {
         let (header, entries) =
-            state[base + self.offset..][..Self::words(self.capacity)].split_at_mut(words::<FadeHeader>());
+            stretch(state, base + self.offset, Self::words(self.capacity)).split_at_mut(words::<FadeHeader>());
         Fade { header: &mut bytemuck::cast_slice_mut(header)[0], entries: bytemuck::cast_slice_mut(entries) }
     }
 }

@@ -4,9 +4,13 @@
 //! one list, sampled by one instruction. A node that must see a finished pose (layers, controls, a shared node) *ends*
 //! the fold: it makes its pose in a register, and that is one more input of the sum.
 
+use super::direct::{Direct, Run};
+use super::probe::ProbeId;
+use super::span::Mode;
+use super::state::read;
 use super::walk::{Step, Visit};
 use crate::node::NodeId;
-use throng_core::program::tape::{self, Term};
+use throng_core::program::tape::Term;
 
 /// How to get a node's pose into a register, or straight into the instruction that uses it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,109 +30,109 @@ pub(crate) enum Form {
     Mixed { clips: u16, one_clip: u16, copy: u16, mix: u16 },
 }
 
+/// A fold that is one looping clip, with a clock of its own and no name. Its owner can play it without a visit.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Lone {
+    /// Within its frame.
+    pub clock: u32,
+    pub clip: Direct,
+}
+
 impl Step<'_> {
     /// Walks a fold and writes its instructions. The `operands` are for the instruction that takes its clips.
+    ///
+    /// The visit's share is 1, or 0 if no pose is wanted.
     #[inline(always)]
     pub(crate) fn fold(&mut self, fold: &Fold, visit: &Visit, operands: &[f32]) {
-        let node = self.graph.node(fold.node);
-        match fold.form {
-            Form::Clips(instruction) if visit.posed() => {
-                let (header, players) = (self.pen, self.work.players.len());
-                self.write(instruction, operands, 0);
-                // Nothing below starts a fold of its own.
-                (self.takes_terms, self.terms) = (true, 0);
-                let whole;
-                let visit = if visit.share == 1.0 {
-                    visit
-                } else {
-                    whole = Visit { share: 1.0, ..*visit };
-                    &whole
-                };
-                self.run(node, visit);
-                self.takes_terms = false;
-                if self.work.players.len() > players {
-                    self.write_players(players);
-                }
-                self.state[header] = tape::header(instruction, self.terms);
-            }
-            Form::Alone if node.ends_fold => self.run(node, visit),
-            _ => self.fold_poses(fold, visit),
+        let list = match fold.form {
+            Form::Clips(instruction) if visit.posed() => Some(instruction),
+            Form::Mixed { .. } if visit.posed() => return self.fold_poses(fold, visit),
+            _ => None,
+        };
+        let header = self.pen;
+        self.pen += if list.is_some() { 1 + operands.len() } else { 0 };
+        self.run(self.graph.node(fold.node), visit);
+        if let Some(instruction) = list {
+            self.write_at(header, instruction, operands, self.terms_since(header + 1 + operands.len()));
         }
     }
 
+    /// Does what [`Step::fold`] would for a lone clip that nobody waits for, or returns false having done nothing.
+    #[inline(always)]
+    pub(crate) fn fold_lone(&mut self, lone: &Lone, instruction: u16, visit: &Visit, operands: &[f32]) -> bool {
+        if self.tracing || visit.hold >= 0.0 || !visit.posed() {
+            return false;
+        }
+        let (address, Direct { clip, seconds, marks }) = ((visit.frame + lone.clock) as usize, &lone.clip);
+        let speed = f64::from(visit.rate) / seconds;
+        let run = Run { address, speed, mode: Mode::Loop, marks, probe: ProbeId::NONE, weight: 0.0 };
+        let Some(phase) = self.run_directly(run) else { return false };
+        self.write(instruction, operands, 1);
+        self.write_term(Term { clip: *clip, phase: phase.0, weight: 1.0 });
+        true
+    }
+
+    #[inline(always)]
+    fn terms_since(&self, address: usize) -> usize {
+        ((self.pen - address) as u32 / Term::WORDS as u32) as usize
+    }
+
+    /// Clips write themselves as a list here too. If poses turn up among them, the list is taken apart again.
     #[inline(never)]
     fn fold_poses(&mut self, fold: &Fold, visit: &Visit) {
-        let (players, pending, posed) = (self.work.players.len(), self.work.pending.len(), visit.posed());
-        self.visit(fold.node, &Visit { share: f32::from(posed), alone: fold.form == Form::Alone, ..*visit });
-        match fold.form {
-            Form::Mixed { clips, .. } if posed && self.work.pending.len() == pending => {
-                let header = self.pen;
-                self.write(clips, &[], 0);
-                self.terms = 0;
-                self.write_players(players);
-                self.state[header] = tape::header(clips, self.terms);
-            }
-            Form::Mixed { one_clip, copy, mix, .. } if posed => {
-                self.write_mixed([one_clip, copy, mix], players, pending)
-            }
-            _ => {}
+        let Form::Mixed { clips, one_clip, copy, mix } = fold.form else { return };
+        let (header, players, pending) = (self.pen, self.work.players.len(), self.work.pending.len());
+        self.pen += 1;
+        self.visit(fold.node, visit);
+        let terms = self.terms_since(header + 1);
+        if self.work.pending.len() == pending {
+            return self.write_at(header, clips, &[], terms);
         }
-    }
-
-    /// Writes the clips from player `first` on that have a share. Their phases are filled in by the tick.
-    fn write_players(&mut self, first: usize) {
-        for index in first..self.work.players.len() {
-            let share = self.work.players[index].share;
-            if share > 0.0 {
-                self.write_player(index, share);
+        self.pen = header;
+        if terms == 0 && self.work.pending.len() == pending + 1 {
+            self.run_pending(pending);
+            self.write(copy, &[], 0);
+        } else {
+            let first_term = self.work.terms.len();
+            for address in (header + 1..).step_by(Term::WORDS).take(terms) {
+                let is_its = |&player: &usize| self.work.players[player].tape as usize == address + Term::PHASE;
+                let player = (players..self.work.players.len()).find(is_its);
+                self.work.terms.push((read(self.state, address), player));
             }
+            self.write_mixed([one_clip, mix], first_term, pending);
+            self.work.terms.truncate(first_term);
         }
+        self.work.pending.truncate(pending);
     }
 
-    #[inline(always)]
-    fn write_player(&mut self, player: usize, weight: f32) {
-        let player = &mut self.work.players[player];
-        player.tape = (self.pen + Term::PHASE) as u32;
-        let clip = player.clip;
-        self.write_term(Term { clip, phase: 0, weight });
+    fn run_pending(&mut self, index: usize) {
+        let (node, visit) = self.work.pending[index];
+        self.run(self.graph.node(node), &Visit { share: 1.0, ..visit });
     }
 
-    #[inline(always)]
-    pub(crate) fn write_term(&mut self, term: Term) {
-        *super::state::view(self.state, self.pen) = term;
-        (self.pen, self.terms) = (self.pen + Term::WORDS, self.terms + 1);
-    }
-
-    fn write_mixed(&mut self, [one_clip, copy, mix]: [u16; 3], first_player: usize, first_pending: usize) {
+    fn write_mixed(&mut self, [one_clip, mix]: [u16; 2], first_term: usize, first_pending: usize) {
         // The inputs are numbered: the clips, then the poses.
-        let clips = self.work.players.len() - first_player;
+        let clips = self.work.terms.len() - first_term;
         let inputs = clips + self.work.pending.len() - first_pending;
         let share = |step: &Self, input: usize| match input.checked_sub(clips) {
-            None => step.work.players[first_player + input].share,
+            None => step.work.terms[first_term + input].0.weight,
             Some(pose) => step.work.pending[first_pending + pose].1.share,
         };
         let heaviest = (0..inputs).max_by_key(|&input| share(self, input).to_bits()).unwrap_or(0);
-        let total = (0..inputs).filter(|&input| share(self, input) > 0.0).count();
 
         for input in [heaviest].into_iter().chain((0..inputs).filter(|&input| input != heaviest)) {
-            let weight = share(self, input);
             match input.checked_sub(clips) {
-                None if weight == 0.0 => continue,
                 None => {
+                    let (term, player) = self.work.terms[first_term + input];
                     self.write(one_clip, &[], 1);
-                    self.write_player(first_player + input, 1.0);
+                    if let Some(player) = player {
+                        self.work.players[player].tape = (self.pen + Term::PHASE) as u32;
+                    }
+                    self.write_term(Term { weight: 1.0, ..term });
                 }
-                Some(pose) => {
-                    let (node, visit) = self.work.pending[first_pending + pose];
-                    self.run(self.graph.node(node), &visit);
-                }
+                Some(pose) => self.run_pending(first_pending + pose),
             }
-            if total == 1 {
-                self.write(copy, &[], 0)
-            } else {
-                self.write(mix, &[weight, f32::from(input != heaviest)], 0)
-            }
+            self.write(mix, &[share(self, input), f32::from(input != heaviest)], 0);
         }
-        self.work.pending.truncate(first_pending);
     }
 }

@@ -2,10 +2,11 @@
 //!
 //! One step of one character has four stages:
 //!
-//! 1. Named expressions, animation sets and slots are brought up to date.
-//! 2. The *walk* visits the active nodes from the output down. It takes transitions, hands out weights, lists the
-//!    clips that play, and writes the character's tape of pose instructions ([`walk`], [`fold`]).
-//! 3. The *tick* advances the clocks, now that their members' weights are known. It fills in the tape's times and
+//! 1. Named expressions, animation sets and slots are brought up to date ([`services`]).
+//! 2. The *walk* visits the active nodes from the output down. It takes transitions, hands out weights, and
+//!    writes the character's tape of pose instructions ([`walk`], [`fold`]). It advances the clocks that have an
+//!    uneventful step ([`direct`]), and lists the clips of the others.
+//! 3. The *tick* advances those clocks, now that their members' weights are known. It fills in the tape's times and
 //!    collects events and root motion ([`clock`], [`events`], [`root_motion`]).
 //! 4. Nodes that wait for a clip to end learn how far it got ([`probe`]).
 //!
@@ -14,12 +15,16 @@
 
 pub(crate) mod clock;
 pub(crate) mod command;
+pub(crate) mod direct;
 pub(crate) mod events;
 pub(crate) mod fade;
 pub(crate) mod fold;
+pub(crate) mod inertia;
+mod operands;
+pub(crate) mod pen;
 pub(crate) mod probe;
-pub(crate) mod quiet;
 pub(crate) mod root_motion;
+mod services;
 pub(crate) mod sets;
 pub(crate) mod span;
 pub(crate) mod stage;
@@ -50,24 +55,35 @@ impl Compiled {
         work.events.clear();
         work.lost_events = 0;
         root_motion::reset(self, state);
-        let (mut left, mut cuts) = (f64::from(dt), 0);
-        loop {
-            let elapsed = f64::from(dt) - left;
-            if self.has_deadlines && left > LONG_ADVANCE {
-                Step::new(self, state, work, 0.0, elapsed).run_all();
-            }
-            let deadline = f64::from(view::<Header>(state, 0).deadline);
-            let length = if 0.0 < deadline && deadline < left && cuts < MAX_CUTS { deadline } else { left };
-            Step::new(self, state, work, length, elapsed).run_all();
-            (left, cuts) = (left - length, cuts + 1);
-            if left <= 0.0 {
-                break;
-            }
+        let (seconds, deadline) = (f64::from(dt), view::<Header>(state, 0).deadline);
+        if self.has_deadlines && seconds > LONG_ADVANCE || 0.0 < deadline && deadline < dt {
+            self.advance_in_cuts(state, seconds, work);
+        } else {
+            self.step(state, work, seconds, 0.0);
         }
         if !work.events.is_empty() || work.lost_events > 0 {
             events::finish(work, dt);
             self.note_swings(state, &work.events, dt);
         }
+    }
+
+    #[inline(never)]
+    fn advance_in_cuts(&self, state: &mut [u32], dt: f64, work: &mut Workspace) {
+        let (mut left, mut cuts) = (dt, 0);
+        while left > 0.0 {
+            if self.has_deadlines && left > LONG_ADVANCE {
+                self.step(state, work, 0.0, dt - left);
+            }
+            let deadline = f64::from(view::<Header>(state, 0).deadline);
+            let length = if 0.0 < deadline && deadline < left && cuts < MAX_CUTS { deadline } else { left };
+            self.step(state, work, length, dt - left);
+            (left, cuts) = (left - length, cuts + 1);
+        }
+    }
+
+    #[inline(never)]
+    fn step(&self, state: &mut [u32], work: &mut Workspace, dt: f64, elapsed: f64) {
+        Step::new(self, state, work, dt, elapsed).run_all();
     }
 
     /// Rewrites a character's tape to match the rest of its state, changing nothing else.

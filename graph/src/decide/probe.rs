@@ -6,6 +6,7 @@
 use super::Workspace;
 use super::clock::Player;
 use super::span::Mode;
+use super::state::view;
 use super::walk::{Step, Visit};
 use crate::node::{Node, NodeId};
 use crate::{Compiled, NameId};
@@ -24,10 +25,12 @@ impl ProbeId {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Purpose {
-    /// Expressions or the host read the node's weight and time.
+    /// Expressions or the host read the node's time.
     Watch,
     /// The node itself waits for its clip.
     Listen,
+    /// The same, and it may drop the clip at once as a lap ends. A step that ends there must not begin another.
+    ListenForEnd,
     /// It passes the clip of a shared node on to the node's users.
     Relay,
 }
@@ -37,10 +40,34 @@ pub(crate) struct Probe {
     node: NodeId,
     purpose: Purpose,
     base: usize,
-    weight: f32,
     parent: ProbeId,
-    /// The heaviest player so far, and its weight.
-    main: Option<(usize, f32)>,
+    /// It, or one that it reports to, needs more than a [`Progress`].
+    needs_player: bool,
+    /// It, or one that it reports to, listens for the end of a lap.
+    halts: bool,
+    /// The heaviest clip so far, and its weight. That is negative while there is none.
+    main: Option<Main>,
+    weight: f32,
+}
+
+impl Probe {
+    fn listens(&self) -> bool {
+        matches!(self.purpose, Purpose::Listen | Purpose::ListenForEnd)
+    }
+
+    #[inline(always)]
+    fn offer(&mut self, main: Main, weight: f32) {
+        if weight > self.weight {
+            (self.main, self.weight) = (Some(main), weight);
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Main {
+    /// An index into the step's players.
+    Listed(usize),
+    Direct(Progress),
 }
 
 /// How far a clip has got.
@@ -58,7 +85,7 @@ pub(crate) struct Progress {
 impl Progress {
     /// A loop does not stop at its end, so a step that is cut there must not fall short of it by rounding.
     fn understated(self) -> Self {
-        let margin = if self.loops && self.speed > 0.0 { 2.0 * f32::EPSILON } else { 0.0 };
+        let margin = if self.loops && self.speed > 0.0 && self.played < 1.0 { 2.0 * f32::EPSILON } else { 0.0 };
         Self { played: (self.played - margin).max(0.0), ..self }
     }
 }
@@ -114,59 +141,104 @@ pub struct NodeStatus {
     pub time_left: f32,
 }
 
-impl Step<'_> {
+impl Workspace {
+    #[inline(always)]
+    fn probe(&mut self, id: ProbeId) -> Option<&mut Probe> {
+        self.probes.get_mut(usize::from(id.0))
+    }
+
+    /// Offers a probe the player that is about to be listed. Returns whether its clock must halt at the end of a lap.
+    #[inline]
+    pub(super) fn offer_next_player(&mut self, probe: ProbeId, weight: f32) -> bool {
+        let main = Main::Listed(self.players.len());
+        self.probe(probe).is_some_and(|probe| {
+            probe.offer(main, weight);
+            probe.halts
+        })
+    }
+
+    /// Offers a probe a clip that is not listed. Returns false if that will not do.
+    #[inline(always)]
+    pub(super) fn tell(&mut self, probe: ProbeId, progress: Progress, weight: f32) -> bool {
+        let probe = self.probe(probe).filter(|probe| !probe.needs_player);
+        probe.map(|probe| probe.offer(Main::Direct(progress), weight)).is_some()
+    }
+}
+
+impl<'a> Step<'a> {
+    #[inline]
     pub(crate) fn probe(&mut self, node: &Node, visit: &Visit, purpose: Purpose) -> ProbeId {
-        let (base, weight, parent) = (node.site(visit).base, visit.weight, visit.probe);
-        self.work.probes.push(Probe { node: node.id, purpose, base, weight, parent, main: None });
+        let (base, parent) = (node.site(visit).base, visit.probe);
+        let (needs_player, halts) = self.work.probe(parent).map_or((false, false), |own| (own.needs_player, own.halts));
+        let needs_player = needs_player || matches!(purpose, Purpose::Watch | Purpose::Relay);
+        let (node, halts) = (node.id, halts || purpose == Purpose::ListenForEnd);
+        self.work.probes.push(Probe { node, purpose, base, parent, needs_player, halts, main: None, weight: -1.0 });
         ProbeId(self.work.probes.len() as u16 - 1)
     }
 
-    #[cold]
-    pub(super) fn watch(&mut self, node: &Node, visit: &Visit) -> ProbeId {
-        self.probe(node, visit, Purpose::Watch)
+    /// Makes a probe for a shared node, which reports to those of its users.
+    pub(crate) fn relay(&mut self, node: &Node, visit: &Visit) -> ProbeId {
+        let (id, work) = (self.probe(node, visit, Purpose::Relay), &mut *self.work);
+        let users = work.requests.iter().filter(|request| request.node == node.id);
+        let mut probes = users.map(|request| work.probes.get(usize::from(request.visit.probe.0)));
+        work.probes[usize::from(id.0)].halts = probes.all(|probe| probe.is_some_and(|probe| probe.halts));
+        id
     }
 
-    fn offer(&mut self, probe: ProbeId, player: usize, weight: f32) {
-        if let Some(probe) = self.work.probes.get_mut(usize::from(probe.0))
-            && probe.main.is_none_or(|(_, heaviest)| weight > heaviest)
-        {
-            probe.main = Some((player, weight));
-        }
+    /// Runs a node whose weight, or also whose time, is read.
+    #[inline(never)]
+    pub(super) fn run_watched(&mut self, node: &'a Node, visit: &Visit) {
+        self.work.weighed.push((node.id, visit.weight));
+        if node.timed | self.tracing { self.run_timed(node, visit) } else { node.kind.step(self, node, visit) }
     }
 
+    #[inline(never)]
+    fn run_timed(&mut self, node: &'a Node, visit: &Visit) {
+        let probe = self.probe(node, visit, Purpose::Watch);
+        node.kind.step(self, node, &Visit { probe, ..*visit });
+    }
+
+    #[inline(never)]
     pub(super) fn report_to_probes(&mut self) {
-        if !self.work.probes.is_empty() {
-            for index in 0..self.work.players.len() {
-                self.offer(self.work.players[index].probe, index, self.work.players[index].weight);
-            }
-        }
         // A probe is made after the one that it reports to.
         for index in (0..self.work.probes.len()).rev() {
-            let Probe { node, purpose, base, parent, main, .. } = self.work.probes[index];
-            if let Some((player, weight)) = main {
-                self.offer(parent, player, weight);
-                for request in 0..if purpose == Purpose::Relay { self.work.requests.len() } else { 0 } {
-                    let request = self.work.requests[request];
-                    self.offer(
-                        if request.node == node { request.visit.probe } else { ProbeId::NONE },
-                        player,
-                        request.visit.weight,
-                    );
+            let (probe, work) = (self.work.probes[index], &mut *self.work);
+            if let Some(main) = probe.main {
+                work.probe(probe.parent).into_iter().for_each(|parent| parent.offer(main, probe.weight));
+                for request in if probe.purpose == Purpose::Relay { &work.requests[..] } else { &[] } {
+                    let user = work.probes.get_mut(usize::from(request.visit.probe.0));
+                    if let Some(user) = user.filter(|_| request.node == probe.node) {
+                        user.offer(main, request.visit.weight);
+                    }
                 }
             }
-            if purpose == Purpose::Listen {
-                let progress = main.map(|(player, _)| self.progress(player).understated());
-                self.graph.node(node).kind.hear(self, base, progress);
+            if probe.listens() {
+                let progress = probe.main.map(|main| match main {
+                    Main::Listed(player) => self.progress(player).understated(),
+                    Main::Direct(progress) => progress.understated(),
+                });
+                self.graph.node(probe.node).kind.hear(self, probe.base, progress);
             }
         }
-        self.work.requests.clear();
+    }
+
+    #[inline(always)]
+    pub(super) fn update_watches(&mut self) {
         for watch in &self.graph.watches {
             let (address, value) = match *watch {
+                Watch::Node { node, reading: Reading::Weight, address } => (address, self.weight_of(node)),
                 Watch::Node { node, reading, address } => (address, self.read(node, reading)),
                 Watch::Curve { curve, address } => (address, self.curve(curve)),
             };
-            self.state[address] = value.to_bits();
+            *view(self.state, address) = value;
         }
+    }
+
+    /// The final weight of a watched node.
+    #[inline(always)]
+    fn weight_of(&self, node: NodeId) -> f32 {
+        let mut visits = self.work.weighed.iter().filter(|visit| visit.0 == node);
+        visits.next().map_or(0.0, |first| visits.fold(first.1, |sum, visit| sum + visit.1))
     }
 
     /// The laps of its own clip that a player covers in a second.
@@ -190,12 +262,9 @@ impl Step<'_> {
         Progress { played: played as f32, wraps: wraps as f32, speed: speed.abs() as f32, loops }
     }
 
-    fn watchers(&self, node: NodeId) -> impl Iterator<Item = &Probe> {
-        self.work.probes.iter().filter(move |probe| probe.node == node && probe.purpose == Purpose::Watch)
-    }
-
+    #[inline(never)]
     fn read(&mut self, node: NodeId, reading: Reading) -> f32 {
-        let weight = |node| self.watchers(node).fold(0.0, |sum, probe| sum + probe.weight);
+        let weight = |node| self.weight_of(node);
         match reading {
             Reading::Weight => weight(node),
             Reading::Child(_) if weight(node) == 0.0 => 0.0,
@@ -209,6 +278,7 @@ impl Step<'_> {
         }
     }
 
+    #[inline(never)]
     fn curve(&self, curve: usize) -> f32 {
         let part = |(index, player): (usize, &Player)| {
             let (track, span) = (self.graph.library[player.clip as usize].curves[curve].as_ref()?, self.span_of(index));
@@ -219,15 +289,16 @@ impl Step<'_> {
 
     /// What a watched node did in this step.
     pub(crate) fn status(&mut self, node: NodeId) -> NodeStatus {
-        let weight = self.watchers(node).fold(0.0, |sum, probe| sum + probe.weight);
-        let (newest, inner) = (self.watchers(node).last().copied(), self.graph.innermost(node));
-        let mut status = NodeStatus { active: newest.is_some(), weight, ..NodeStatus::default() };
-        let listener =
-            self.work.probes.iter().rfind(|probe| probe.node == inner.id && probe.purpose == Purpose::Listen);
+        let (probes, inner) = (|| self.work.probes.iter(), self.graph.innermost(node));
+        let newest = probes().rfind(|probe| probe.node == node && probe.purpose == Purpose::Watch).copied();
+        let mut status = NodeStatus { active: newest.is_some(), weight: self.weight_of(node), ..NodeStatus::default() };
+        let listener = probes().rfind(|probe| probe.node == inner.id && probe.listens());
         status.state = listener.and_then(|probe| inner.kind.state_name(self.state, probe.base));
         let main = match inner.slot() {
             Some(slot) => slot.main_player(self),
-            None => newest.and_then(|probe| probe.main).map(|(player, _)| player),
+            None => {
+                newest.and_then(|probe| if let Some(Main::Listed(player)) = probe.main { Some(player) } else { None })
+            }
         };
         let Some(index) = main else { return status };
 

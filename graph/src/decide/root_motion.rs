@@ -20,6 +20,7 @@ const MAX_PARTS: u32 = 1024;
 /// A translation and a rotation.
 pub(crate) type Stored = [f32; 7];
 
+#[inline(always)]
 pub(crate) fn store(Motion { translation: t, rotation: r }: Motion) -> Stored {
     [t.x, t.y, t.z, r.x, r.y, r.z, r.w]
 }
@@ -27,12 +28,13 @@ pub(crate) fn store(Motion { translation: t, rotation: r }: Motion) -> Stored {
 #[inline(always)]
 pub(crate) fn reset(graph: &Compiled, state: &mut [u32]) {
     if let Some(address) = graph.layout.root_motion {
-        *view(state, address) = store(Motion::NONE);
+        *view(state, address) = store(Motion::NONE).map(f32::to_bits);
     }
 }
 
 impl Compiled {
     /// The motion that a character's last advance extracted, in its own space as that advance began.
+    #[inline]
     pub fn root_motion(&self, state: &[u32]) -> Motion {
         let Some(address) = self.layout.root_motion else { return Motion::NONE };
         let [x, y, z, rotation @ ..] = read::<Stored>(state, address);
@@ -43,6 +45,10 @@ impl Compiled {
 impl Step<'_> {
     /// Adds this step's motion to that of the advance so far.
     pub(super) fn gather_root_motion(&mut self, address: usize) {
+        let moves = |player: &Player| player.root > 0.0 && self.graph.library[player.clip as usize].root.is_some();
+        if !self.work.players.iter().any(moves) {
+            return;
+        }
         // The mean of two long arcs is not the path of a blend that turns all the while, so that is followed in parts.
         let is_blended = |player: &Player| 0.0 < player.root && player.root < 1.0;
         let in_parts = self.dt > LONG_STEP && self.work.players.iter().any(is_blended);

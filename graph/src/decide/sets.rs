@@ -37,13 +37,12 @@ impl Binding {
 }
 
 impl Step<'_> {
-    pub(super) fn fade_sets(&mut self) {
-        if let Some(address) = self.graph.layout.sets {
-            let mut fade = SET_FADE.open(self.state, address);
-            match fade.target() {
-                Some(_) => fade.advance(self.dt, false),
-                None => fade.snap_to(0),
-            }
+    #[inline(never)]
+    pub(super) fn fade_sets(&mut self, address: usize) {
+        let mut fade = SET_FADE.open(self.state, address);
+        match fade.target() {
+            Some(_) => fade.advance(self.dt, false),
+            None => fade.snap_to(0),
         }
     }
 

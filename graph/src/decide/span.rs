@@ -14,7 +14,7 @@ pub(crate) enum Mode {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Position {
     pub lap: i64,
-    /// In `0..1`, or `0..=1` for a clip that plays once.
+    /// In `0..=1`. A loop is seldom at 1, since it wraps there.
     pub phase: f64,
 }
 
@@ -30,6 +30,18 @@ impl Position {
         let phase = phase.clamp(-1e15, 1e15);
         let whole = phase as i64 - i64::from(phase < (phase as i64) as f64);
         Self { lap: self.lap.wrapping_add(whole), phase: (phase - whole as f64).min(1.0_f64.next_down()) }
+    }
+
+    /// The same, except that within `slack` of the end of a lap it stops on that end, and does not begin the next.
+    pub(crate) fn plus_or_to_end(self, laps: f64, slack: f64) -> Self {
+        let (to, nearest) = (self.plus(laps), Self { phase: 0.0, ..self.plus(laps + 0.5) });
+        if to.laps_since(nearest).abs() > slack || nearest.laps_since(self) * laps <= 0.0 {
+            to
+        } else if laps > 0.0 {
+            Self { lap: nearest.lap.wrapping_sub(1), phase: 1.0 }
+        } else {
+            nearest
+        }
     }
 
     pub(crate) fn laps_since(self, earlier: Self) -> f64 {

@@ -39,7 +39,7 @@ impl Stage {
     /// The child that was entered last.
     #[inline(always)]
     pub(crate) fn current(&self, state: &mut [u32], base: usize) -> Option<Actor> {
-        self.fade.open(state, base).target().map(Actor::of)
+        self.fade.target(state, base).map(Actor::of)
     }
 
     #[inline(always)]
@@ -87,6 +87,22 @@ impl Stage {
     /// report to `probe`.
     #[inline(always)]
     pub(crate) fn visit(
+        &self,
+        step: &mut Step,
+        (node, site): (&Node, Site),
+        visit: &Visit,
+        probe: ProbeId,
+        adjust: impl Fn(&[u32], Visit) -> Visit,
+    ) {
+        let Some(actor) = self.fade.settled(step.state, site.base).map(Actor::of) else {
+            return self.visit_fading(step, (node, site), visit, probe, adjust);
+        };
+        let visit = Visit { frame: self.frame(site.base, actor) as u32, probe, ..*visit };
+        step.visit(node.children[actor.child], &adjust(step.state, visit));
+    }
+
+    #[inline(never)]
+    fn visit_fading(
         &self,
         step: &mut Step,
         (node, site): (&Node, Site),

@@ -8,6 +8,7 @@ use super::walk::Visit;
 use crate::Compiled;
 use crate::node::NodeId;
 use crate::node::shared::Request;
+use throng_core::program::tape::Term;
 
 /// One thread's working memory for one graph.
 #[derive(Debug)]
@@ -17,6 +18,13 @@ pub struct Workspace {
     pub(crate) probes: Vec<Probe>,
     /// The nodes that ended the folds now being walked, and are still to run.
     pub(crate) pending: Vec<(NodeId, Visit)>,
+    /// Their clips, each with its player if it is listed.
+    pub(crate) terms: Vec<(Term, Option<usize>)>,
+    /// The visits to watched nodes, with their final weights.
+    pub(crate) weighed: Vec<(NodeId, f32)>,
+    /// The slots that have something to do, and the addresses of the channels that have played.
+    pub(crate) busy_slots: Vec<NodeId>,
+    pub(crate) played: Vec<usize>,
     /// The uses of shared nodes.
     pub(crate) requests: Vec<Request>,
     /// Where on the tape each shared node's instructions begin.
@@ -42,6 +50,10 @@ impl Workspace {
             clocks: Vec::with_capacity(visits),
             probes: Vec::with_capacity(2 * visits),
             pending: Vec::with_capacity(visits),
+            terms: Vec::with_capacity(visits),
+            weighed: Vec::with_capacity(visits),
+            busy_slots: Vec::with_capacity(graph.slots.len()),
+            played: Vec::with_capacity(visits),
             requests: Vec::with_capacity(visits),
             segments: Vec::with_capacity(visits),
             numbers: Vec::with_capacity(3 * graph.nodes.len() + visits),

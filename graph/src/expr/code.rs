@@ -2,6 +2,7 @@
 //!
 //! Registers are handed out as a stack: a call's arguments lie side by side, and its result replaces them.
 
+use super::functions::FUNCTIONS;
 use super::math::finite;
 use super::signature::{Body, Function};
 use super::tree::{Expr, Term};
@@ -39,18 +40,20 @@ pub(super) enum Entry {
     },
 }
 
-/// A word of state and a constant, as in `speed / 3` or `speed > 0.1`.
+/// A word of state and a constant or another word, as in `speed / 3` or `speed > limit`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Shortcut {
     pub function: &'static Function,
     pub address: u32,
-    pub constant: f64,
+    pub right: Source,
 }
 
-/// A component of a vector that needs no instructions.
+/// A scalar, or a component of a vector, that needs no instructions.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Word {
+pub enum Word {
+    /// It is finite.
     Constant(f32),
+    /// An address in the character's state.
     Global(u32),
 }
 
@@ -92,6 +95,16 @@ impl Operand {
     /// A scalar that any [`Code`] can run.
     pub fn constant(value: f32) -> Self {
         Self(Entry::Constant(finite(value.into()) as f32))
+    }
+
+    /// Where it is, if it is a scalar that needs no working out.
+    #[inline(always)]
+    pub fn word(self) -> Option<Word> {
+        match self.0 {
+            Entry::Global(address) => Some(Word::Global(address)),
+            Entry::Constant(value) => Some(Word::Constant(value)),
+            _ => None,
+        }
     }
 
     /// The value, if it is a scalar that is always the same.
@@ -151,6 +164,15 @@ impl Code {
         }
     }
 
+    /// Where an operand's components are, padded with zeros, if they need no working out.
+    pub fn words(&self, operand: Operand) -> Option<[Word; 4]> {
+        let zero = Word::Constant(0.0);
+        match operand.0 {
+            Entry::Vector(index) => Some(self.vectors[index as usize]),
+            _ => operand.word().map(|word| [word, zero, zero, zero]),
+        }
+    }
+
     /// The number of registers that running any of the expressions needs.
     pub fn registers(&self) -> usize {
         self.registers
@@ -162,8 +184,8 @@ impl Code {
             Entry::Constant(value) => value.to_string(),
             Entry::Global(address) => Source::Global(address).to_string(),
             Entry::Shortcut(index) => {
-                let Shortcut { function, address, constant } = self.shortcuts[index as usize];
-                format!("{} {} {constant}", Source::Global(address), function.name)
+                let Shortcut { function, address, right } = self.shortcuts[index as usize];
+                format!("{} {} {right}", Source::Global(address), function.name)
             }
             Entry::Vector(index) => {
                 format!("[{}]", self.vectors[index as usize].map(|word| word.to_string()).join(", "))
@@ -217,13 +239,15 @@ impl Code {
 }
 
 fn shortcut(expr: &Expr) -> Option<Shortcut> {
-    let Term::Call(function @ Function { body: Body::Binary(_), .. }, arguments) = &expr.term else { return None };
-    match (&arguments[0].term, &arguments[1].term) {
-        (&Term::Global(address), &Term::Constant([constant, ..])) => {
-            Some(Shortcut { function, address: address as u32, constant })
-        }
-        _ => None,
-    }
+    let Term::Call(function, arguments) = &expr.term else { return None };
+    let Term::Global(address) = arguments.first()?.term else { return None };
+    let (function, right) = match function.body {
+        Body::Binary(_) => (*function, *sources(&arguments[1]).first()?),
+        _ if function.name == "not" => (FUNCTIONS.iter().find(|row| row.name == "==")?, Source::Constant(0.0)),
+        _ => return None,
+    };
+    let shortcut = Shortcut { function, address: address as u32, right };
+    matches!(right, Source::Constant(_) | Source::Global(_)).then_some(shortcut)
 }
 
 /// Where each component of a leaf is. A call has none.

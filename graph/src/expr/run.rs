@@ -4,6 +4,7 @@ use super::code::{Code, Entry, Instruction, Operand, Shortcut, Source, Word, spa
 use super::filters::{Filter, Role, Step};
 use super::math::finite;
 use super::signature::Body;
+use crate::decide::state::word;
 
 /// One character, at one step, in one node.
 #[derive(Debug)]
@@ -28,14 +29,17 @@ pub struct Env<'a> {
 }
 
 impl Code {
-    /// The value of a bool, int or float that needs no instructions, and so no [`Env`].
+    /// The value of one operation on a word of state, which needs no [`Env`].
     #[inline(always)]
-    pub fn plain_scalar(&self, operand: Operand, state: &[u32]) -> Option<f32> {
-        match operand.0 {
-            Entry::Global(address) => Some(fetch(state, Word::Global(address))),
-            Entry::Constant(value) => Some(value),
-            _ => None,
-        }
+    pub fn shortcut(&self, operand: Operand, state: &[u32]) -> Option<f32> {
+        let Entry::Shortcut(index) = operand.0 else { return None };
+        let Shortcut { function, address, right } = &self.shortcuts[index as usize];
+        let right = match *right {
+            Source::Constant(value) => value,
+            Source::Global(address) => Word::Global(address).finite(state).into(),
+            _ => unreachable!("a shortcut reads nothing else"),
+        };
+        Some(function.binary(Word::Global(*address).finite(state).into(), right) as f32)
     }
 
     /// The components of a vector that needs no instructions, padded with zeros.
@@ -43,19 +47,16 @@ impl Code {
     pub fn plain_vector(&self, operand: Operand, state: &[u32]) -> Option<[f32; 4]> {
         let Entry::Vector(index) = operand.0 else { return None };
         let [x, y, z, w] = self.vectors[index as usize];
-        Some([fetch(state, x), fetch(state, y), fetch(state, z), fetch(state, w)])
+        Some([x.finite(state), y.finite(state), z.finite(state), w.finite(state)])
     }
 
     /// The value of a bool, int or float.
     pub fn scalar(&self, operand: Operand, env: &mut Env) -> f32 {
         match operand.0 {
             Entry::Constant(value) => value,
-            Entry::Global(address) => fetch(env.state, Word::Global(address)),
-            Entry::Shortcut(index) => {
-                let Shortcut { function, address, constant } = self.shortcuts[index as usize];
-                function.binary(fetch(env.state, Word::Global(address)).into(), constant) as f32
-            }
-            Entry::Vector(index) => fetch(env.state, self.vectors[index as usize][0]),
+            Entry::Global(address) => Word::Global(address).finite(env.state),
+            Entry::Shortcut(_) => self.shortcut(operand, env.state).unwrap_or_default(),
+            Entry::Vector(index) => self.vectors[index as usize][0].finite(env.state),
             Entry::Program { start, length, .. } => {
                 env.run(&self.instructions[span(start, length)]);
                 env.registers[0] as f32
@@ -73,14 +74,23 @@ impl Code {
     }
 }
 
-#[inline(always)]
-fn fetch(state: &[u32], word: Word) -> f32 {
-    match word {
-        Word::Constant(value) => value,
-        Word::Global(address) => match f32::from_bits(state[address as usize]) {
-            value if value.is_finite() => value,
-            value => finite(value.into()) as f32,
-        },
+impl Word {
+    /// Its value, whatever bits the state holds.
+    #[inline(always)]
+    pub fn raw(self, state: &[u32]) -> f32 {
+        match self {
+            Self::Constant(value) => value,
+            Self::Global(address) => f32::from_bits(word(state, address)),
+        }
+    }
+
+    /// Its value, or the nearest that is finite.
+    #[inline(always)]
+    pub fn finite(self, state: &[u32]) -> f32 {
+        match (self, self.raw(state)) {
+            (Self::Global(_), value) if !value.is_finite() => finite(value.into()) as f32,
+            (_, value) => value,
+        }
     }
 }
 
@@ -89,7 +99,7 @@ impl Env<'_> {
     fn read(&self, source: Source) -> f64 {
         match source {
             Source::Constant(value) => value,
-            Source::Global(address) => fetch(self.state, Word::Global(address)).into(),
+            Source::Global(address) => Word::Global(address).finite(self.state).into(),
             Source::Register(index) => self.registers[index as usize],
             Source::Dt => finite(self.dt),
             Source::Time => finite(self.time),

@@ -3,6 +3,7 @@
 use super::prelude::*;
 use super::space::Space;
 use crate::decide::span::Position;
+use crate::decide::walk::settle;
 
 /// Poses placed along a line. Their clips keep in step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
@@ -68,18 +69,45 @@ impl Blend1d {
         if self.wrap.is_some() && first.0 + wrap > last.0 {
             places.push((first.0 + wrap, first.1));
         }
-        Ok(Kind::Blend1d(Blend1dNode { x, places, wrap, space: Space::resolve(cx, &self.start, &self.nearest)? }))
+        if places.len() == 1 {
+            places.push(first);
+        }
+        let segment = |ends: &[(f32, usize)]| {
+            let [(low, below), (high, above)] = [ends[0], ends[1]];
+            Segment { low, length: if below == above { f32::INFINITY } else { high - low }, below, above }
+        };
+        let segments = places.windows(2).map(segment).collect();
+        Ok(Kind::Blend1d(Blend1dNode { x, segments, wrap, space: Space::resolve(cx, &self.start, &self.nearest)? }))
     }
+}
+
+/// The stretch from one point to the next.
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct Segment {
+    low: f32,
+    /// Infinite if both ends have the same child, so that the second gets no weight.
+    length: f32,
+    below: usize,
+    above: usize,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Blend1dNode {
     x: Operand,
-    /// In rising order, each with its child. On a circle the first comes again at the end.
-    places: Vec<(f32, usize)>,
+    /// In rising order. On a circle the last leads back to the first point.
+    segments: Vec<Segment>,
     /// 0 for a line.
     wrap: f32,
     space: Space,
+}
+
+impl Blend1dNode {
+    /// The same place on the circle, from the first point on.
+    #[inline(never)]
+    fn wrapped(&self, x: f32) -> f32 {
+        let first = self.segments[0].low;
+        first + self.wrap * Position::default().plus(f64::from(x - first) / f64::from(self.wrap)).phase as f32
+    }
 }
 
 impl Behavior for Blend1dNode {
@@ -90,14 +118,15 @@ impl Behavior for Blend1dNode {
     }
 
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
-        let (mut x, first) = (step.scalar(self.x, node.site(visit)), self.places[0].0);
+        // `settle` below makes a weight of any number.
+        let mut x = step.raw_scalar(self.x, node.site(visit));
         if self.wrap > 0.0 {
-            x = first + self.wrap * Position::default().plus(f64::from(x - first) / f64::from(self.wrap)).phase as f32;
+            x = self.wrapped(x);
         }
-        // Counting has no branch to mispredict when every character is somewhere else.
-        let after = self.places.iter().filter(|place| place.0 <= x).count().max(1).min(self.places.len() - 1);
-        let ((low, below), (high, above)) = (self.places[after.saturating_sub(1)], self.places[after]);
-        let weight = if below == above { 0.0 } else { crate::decide::walk::settle((x - low) / (high - low)) };
+        // This search has no branch to mispredict when every character is somewhere else.
+        let index = self.segments[1..].partition_point(|segment| segment.low <= x);
+        let Segment { low, length, below, above } = self.segments[index];
+        let weight = settle((x - low) / length);
         self.space.visit(step, node, visit, [(below, 1.0 - weight), (above, weight)]);
     }
 }

@@ -6,14 +6,16 @@ use crate::compile::clip_names::{Baseline, ClipName};
 use crate::compile::library::{Playable, Treatment};
 use crate::decide::Command;
 use crate::decide::clock::{ClockPlace, ClockState, Player};
+use crate::decide::direct::{Direct, Run};
+use crate::decide::fold::Lone;
 use crate::decide::probe::ProbeId;
-use crate::decide::quiet::Quiet;
 use crate::decide::sets::Binding;
 use crate::decide::span::{Mode, Position};
 use crate::decide::sync::Gearing;
 use crate::model::{Reference, RootMotion};
 use std::sync::LazyLock;
 use throng_core::bake::RootModes;
+use throng_core::program::tape::Term;
 
 /// Plays one animation.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
@@ -122,7 +124,7 @@ impl Clip {
             rest: self.rest_when_stopped.then_some(0),
             orders: cx.draft().node.is_named.then(|| cx.reserve(words::<Orders>())),
             plain: None,
-            quiet: None,
+            direct: None,
             owns_clock: false,
         };
         cx.note_clips(node.names.iter());
@@ -203,8 +205,8 @@ pub(crate) struct ClipNode {
     orders: Option<usize>,
     /// Its clip in the library, if it simply plays that: most do, and skip the tests for everything else.
     plain: Option<u32>,
-    /// That clip, if it is a loop that nothing listens to.
-    quiet: Option<Quiet>,
+    /// That clip, if its steps need not all be listed.
+    direct: Option<Direct>,
     owns_clock: bool,
 }
 
@@ -217,9 +219,14 @@ impl ClipNode {
         self.mode != Mode::Once
     }
 
-    /// Its clip, if its parent can play that in its place.
-    pub(super) fn quiet(&self) -> Option<Quiet> {
-        self.quiet.filter(|_| self.orders.is_none() && !self.owns_clock)
+    /// Its clip and how it ends, if the node whose clock it follows can play it in its place.
+    pub(super) fn follower(&self) -> Option<(Direct, Mode)> {
+        self.direct.clone().filter(|_| self.orders.is_none() && !self.owns_clock).map(|clip| (clip, self.mode))
+    }
+
+    pub(super) fn lone(&self) -> Option<Lone> {
+        let is_lone = self.orders.is_none() && self.owns_clock && self.mode == Mode::Loop;
+        self.direct.clone().filter(|_| is_lone).map(|clip| Lone { clock: self.clock.address, clip })
     }
 
     #[inline(never)]
@@ -354,8 +361,8 @@ impl Behavior for ClipNode {
             self.shown.is_some() || self.playing.is_some() || self.offset.is_some() || self.rest.is_some();
         let is_one_clip = self.names[0].default.is_some() && self.bindings[0].by_set.is_empty();
         self.plain = (is_one_clip && !has_options).then_some(self.bindings[0].default);
-        let is_silent_loop = self.mode == Mode::Loop && !self.notifies;
-        self.quiet = self.plain.filter(|_| is_silent_loop).and_then(|clip| Quiet::new(&cx.library, clip));
+        let direct = self.plain.filter(|_| self.mode != Mode::PingPong && !self.notifies);
+        self.direct = direct.and_then(|clip| Direct::new(&cx.library, clip, self.event_weight < f32::MAX));
         self.owns_clock = context.clock.is_none();
         Ok(Needs::clips(
             self.bindings.iter().map(Binding::breadth).max().unwrap_or(1) + usize::from(self.rest.is_some()),
@@ -365,12 +372,24 @@ impl Behavior for ClipNode {
     #[inline(never)]
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
         let site = node.site(visit);
-        let has_orders =
-            self.orders.is_some_and(|offset| step.state[site.base + offset..][..words::<Orders>()] != [0; 3]);
-        let (quiet, clock) = (self.quiet.filter(|_| self.owns_clock && !has_orders), visit.frame + self.clock.address);
-        if !quiet.is_some_and(|quiet| step.play_quietly(clock as usize, visit, [(quiet, 1.0)])) {
-            self.step_listed(step, node, visit, has_orders);
+        let has_orders = self.orders.is_some_and(|offset| {
+            *view::<[u32; words::<Orders>()]>(step.state, site.base + offset) != [0; words::<Orders>()]
+        });
+        if let Some(Direct { clip, seconds, marks }) = &self.direct
+            && self.owns_clock
+            && !has_orders
+            && visit.hold < 0.0
+        {
+            let (address, speed) = ((visit.frame + self.clock.address) as usize, f64::from(visit.rate) / seconds);
+            let run = Run { address, speed, mode: self.mode, marks, probe: visit.probe, weight: visit.weight };
+            if let Some(phase) = step.run_directly(run) {
+                if visit.posed() {
+                    step.write_term(Term { clip: *clip, phase: phase.0, weight: visit.share });
+                }
+                return;
+            }
         }
+        self.step_listed(step, node, visit, has_orders);
     }
 
     fn command(&self, step: &mut Step, node: &Node, frame: usize, command: &Command) -> Result<f32> {

@@ -3,14 +3,22 @@
 use super::prelude::*;
 use crate::control::ControlStage;
 use crate::decide::fold::Fold;
+use crate::decide::pen::Stencil;
 use crate::model::{Control, PhysicsStage};
-use throng_core::program::{Builder, Instruction, Register};
+use throng_core::program::{Instruction, Register};
+
+#[derive(Clone, Debug, PartialEq)]
+struct Stage {
+    control: ControlStage,
+    /// Its weight and its entry, if it is no more than those.
+    plain: Option<(Operand, Stencil)>,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Controlled {
     source: Fold,
     /// Those that come after physics are last.
-    stages: Vec<ControlStage>,
+    stages: Vec<Stage>,
     before_physics: usize,
     is_last: bool,
     inertialize: Option<u16>,
@@ -29,26 +37,27 @@ impl Controlled {
         cx.note_controls(controls);
         stages.sort_by_key(|&(when, _)| when);
         let before_physics = stages.partition_point(|&(when, _)| when == PhysicsStage::BeforePhysics);
-        let stages = stages.into_iter().map(|(_, stage)| stage).collect();
+        let stages = stages.into_iter().map(|(_, control)| Stage { control, plain: None }).collect();
         Ok(Self { source: Fold::default(), stages, before_physics, is_last, inertialize: None })
     }
 
-    fn emit(&mut self, builder: &mut Builder, pose: Register) -> Result<()> {
+    fn emit(&mut self, cx: &mut Lowerer, pose: Register) -> Result<()> {
         for (index, stage) in self.stages.iter_mut().enumerate() {
             if index == self.before_physics {
-                builder.wait_for_physics();
+                cx.builder.wait_for_physics();
             }
-            stage.emit(builder, pose)?;
+            stage.control.emit(&mut cx.builder, pose)?;
+            stage.plain = stage.control.stencil(&cx.tree.code);
         }
         Ok(())
     }
 
     /// Ends the program.
-    pub(crate) fn emit_last(&mut self, builder: &mut Builder, inertializes: bool) -> Result<()> {
-        self.inertialize =
-            inertializes.then(|| builder.push(Instruction::Inertialize { pose: Register(0) })).transpose()?;
-        builder.push(Instruction::Transpose)?;
-        self.emit(builder, Register(0))
+    pub(crate) fn emit_last(&mut self, cx: &mut Lowerer) -> Result<()> {
+        let inertializes = cx.tree.layout.inertia.is_some();
+        self.inertialize = inertializes.then(|| cx.push(Instruction::Inertialize { pose: Register(0) })).transpose()?;
+        cx.push(Instruction::Transpose)?;
+        self.emit(cx, Register(0))
     }
 }
 
@@ -63,11 +72,11 @@ impl Behavior for Controlled {
         let (source, mut needs) = cx.fold(cx.children(id)[0], context)?;
         self.source = source;
         if !self.is_last {
-            self.emit(&mut cx.builder, context.register)?;
+            self.emit(cx, context.register)?;
         } else if cx.tree.layout.inertia.is_some() {
             needs = needs + Needs::entry(Instruction::Inertialize { pose: Register(0) }.operands());
         }
-        Ok(self.stages.iter().fold(needs, |needs, stage| needs + stage.needs()))
+        Ok(self.stages.iter().fold(needs, |needs, stage| needs + stage.control.needs()))
     }
 
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
@@ -76,12 +85,19 @@ impl Behavior for Controlled {
             step.write_inertialize(instruction);
         }
         let site = node.site(visit);
-        for stage in &self.stages {
-            stage.step(step, site, visit.posed());
+        for Stage { control, plain } in &self.stages {
+            match plain {
+                Some((weight, stencil)) if visit.posed() => {
+                    if let Some(strength) = step.some_weight(*weight, site) {
+                        stencil.write(step, strength);
+                    }
+                }
+                _ => control.step(step, site, visit.posed()),
+            }
         }
     }
 
     fn describe(&self, out: &mut Description) {
-        self.stages.iter().for_each(|stage| stage.describe(out));
+        self.stages.iter().for_each(|stage| stage.control.describe(out));
     }
 }

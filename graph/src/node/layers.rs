@@ -4,7 +4,7 @@ use super::prelude::*;
 use crate::compile::clip_names::Baseline;
 use crate::compile::library::Treatment;
 use crate::compile::masks::JointWeights;
-use crate::decide::fold::{Fold, Form};
+use crate::decide::fold::{Fold, Form, Lone};
 use crate::decide::probe::ProbeId;
 use crate::model::{MaskChoice, Reference};
 use throng_core::control::ModelLayer;
@@ -118,6 +118,8 @@ pub(super) struct Overlay {
     hides: f32,
     hides_root: f32,
     fold: Fold,
+    /// Its clip and the instruction that applies it, if it is no more than that.
+    lone: Option<(Lone, u16)>,
     /// The instruction that applies it, unless the fold's does.
     apply: Option<u16>,
     /// In model space, the control that applies its rotations.
@@ -130,7 +132,20 @@ impl Overlay {
     pub(super) fn new(weight: Operand, mode: LayerMode) -> Self {
         let (baseline, fold) = (Baseline::FirstFrame, Fold::default());
         let (model_space, hides, hides_root, apply, turn, replace) = (false, 0.0, 0.0, None, None, None);
-        Self { weight, mode, mask: None, baseline, model_space, hides, hides_root, fold, apply, turn, replace }
+        Self {
+            weight,
+            mode,
+            mask: None,
+            baseline,
+            model_space,
+            hides,
+            hides_root,
+            fold,
+            lone: None,
+            apply,
+            turn,
+            replace,
+        }
     }
 
     pub(super) fn masked(self, mask: Option<JointWeights>) -> Self {
@@ -190,7 +205,24 @@ impl Overlay {
         self.replace = (self.hides == 1.0).then(|| cx.push(replace)).transpose()?;
         (self.fold, self.apply) =
             fold.map_or((Fold { node: child, form: Form::Clips(instruction) }, None), |fold| (fold, Some(instruction)));
+        if let Node { kind: Kind::Clip(clip), watched: false, .. } = &cx.tree.drafts[child.index()].node {
+            self.lone = clip.lone().filter(|_| only_clips).map(|lone| (lone, instruction));
+        }
         Ok(entry + needs)
+    }
+
+    /// Returns false, having done nothing, if it takes a visit.
+    #[inline(always)]
+    fn step_lone(&self, step: &mut Step, visit: &Visit, weight: f32) -> bool {
+        let Some((lone, instruction)) = &self.lone else { return false };
+        step.fold_lone(lone, *instruction, visit, &[weight])
+    }
+
+    /// Takes the visit to the whole node, of which it has `weight` and takes nothing from the others.
+    #[inline(never)]
+    fn step_beside(&self, step: &mut Step, visit: &Visit, weight: f32) {
+        let visit = Visit { weight: visit.weight * weight, root: 0.0, probe: ProbeId::NONE, ..*visit };
+        self.step(step, &visit, weight, false);
     }
 
     #[inline(always)]
@@ -246,10 +278,10 @@ impl Behavior for LayersNode {
         }
         step.fold(&self.base, visit, &[]);
         for overlay in &self.overlays {
-            let own = step.weight(overlay.weight, node.site(visit));
-            if own > 0.0 {
-                let visit = Visit { weight: visit.weight * own, root: 0.0, probe: ProbeId::NONE, ..*visit };
-                overlay.step(step, &visit, own, false);
+            if let Some(weight) = step.some_weight(overlay.weight, node.site(visit))
+                && !overlay.step_lone(step, visit, weight)
+            {
+                overlay.step_beside(step, visit, weight);
             }
         }
     }
@@ -274,7 +306,8 @@ impl LayersNode {
             let top = step.work.numbers.len() - 3;
             let [own, weight, root] = [step.work.numbers[top], step.work.numbers[top + 1], step.work.numbers[top + 2]];
             step.work.numbers.truncate(top);
-            if own > 0.0 {
+            let is_plain = lowest_seen.is_none_or(|lowest| index > lowest);
+            if own > 0.0 && !(is_plain && overlay.step_lone(step, visit, own)) {
                 let share = if lowest_seen.is_some_and(|lowest| index < lowest) { 0.0 } else { visit.share };
                 overlay.step(
                     step,

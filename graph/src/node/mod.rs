@@ -15,7 +15,7 @@ pub(crate) mod modifier;
 mod random;
 mod select;
 pub(crate) mod shared;
-mod slot;
+pub(crate) mod slot;
 mod space;
 mod state_machine;
 mod subgraph;
@@ -41,7 +41,8 @@ pub(crate) mod definitions {
 /// What every node's file needs.
 pub(crate) mod prelude {
     pub(crate) use super::{Behavior, Kind, Node, NodeId};
-    pub(crate) use crate::compile::lower::{Context, Lowerer, Needs};
+    pub(crate) use crate::compile::lower::{Context, Lowerer};
+    pub(crate) use crate::compile::needs::Needs;
     pub(crate) use crate::compile::resolve::Resolver;
     pub(crate) use crate::decide::state::{view, words};
     pub(crate) use crate::decide::walk::{Site, Step, Visit};
@@ -89,10 +90,11 @@ pub(crate) struct Node {
     pub children: Vec<NodeId>,
     /// Of its own words, within its frame.
     pub address: u32,
-    /// It makes its pose in a register, rather than adding clips to its parent's list.
-    pub ends_fold: bool,
-    /// An expression reads its weight or time.
+    /// It makes its pose in a register, once the other inputs of its fold are known.
+    pub waits: bool,
+    /// An expression reads its weight or its time, and one reads its time.
     pub watched: bool,
+    pub timed: bool,
 
     pub name: String,
     /// The graph's author gave it the name, so the host may well command it.

@@ -91,6 +91,30 @@ pub(crate) struct SelectNode {
     states: Vec<Range<usize>>,
 }
 
+impl SelectNode {
+    #[inline(never)]
+    fn step_fading(&self, step: &mut Step, node: &Node, visit: &Visit, wanted: u32, was_active: bool) {
+        let site = node.site(visit);
+        let current = self.fade.open(step.state, site.base).target();
+        if current.is_none() || !step.frozen && current != Some(wanted) {
+            let blend =
+                self.each.get(wanted as usize).unwrap_or(if current > Some(wanted) { &self.down } else { &self.up });
+            let seconds = if was_active && !site.snap { step.scalar(*blend, site) } else { 0.0 };
+            if self.restart && !self.fade.open(step.state, site.base).contains(wanted) {
+                step.leave_states(step.graph.node(node.children[wanted as usize]), visit.frame as usize, visit.weight);
+                step.state[visit.frame as usize..][self.states[wanted as usize].clone()].fill(0);
+            }
+            let seconds = step.cross_fade(seconds, self.inertial);
+            self.fade.open(step.state, site.base).start(wanted, seconds, self.ease);
+        }
+        step.advance_fade(self.fade, site.base, site.snap || !was_active);
+        for index in 0.. {
+            let Some((child, weight)) = self.fade.open(step.state, site.base).input(index) else { break };
+            step.visit(node.children[child as usize], &visit.times(weight));
+        }
+    }
+}
+
 impl Behavior for SelectNode {
     const NAME: &str = "select";
 
@@ -112,25 +136,13 @@ impl Behavior for SelectNode {
 
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
         let site = node.site(visit);
-        let wanted = step.scalar(self.index, site);
-        let wanted = if (0.0..node.children.len() as f32).contains(&wanted) { wanted as u32 } else { 0 };
+        let wanted = step.raw_scalar(self.index, site);
+        let wanted = if (0.0..node.children.len() as u32 as f32).contains(&wanted) { wanted as u32 } else { 0 };
         let was_active = step.was_active(site.base + self.stamp);
-        let current = self.fade.open(step.state, site.base).target();
-        if current.is_none() || !step.frozen && current != Some(wanted) {
-            let blend =
-                self.each.get(wanted as usize).unwrap_or(if current > Some(wanted) { &self.down } else { &self.up });
-            let seconds = if was_active && !site.snap { step.scalar(*blend, site) } else { 0.0 };
-            if self.restart && !self.fade.open(step.state, site.base).contains(wanted) {
-                step.leave_states(step.graph.node(node.children[wanted as usize]), visit.frame as usize, visit.weight);
-                step.state[visit.frame as usize..][self.states[wanted as usize].clone()].fill(0);
-            }
-            let seconds = step.cross_fade(seconds, self.inertial);
-            self.fade.open(step.state, site.base).start(wanted, seconds, self.ease);
-        }
-        step.advance_fade(self.fade, site.base, site.snap || !was_active);
-        for index in 0.. {
-            let Some((child, weight)) = self.fade.open(step.state, site.base).input(index) else { break };
-            step.visit(node.children[child as usize], &visit.times(weight));
+        if self.fade.settled(step.state, site.base) == Some(wanted) {
+            step.visit(node.children[wanted as usize], visit);
+        } else {
+            self.step_fading(step, node, visit, wanted, was_active);
         }
     }
 

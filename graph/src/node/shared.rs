@@ -5,7 +5,7 @@
 
 use super::prelude::*;
 use crate::decide::fold::Fold;
-use crate::decide::probe::{ProbeId, Purpose};
+use crate::decide::probe::ProbeId;
 use throng_core::program::{Instruction, Register};
 
 /// A node with several users.
@@ -86,6 +86,7 @@ impl Behavior for SharedUse {
 
 impl Step<'_> {
     /// Walks the shared nodes that were asked for, each after all its users.
+    #[inline(never)]
     pub(crate) fn run_shared(&mut self) {
         self.work.segments.clear();
         let mut next = 0;
@@ -115,7 +116,7 @@ impl Step<'_> {
                 probe: ProbeId::NONE,
                 ..heaviest
             };
-            let probe = self.probe(self.graph.node(shared.fold.node), &visit, Purpose::Relay);
+            let probe = self.relay(self.graph.node(shared.fold.node), &visit);
             self.work.segments.push(self.pen);
             self.fold(&shared.fold, &Visit { probe, ..visit }, &[]);
             next = rank + 1;
@@ -123,15 +124,15 @@ impl Step<'_> {
     }
 
     /// Reverses the order of the tape's segments, so that each shared pose is made before it is used.
-    pub(crate) fn order_shared(&mut self) {
-        if !self.work.segments.is_empty() {
-            let first = self.graph.layout.tape + 1;
-            let mut start = first;
-            for &end in self.work.segments.iter().chain([&self.pen]) {
-                self.state[start..end].reverse();
-                start = end;
-            }
-            self.state[first..self.pen].reverse();
+    #[inline(never)]
+    pub(crate) fn finish_shared(&mut self) {
+        let first = self.graph.layout.tape + 1;
+        let mut start = first;
+        for &end in self.work.segments.iter().chain([&self.pen]) {
+            self.state[start..end].reverse();
+            start = end;
         }
+        self.state[first..self.pen].reverse();
+        self.work.requests.clear();
     }
 }

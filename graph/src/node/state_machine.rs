@@ -114,6 +114,7 @@ impl StateMachine {
         let priority = |&index: &u32| std::cmp::Reverse(self.transitions[index as usize].priority);
         ways_out.iter_mut().for_each(|ways| ways.sort_by_key(priority));
         Ok(Kind::StateMachine(MachineNode {
+            exits: ways_out.iter().map(|ways| Exits::new(ways.iter().map(|&way| &edges[way as usize]))).collect(),
             names: self.states.keys().map(|name| cx.intern(name)).collect(),
             initial: self.initial.as_ref().map_or(Ok(0), |name| state(cx, "initial", name))?,
             edges,
@@ -137,6 +138,25 @@ struct Edge {
     locks: bool,
 }
 
+/// How a state waits for its clip.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+struct Exits {
+    /// Some way out of it has an `exit`.
+    any: bool,
+    /// The last whole lap after which it may be left without a fade, or 0.
+    last_cut: f32,
+}
+
+impl Exits {
+    fn new<'a>(ways: impl Iterator<Item = &'a Edge>) -> Self {
+        ways.filter(|edge| edge.exit > 0.0).fold(Self::default(), |Self { last_cut, .. }, edge| {
+            let fades = !edge.inertial && edge.blend.as_constant().is_some_and(|seconds| seconds > INSTANT);
+            let cuts = !fades && edge.exit.fract() == 0.0;
+            Self { any: true, last_cut: if cuts { last_cut.max(edge.exit) } else { last_cut } }
+        })
+    }
+}
+
 /// How far the current state has got.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -156,6 +176,7 @@ pub(crate) struct MachineNode {
     edges: Vec<Edge>,
     /// For each state, the edges to try, in order.
     ways_out: Vec<Vec<u32>>,
+    exits: Vec<Exits>,
     own: usize,
     stamp: usize,
     stage: Stage,
@@ -172,6 +193,7 @@ impl MachineNode {
     }
 
     /// A machine within a state that is fading away goes on, but the host has heard the last of it.
+    #[cold]
     fn enter(&self, step: &mut Step, node: &Node, visit: &Visit, to: usize, seconds: f32, ease: Ease) {
         let (frame, base) = (visit.frame as usize, node.site(visit).base);
         if step.is_current(node, frame) {
@@ -183,25 +205,50 @@ impl MachineNode {
     }
 
     /// The first edge out of a state that is allowed. Asks for a step to end when a later one's time comes.
+    #[inline(always)]
     fn choose(&self, step: &mut Step, site: Site, from: usize) -> Option<&Edge> {
-        let own = *view::<InState>(step.state, site.base + self.own);
-        let waits = |step: &mut Step, until: f32| {
-            let left = f64::from(until) - own.seconds.get();
-            step.due_in((left - step.dt) as f32);
-            left > INSTANT.into()
-        };
-        let is_locked = waits(step, own.locked_for);
-        self.ways_out[from].iter().map(|&index| &self.edges[index as usize]).find(|edge| {
+        let locked_for = self.own(step, site).locked_for;
+        let is_locked = locked_for > 0.0 && self.waits(step, site, locked_for);
+        for &index in &self.ways_out[from] {
+            let edge = &self.edges[index as usize];
             // The condition is read whether or not the time has come, so that its filters keep running.
             let holds = edge.when.is_none_or(|when| step.flag(when, site));
-            let after = edge.after.map_or(0.0, |after| step.scalar(after, site));
-            !waits(step, after) && holds && own.played >= edge.exit && !is_locked
-        })
+            let waits = edge.after.is_some_and(|after| {
+                let until = step.scalar(after, site);
+                self.waits(step, site, until)
+            });
+            if holds && !waits && !is_locked && self.own(step, site).played >= edge.exit {
+                return Some(edge);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn own<'s>(&self, step: &'s mut Step, site: Site) -> &'s mut InState {
+        view(step.state, site.base + self.own)
+    }
+
+    /// Whether the state has lasted less than so many seconds. If so, asks for a step to end when it has.
+    #[inline(never)]
+    fn waits(&self, step: &mut Step, site: Site, until: f32) -> bool {
+        let left = f64::from(until) - self.own(step, site).seconds.get();
+        step.due_in((left - step.dt) as f32);
+        left > INSTANT.into()
+    }
+
+    #[cold]
+    fn take(&self, step: &mut Step, (node, site): (&Node, Site), visit: &Visit, edge: &Edge) {
+        let seconds = if site.snap { 0.0 } else { step.scalar(edge.blend, site) };
+        let fade = step.cross_fade(seconds, edge.inertial);
+        self.enter(step, node, visit, edge.to, fade, edge.ease);
+        self.own(step, site).locked_for = if edge.locks { seconds } else { 0.0 };
+        self.ask_for_times(step, site, edge.to);
     }
 
     /// Asks for steps to end at the times that a state which was just entered waits for.
     fn ask_for_times(&self, step: &mut Step, site: Site, state: usize) {
-        let locked_for = view::<InState>(step.state, site.base + self.own).locked_for;
+        let locked_for = self.own(step, site).locked_for;
         step.due_in(locked_for - step.dt as f32);
         for after in self.ways_out[state].iter().filter_map(|&index| self.edges[index as usize].after) {
             let after = step.scalar(after, site);
@@ -219,25 +266,23 @@ impl Behavior for MachineNode {
 
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
         let mut site = node.site(visit);
-        let current = self.stage.current(step.state, site.base).map(|actor| actor.child);
         // Nobody has seen the pose that a machine had when it lost its weight, so there is nothing to fade from.
-        let was_started = step.state[site.base + self.stamp] != 0;
+        let was_started = *view::<u32>(step.state, site.base + self.stamp) != 0;
         site.snap |= !step.was_active(site.base + self.stamp) && was_started;
-        if current.is_none() {
+        let mut current = self.stage.current(step.state, site.base).map(|actor| actor.child).unwrap_or_else(|| {
             self.enter(step, node, visit, self.initial, 0.0, Ease::Linear);
-        }
+            self.initial
+        });
         if !step.frozen
-            && let Some(edge) = self.choose(step, site, current.unwrap_or(self.initial))
+            && let Some(edge) = self.choose(step, site, current)
         {
-            let seconds = if site.snap { 0.0 } else { step.scalar(edge.blend, site) };
-            let fade = step.cross_fade(seconds, edge.inertial);
-            self.enter(step, node, visit, edge.to, fade, edge.ease);
-            view::<InState>(step.state, site.base + self.own).locked_for = if edge.locks { seconds } else { 0.0 };
-            self.ask_for_times(step, site, edge.to);
+            self.take(step, (node, site), visit, edge);
+            current = edge.to;
         }
-        let seconds = &mut view::<InState>(step.state, site.base + self.own).seconds;
-        *seconds = Wide::new(seconds.get() + step.dt);
-        let probe = step.probe(node, visit, Purpose::Listen);
+        let (dt, exits, own) = (step.dt, self.exits[current], self.own(step, site));
+        own.seconds = Wide::new(own.seconds.get() + dt);
+        let purpose = if own.played < exits.last_cut { Purpose::ListenForEnd } else { Purpose::Listen };
+        let probe = if exits.any | step.tracing { step.probe(node, visit, purpose) } else { visit.probe };
         self.stage.visit(step, (node, site), visit, probe, |_, visit| visit);
     }
 

@@ -8,8 +8,9 @@ use crate::model::Ease;
 use crate::node::prelude::*;
 
 impl SlotNode {
+    #[inline(always)]
     pub(super) fn start_if_new(&self, step: &mut Step) {
-        if self.fade(step.state).target().is_none() {
+        if self.fade.target(step.state, 0).is_none() {
             *self.own(step.state) = SlotState { rate: 1.0, ..SlotState::zeroed() };
             self.fade(step.state).snap_to(SOURCE);
             self.stop(step, 0.0);

@@ -17,6 +17,7 @@ use crate::compile::clip_names::{Baseline, ClipName};
 use crate::compile::library::Treatment;
 use crate::decide::Command;
 use crate::decide::clock::ClockPlace;
+use crate::decide::direct::Direct;
 use crate::decide::fade::FadePlace;
 use crate::decide::sets::Binding;
 use crate::expr::Expr;
@@ -200,6 +201,8 @@ impl Slot {
             default: default.map(|index| actions[index].request.with(Request::LOOPS | Request::DEFAULT, true)),
             index: self.index.as_ref().map(|index| cx.global_input("index", index, Type::Int)).transpose()?,
             listed,
+            is_all_layers: layer_weights[0].is_some()
+                || layer_weights[1].is_some() && actions.iter().all(|action| action.baseline.is_some()),
             actions,
             blend_out,
             end_event: self.end_event,
@@ -223,11 +226,13 @@ struct Offer {
     baseline: Option<Baseline>,
     request: Request,
     binding: Binding,
+    /// Its default clip, if that need not always be listed.
+    direct: Option<Direct>,
 }
 
 impl Offer {
     fn new(clip: ClipName, baseline: Option<Baseline>, request: Request) -> Self {
-        Self { clip, baseline, request, binding: Binding::default() }
+        Self { clip, baseline, request, binding: Binding::default(), direct: None }
     }
 }
 
@@ -248,6 +253,8 @@ pub(crate) struct SlotNode {
     rest: u32,
     /// Where the total weights go of its masked actions and of its additive ones, if it has such. Each is a layer.
     layer_weights: [Option<usize>; 2],
+    /// Every action is in one of those, so the node itself only passes its source on.
+    pub is_all_layers: bool,
     /// The addresses that expressions read `playing` from.
     pub watchers: Vec<usize>,
     /// The addresses of its [`SlotState`], its fade, its [`Channel`]s, and its queue with how many fit.
@@ -273,13 +280,16 @@ impl Behavior for SlotNode {
             let baseline = action.baseline.clone().or(context.treatment.baseline.clone());
             let treatment = Treatment { additive, baseline, ..context.treatment.clone() };
             action.binding = cx.bind(&action.clip, &treatment, self.root, self.group.and_then(|clock| clock.group))?;
+            // Within a state, a slot can be visited twice in a step. One whose time is read needs its players.
+            let is_direct = context.home.is_none() && !cx.is_timed(id);
+            action.direct = Direct::new(&cx.library, action.binding.default, true).filter(|_| is_direct);
         }
         cx.has_deadlines = true;
         let source = match cx.children(id).first() {
             Some(&source) => cx.node(source, context)?,
             None => cx.rest(&context.treatment).map(|rest| self.rest = rest).map(|()| Needs::clips(1))?,
         };
-        Ok(source + Needs::clips(self.channels()))
+        Ok(source + Needs::clips(if self.is_all_layers { 0 } else { self.channels() }))
     }
 
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
@@ -287,7 +297,12 @@ impl Behavior for SlotNode {
     }
 
     fn command(&self, step: &mut Step, node: &Node, _: usize, command: &Command) -> Result<f32> {
-        self.obey(step, node, command)
+        let outcome = self.obey(step, node, command);
+        if self.shows_only_source(step.state) {
+            // No step looks at the channels of an idle slot.
+            self.report_ends(step, false);
+        }
+        outcome
     }
 
     fn describe(&self, out: &mut Description) {

@@ -3,12 +3,24 @@
 use super::state::{Channel, Request};
 use super::{EndEvent, SlotNode};
 use crate::decide::EventKind;
+use crate::decide::state::stretch;
 use crate::decide::walk::INSTANT;
 use crate::node::prelude::*;
 
 impl SlotNode {
     /// Brings the slot up to date, before the walk.
+    #[inline(always)]
     pub(crate) fn update(&self, step: &mut Step) {
+        if self.shows_only_source(step.state) && self.index.is_none() && step.graph.layout.sets.is_none() {
+            self.write_readings(step, [0.0; 2], false);
+        } else {
+            self.update_busy(step);
+        }
+    }
+
+    #[inline(never)]
+    fn update_busy(&self, step: &mut Step) {
+        step.work.busy_slots.push(self.id);
         self.start_if_new(step);
         if !step.frozen {
             self.follow_index(step);
@@ -16,7 +28,10 @@ impl SlotNode {
                 self.follow_sets(step);
             }
             // An action that starts here needs its deadline too, and may have no length.
-            (0..=self.own(step.state).queued).all(|_| self.leave_if_due(step));
+            let mut waiting = self.own(step.state).queued;
+            while self.leave_if_due(step) && waiting > 0 {
+                waiting -= 1;
+            }
         }
         // A fade-out is part of the time that its action takes, which being hidden must not change.
         let snaps =
@@ -97,10 +112,12 @@ impl SlotNode {
     ///
     /// Before the walk these are what commands have ended. `after_tick`, an end follows its clip's own last events.
     pub(crate) fn report_ends(&self, step: &mut Step, after_tick: bool) {
-        for channel in 0..self.channels() as u32 {
-            if !self.channel(step.state, channel).request.has(Request::OWES_END) {
-                continue;
-            }
+        let channels = bytemuck::cast_slice(stretch(step.state, self.channels, self.channels() * words::<Channel>()));
+        let owes = |bits: u32, channel: &Channel| bits << 1 | u32::from(channel.request.has(Request::OWES_END));
+        let mut owing = channels.iter().rev().fold(0, owes);
+        while owing != 0 {
+            let channel = owing.trailing_zeros();
+            owing &= owing - 1;
             let (left, fade) = (self.seconds(step, channel).1, self.fade(step.state));
             let left = left.min(fade.seconds_left_to(channel));
             if left <= INSTANT {
@@ -118,10 +135,16 @@ impl SlotNode {
             layer.iter().for_each(|&layer| totals[layer] += weight);
             index += 1;
         }
-        let playing = self.newest(step.state, |request| !request.has(Request::DEFAULT)).is_some();
+        let is_asked_for = |request: &Request| !request.has(Request::DEFAULT);
+        let playing = !self.watchers.is_empty() && self.newest(step.state, is_asked_for).is_some();
+        self.write_readings(step, totals, playing);
+    }
+
+    #[inline(always)]
+    fn write_readings(&self, step: &mut Step, totals: [f32; 2], playing: bool) {
         for (address, total) in self.layer_weights.iter().zip(totals) {
-            address.iter().for_each(|&address| step.state[address] = total.to_bits());
+            address.iter().for_each(|&address| *view(step.state, address) = total);
         }
-        self.watchers.iter().for_each(|&address| step.state[address] = f32::from(playing).to_bits());
+        self.watchers.iter().for_each(|&address| *view(step.state, address) = f32::from(playing));
     }
 }

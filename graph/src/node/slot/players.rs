@@ -3,20 +3,24 @@
 use super::SlotNode;
 use super::state::{Channel, Request, SOURCE};
 use crate::decide::clock::{ClockPlace, ClockState, Player};
+use crate::decide::direct::{Direct, Run};
 use crate::decide::probe::ProbeId;
 use crate::decide::walk::settle;
 use crate::node::modifier::MAX_RATE;
 use crate::node::prelude::*;
+use throng_core::program::tape::Term;
 
 impl SlotNode {
     /// An input of the fade: its key, its weight, and the layer over the source that it is in, if any.
+    #[inline(always)]
     pub(super) fn input(&self, state: &mut [u32], index: usize) -> Option<(u32, f32, Option<usize>)> {
         let (key, weight) = self.fade(state).input(index)?;
         if key == SOURCE || self.layer_weights == [None; 2] {
             return Some((key, weight, None));
         }
         let is_delta = self.actions[self.channel(state, key).request.action as usize - 1].baseline.is_some();
-        Some((key, weight, (0..=usize::from(is_delta)).rfind(|&layer| self.layer_weights[layer].is_some())))
+        let [masked, added] = self.layer_weights.map(|address| address.is_some());
+        Some((key, weight, if is_delta && added { Some(1) } else { masked.then_some(0) }))
     }
 
     /// The named sync group whose clock a channel follows in place of its own. Only loops do.
@@ -29,6 +33,30 @@ impl SlotNode {
     }
 
     fn play_channel(&self, step: &mut Step, channel: u32, visit: &Visit) {
+        step.work.played.push(self.address(channel));
+        let Channel { request, clip, skip, .. } = *self.channel(step.state, channel);
+        if let Some(Direct { clip: usual, seconds, marks }) = &self.actions[request.action as usize - 1].direct
+            && clip == *usual
+            && request.is_whole()
+            && skip == 0.0
+            && !step.tracing
+            && self.group_of(step.state, channel).is_none()
+        {
+            let speed = f64::from((visit.rate * request.rate).clamp(-MAX_RATE, MAX_RATE)) / seconds;
+            let (address, mode) = (self.address(channel), request.mode());
+            let run = Run { address, speed, mode, marks, probe: ProbeId::NONE, weight: visit.weight };
+            if let Some(phase) = step.run_directly(run) {
+                if visit.posed() {
+                    step.write_term(Term { clip, phase: phase.0, weight: visit.share });
+                }
+                return;
+            }
+        }
+        self.list_channel(step, channel, visit);
+    }
+
+    #[inline(never)]
+    fn list_channel(&self, step: &mut Step, channel: u32, visit: &Visit) {
         let Channel { request, clip, .. } = *self.channel(step.state, channel);
         let (group, address) = (self.group_of(step.state, channel), self.clock_address(step.state, channel));
         if let Some(group) = group {
@@ -50,9 +78,18 @@ impl SlotNode {
         });
     }
 
+    #[inline(always)]
     pub(super) fn visit(&self, step: &mut Step, node: &Node, visit: &Visit) {
         let own = self.own(step.state);
         (own.rate, own.snaps) = (visit.rate, visit.snap.into());
+        match node.children.first() {
+            Some(&source) if self.is_all_layers || self.shows_only_source(step.state) => step.visit(source, visit),
+            _ => self.visit_all(step, node, visit),
+        }
+    }
+
+    #[inline(never)]
+    fn visit_all(&self, step: &mut Step, node: &Node, visit: &Visit) {
         let (mut source, mut index) = (0.0, 0);
         while let Some((key, weight, layer)) = self.input(step.state, index) {
             if key == SOURCE || layer.is_some() {
@@ -81,10 +118,11 @@ impl SlotNode {
     }
 
     /// After the walk, lets the actions that it did not reach play on without weight.
+    #[inline(never)]
     pub(crate) fn keep_time(&self, step: &mut Step) {
         let mut index = 0;
         while let Some((key, ..)) = self.input(step.state, index) {
-            if key != SOURCE && self.player(step, key).is_none() {
+            if key != SOURCE && !step.work.played.contains(&self.address(key)) {
                 let rate = self.own(step.state).rate;
                 self.play_channel(step, key, &Visit { rate, ..Visit::WHOLE.times(0.0) });
             }

@@ -47,6 +47,12 @@ impl Request {
         Self { flags: if set { self.flags | flag } else { self.flags & !flag }, ..self }
     }
 
+    /// Whether it plays all of any clip.
+    #[inline(always)]
+    pub(super) fn is_whole(&self) -> bool {
+        self.range.map(f32::to_bits) == Self::ONCE.range.map(f32::to_bits)
+    }
+
     pub(super) fn mode(&self) -> Mode {
         if self.has(Self::LOOPS) { Mode::Loop } else { Mode::Once }
     }
@@ -92,18 +98,22 @@ pub(crate) struct SlotState {
 }
 
 impl SlotNode {
+    #[inline(always)]
     pub(super) fn own<'s>(&self, state: &'s mut [u32]) -> &'s mut SlotState {
         view(state, self.own)
     }
 
+    #[inline(always)]
     pub(super) fn fade<'s>(&self, state: &'s mut [u32]) -> Fade<'s> {
         self.fade.open(state, 0)
     }
 
+    #[inline(always)]
     pub(super) fn address(&self, channel: u32) -> usize {
         self.channels + channel as usize * words::<Channel>()
     }
 
+    #[inline(always)]
     pub(super) fn channel<'s>(&self, state: &'s mut [u32], channel: u32) -> &'s mut Channel {
         view(state, self.address(channel))
     }
@@ -122,8 +132,14 @@ impl SlotNode {
     }
 
     /// The channel that is being faded to, unless that is the source.
+    #[inline(always)]
     pub(super) fn target(&self, state: &mut [u32]) -> Option<u32> {
-        self.fade(state).target().filter(|&key| key != SOURCE)
+        self.fade.target(state, 0).filter(|&key| key != SOURCE)
+    }
+
+    #[inline(always)]
+    pub(super) fn shows_only_source(&self, state: &mut [u32]) -> bool {
+        self.fade.settled(state, 0) == Some(SOURCE)
     }
 
     /// The newest channel in the fade whose request passes a test.
@@ -140,13 +156,18 @@ impl SlotNode {
     }
 
     /// The phases of a clip between which a request plays, and the seconds that they span.
+    #[inline(always)]
     pub(super) fn extent(step: &Step, request: &Request, clip: u32) -> ([f32; 2], f32) {
         let clip = &step.graph.library[clip as usize];
+        if request.is_whole() && clip.duration > 0.0 {
+            return ([0.0, 1.0], clip.duration as f32);
+        }
         let [from, to] = request.range.map(|time| clip.phase_at(time.into()));
         ([from as f32, to as f32], ((to - from) * clip.duration) as f32)
     }
 
     /// The seconds that a one-shot takes in all, and those that are left. Both are huge if it stands still.
+    #[inline(always)]
     pub(super) fn seconds(&self, step: &mut Step, channel: u32) -> (f32, f32) {
         let Channel { clock, request, clip, .. } = *self.channel(step.state, channel);
         let rate = request.rate * self.own(step.state).rate;
