@@ -108,6 +108,7 @@ impl Compiled {
     }
 
     /// The pose bytecode.
+    #[inline]
     pub fn program(&self) -> &Program {
         &self.program
     }
@@ -134,6 +135,7 @@ impl Compiled {
     }
 
     /// The words of one character's state.
+    #[inline]
     pub fn state_words(&self) -> usize {
         self.layout.words
     }

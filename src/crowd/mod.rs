@@ -230,7 +230,8 @@ impl Crowd {
     /// Where a living character's words of state are.
     #[inline]
     fn words(&self, id: CharacterId) -> Result<std::ops::Range<usize>> {
-        Ok(self.ranges(self.roster.index(id)?).0)
+        let (index, words) = (self.roster.index(id)?, self.graph.compiled.state_words());
+        Ok(index * words..(index + 1) * words)
     }
 }
 

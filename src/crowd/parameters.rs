@@ -49,9 +49,10 @@ impl Crowd {
             return self.each_character(values, |crowd, id, value| crowd.set(id, parameter, value));
         }
         let words = self.graph.compiled.state_words();
-        for (id, value) in self.roster.living().zip(values) {
-            let floats = value.into().encode(parameter.kind)?;
-            store(&mut self.states[id.index() * words..], &mut self.replication, id, parameter, floats);
+        let places = self.states.chunks_exact_mut(words).zip(&self.roster.generations).enumerate();
+        let living = places.filter_map(|(index, (state, &count))| Some((CharacterId::at(index, count)?, state)));
+        for ((id, state), value) in living.zip(values) {
+            store(state, &mut self.replication, id, parameter, value.into().encode(parameter.kind)?);
         }
         Ok(())
     }

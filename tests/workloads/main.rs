@@ -16,7 +16,7 @@ use game::Game;
 use glam::Vec3;
 use std::collections::BTreeSet;
 use throng::asset::Asset;
-use throng::{Crowd, CrowdOptions, EventKind, Output};
+use throng::{Crowd, CrowdOptions, EventKind, Graph, Output};
 use workload::{DT, Workload};
 
 fn library() -> Option<Asset> {
@@ -106,6 +106,46 @@ fn a_roll_moves_a_character_as_far_as_the_clip_moves_its_root() {
     let travel = (at(roll.duration) - at(0.0)).as_vec3();
     assert!(travel.length() > 1.0);
     common::assert_at(game.places[0].position, travel);
+}
+
+#[test]
+fn reading_the_time_of_nodes_changes_nothing_that_they_do() {
+    // Clips whose time is read are listed in every step, and the others only when something happens to them.
+    let Some(asset) = library() else { return };
+    let plain = Workload::Game.definition(&asset).unwrap();
+    let read = plain
+        .clone()
+        .expression("read", "phase(base) + phase(upper) + phase(pitching) + phase('aiming/Pistol_Idle_Loop')");
+    let [mut first, mut second] = [plain, read].map(|definition| {
+        let options = CrowdOptions::default().threads(1).outputs([Output::Model]);
+        let crowd = Workload::Game.crowd_of(&Graph::compile(&definition, &asset).unwrap(), 0..24, options).unwrap();
+        (Game::new(&crowd, 0..24).unwrap(), crowd)
+    });
+    for frame in 0..600 {
+        let [own, other] = [&mut first, &mut second].map(|(game, crowd)| {
+            advance(game, crowd);
+            let text = |event: &throng::Event| crowd.graph().text(event.name()).unwrap().to_owned();
+            crowd.events().iter().map(|event| (event.character(), event.kind(), text(event))).collect::<Vec<_>>()
+        });
+        assert_eq!(own, other, "frame {frame}");
+        if frame % 20 == 0 {
+            [&mut first.1, &mut second.1].into_iter().for_each(Crowd::evaluate_all);
+            for id in first.1.characters() {
+                let joints = first.1.model(id).unwrap().iter().zip(second.1.model(id).unwrap());
+                joints.for_each(|(own, other)| common::assert_at(own.translation(), other.translation()));
+            }
+        }
+    }
+    assert!(first.0.tally.rolls > 0 && first.0.tally.jumps > 0 && first.0.tally.one_shots > 0);
+}
+
+#[test]
+fn characters_are_small() {
+    let Some(asset) = library() else { return };
+    for (workload, most) in [(Workload::Layered, 256), (Workload::Game, 1024)] {
+        let bytes = crowd(workload, &asset, 1).graph().state_bytes();
+        assert!(bytes <= most, "{workload:?} takes {bytes} bytes");
+    }
 }
 
 #[test]

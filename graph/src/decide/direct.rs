@@ -48,6 +48,19 @@ pub(crate) struct Run<'a> {
     pub weight: f32,
 }
 
+impl ClockState {
+    /// Counts the laps that a loop finishes on its way to a phase outside `0..1`, and gives what is left of that.
+    #[cold]
+    fn wrap(&mut self, phase: f64) -> f64 {
+        if phase == self.phase.get() {
+            return phase;
+        }
+        let wrapped = Position { lap: self.lap.into(), phase: 0.0 }.plus(phase);
+        self.lap = wrapped.lap as i32;
+        wrapped.phase
+    }
+}
+
 impl Step<'_> {
     /// Advances a clock that no other node follows, and gives its phase. It must loop or play once.
     ///
@@ -62,9 +75,8 @@ impl Step<'_> {
         let mut to = from + speed * self.dt;
         if mode == Mode::Loop && marks.is_empty() && probe == ProbeId::NONE {
             // One comparison for `0..1`, since the bits of a negative number are the higher.
-            if to.to_bits() >= 1.0_f64.to_bits() && to != from {
-                let wrapped = Position { lap: clock.lap.into(), phase: 0.0 }.plus(to);
-                (clock.lap, to) = (wrapped.lap as i32, wrapped.phase);
+            if to.to_bits() >= 1.0_f64.to_bits() {
+                to = clock.wrap(to);
             }
         } else {
             if (to - 0.5).abs() + speed.abs() * f64::from(INSTANT) >= 0.5 - ROUNDING {

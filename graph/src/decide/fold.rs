@@ -10,7 +10,7 @@ use super::span::Mode;
 use super::state::read;
 use super::walk::{Step, Visit};
 use crate::node::NodeId;
-use throng_core::program::tape::Term;
+use throng_core::program::tape::{self, Term};
 
 /// How to get a node's pose into a register, or straight into the instruction that uses it.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -57,9 +57,9 @@ impl Step<'_> {
         }
     }
 
-    /// Does what [`Step::fold`] would for a lone clip that nobody waits for, or returns false having done nothing.
+    /// Does what [`Step::fold`] would for a layer that is a lone clip, or returns false having done nothing.
     #[inline(always)]
-    pub(crate) fn fold_lone(&mut self, lone: &Lone, instruction: u16, visit: &Visit, operands: &[f32]) -> bool {
+    pub(crate) fn layer_lone(&mut self, lone: &Lone, instruction: u16, visit: &Visit, weight: f32) -> bool {
         if self.tracing || visit.hold >= 0.0 || !visit.posed() {
             return false;
         }
@@ -67,8 +67,9 @@ impl Step<'_> {
         let speed = f64::from(visit.rate) / seconds;
         let run = Run { address, speed, mode: Mode::Loop, marks, probe: ProbeId::NONE, weight: 0.0 };
         let Some(phase) = self.run_directly(run) else { return false };
-        self.write(instruction, operands, 1);
-        self.write_term(Term { clip: *clip, phase: phase.0, weight: 1.0 });
+        let [clip, phase, whole]: [u32; Term::WORDS] =
+            bytemuck::cast(Term { clip: *clip, phase: phase.0, weight: 1.0 });
+        self.put([tape::header(instruction, 1), weight.to_bits(), clip, phase, whole]);
         true
     }
 

@@ -2,7 +2,7 @@
 
 use super::state::{stretch, view};
 use super::walk::Step;
-use crate::expr::{Code, Operand, Word};
+use crate::expr::{Code, Operand};
 use throng_core::program::tape::{self, Term};
 use throng_simd::Lanes;
 
@@ -19,7 +19,8 @@ pub(crate) fn near(value: f32) -> f32 {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Stencil {
     header: u32,
-    words: Vec<Word>,
+    /// Each with the value that it has if it is a constant.
+    words: Vec<(Operand, f32)>,
 }
 
 impl Stencil {
@@ -27,27 +28,22 @@ impl Stencil {
     pub(crate) fn new(code: &Code, instruction: u16, inputs: &[(usize, Operand)]) -> Option<Self> {
         let mut words = Vec::new();
         for &(count, input) in inputs {
-            words.extend(code.words(input)?.into_iter().take(count).map(|word| match word {
-                Word::Constant(value) => Word::Constant(near(value)),
-                global => global,
-            }));
+            let with_value = |word: Operand| (word, near(word.as_constant().unwrap_or_default()));
+            words.extend(code.components(input)?.into_iter().take(count).map(with_value));
         }
         Some(Self { header: tape::header(instruction, 0), words })
     }
 
     #[inline(always)]
     pub(crate) fn write(&self, step: &mut Step, strength: f32) {
-        let operand = |word: Word, state: &[u32]| match word {
-            Word::Constant(value) => value.to_bits(),
-            global => near(global.raw(state)).to_bits(),
-        };
+        let operand = |(word, value): &(Operand, f32), state: &[u32]| word.word(state).map_or(*value, near).to_bits();
         // Most controls take one vector.
-        if let [x, y, z] = self.words[..] {
+        if let [x, y, z] = &self.words[..] {
             let [x, y, z] = [operand(x, step.state), operand(y, step.state), operand(z, step.state)];
             return step.put([self.header, strength.to_bits(), x, y, z]);
         }
         step.put([self.header, strength.to_bits()]);
-        self.words.iter().for_each(|&word| step.put([operand(word, step.state)]));
+        self.words.iter().for_each(|word| step.put([operand(word, step.state)]));
     }
 }
 

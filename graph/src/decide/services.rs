@@ -3,17 +3,18 @@
 use super::state::{stretch, view};
 use super::walk::{Site, Step};
 use super::{EventKind, EventRecord};
+use crate::expr::math::finite_word;
 use crate::node::slot::SlotNode;
 
 impl Step<'_> {
     #[inline(always)]
     pub(super) fn before_walk(&mut self) {
         let graph = self.graph;
-        for &(address, words, operand) in if self.frozen { &[][..] } else { &graph.assignments } {
+        for &(address, words, ref operand) in if self.frozen { &[][..] } else { &graph.assignments } {
             if words == 1 {
-                *view(self.state, address) = self.scalar(operand, Site::GLOBAL);
+                *view(self.state, address) = finite_word(self.raw_scalar(operand, Site::GLOBAL));
             } else {
-                let value = self.vector(operand, Site::GLOBAL).map(f32::to_bits);
+                let value = self.vector(*operand, Site::GLOBAL).map(f32::to_bits);
                 stretch(self.state, address, words).copy_from_slice(&value[..words]);
             }
         }
@@ -26,7 +27,11 @@ impl Step<'_> {
         self.work.busy_slots.clear();
         self.work.played.clear();
         self.work.weighed.clear();
-        graph.slots.iter().filter_map(|&id| graph.node(id).slot()).for_each(|slot| slot.update(self));
+        for &id in &graph.slots {
+            if let Some(slot) = graph.node(id).slot() {
+                slot.update(self);
+            }
+        }
     }
 
     #[inline(always)]

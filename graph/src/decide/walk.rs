@@ -3,7 +3,7 @@
 use super::Workspace;
 use super::probe::ProbeId;
 use super::state::{Header, Wide, next_step, view};
-use crate::node::{Node, NodeId};
+use crate::node::{Kind, Node, NodeId};
 use crate::{Compiled, random};
 
 /// A weight below this is zero. Products of weights then stay far from denormal.
@@ -141,8 +141,9 @@ impl<'a> Step<'a> {
         if has_services {
             self.before_walk();
         }
-        // The output is always a node that holds the graph's own controls.
-        self.run(graph.node(graph.output.node), &Visit::WHOLE);
+        let output = graph.node(graph.output.node);
+        let Kind::Controlled(controls) = &output.kind else { unreachable!("the output has the graph's controls") };
+        controls.step_inline(self, output.site(&Visit::WHOLE), &Visit::WHOLE);
         if has_services {
             self.after_walk();
         }

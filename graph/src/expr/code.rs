@@ -21,7 +21,17 @@ pub struct Code {
 
 /// A compiled expression, which only the [`Code`] that made it can run.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Operand(pub(super) Entry);
+pub struct Operand {
+    pub(super) entry: Entry,
+    /// Of its word, if it is just that, and otherwise beyond any state. So the bounds check also tells which it is.
+    address: u32,
+}
+
+impl From<Entry> for Operand {
+    fn from(entry: Entry) -> Self {
+        Self { entry, address: if let Entry::Global(address) = entry { address } else { u32::MAX } }
+    }
+}
 
 /// Most inputs need no instructions, and so have none.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -48,12 +58,10 @@ pub(super) struct Shortcut {
     pub right: Source,
 }
 
-/// A scalar, or a component of a vector, that needs no instructions.
+/// A component of a vector that needs no instructions.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Word {
-    /// It is finite.
+pub(super) enum Word {
     Constant(f32),
-    /// An address in the character's state.
     Global(u32),
 }
 
@@ -94,22 +102,19 @@ pub(super) enum Instruction {
 impl Operand {
     /// A scalar that any [`Code`] can run.
     pub fn constant(value: f32) -> Self {
-        Self(Entry::Constant(finite(value.into()) as f32))
+        Self::from(Entry::Constant(finite(value.into()) as f32))
     }
 
-    /// Where it is, if it is a scalar that needs no working out.
+    /// The bits of the word of `state` that it is, if it is just that.
     #[inline(always)]
-    pub fn word(self) -> Option<Word> {
-        match self.0 {
-            Entry::Global(address) => Some(Word::Global(address)),
-            Entry::Constant(value) => Some(Word::Constant(value)),
-            _ => None,
-        }
+    pub fn word(&self, state: &[u32]) -> Option<f32> {
+        state.get(self.address as usize).map(|&bits| f32::from_bits(bits))
     }
 
     /// The value, if it is a scalar that is always the same.
-    pub fn as_constant(self) -> Option<f32> {
-        match self.0 {
+    #[inline(always)]
+    pub fn as_constant(&self) -> Option<f32> {
+        match self.entry {
             Entry::Constant(value) => Some(value),
             _ => None,
         }
@@ -130,9 +135,9 @@ impl Code {
     pub fn compile(&mut self, expr: &Expr, local_words: &mut usize) -> Operand {
         if let Some(shortcut) = shortcut(expr) {
             self.shortcuts.push(shortcut);
-            return Operand(Entry::Shortcut(self.shortcuts.len() as u32 - 1));
+            return Operand::from(Entry::Shortcut(self.shortcuts.len() as u32 - 1));
         }
-        Operand(match words(expr).as_deref() {
+        Operand::from(match words(expr).as_deref() {
             Some(&[Word::Constant(value)]) => Entry::Constant(value),
             Some(&[Word::Global(address)]) => Entry::Global(address),
             Some(words) => {
@@ -151,7 +156,7 @@ impl Code {
 
     /// Makes an operand's random numbers follow from a `name` that no other has, so that they outlast edits elsewhere.
     pub fn name_streams(&mut self, operand: Operand, name: &str) {
-        let Entry::Program { start, length, .. } = operand.0 else { return };
+        let Entry::Program { start, length, .. } = operand.entry else { return };
         let mut seen = BTreeMap::new();
         for instruction in &mut self.instructions[span(start, length)] {
             if let Instruction::Call {
@@ -164,12 +169,17 @@ impl Code {
         }
     }
 
-    /// Where an operand's components are, padded with zeros, if they need no working out.
-    pub fn words(&self, operand: Operand) -> Option<[Word; 4]> {
-        let zero = Word::Constant(0.0);
-        match operand.0 {
-            Entry::Vector(index) => Some(self.vectors[index as usize]),
-            _ => operand.word().map(|word| [word, zero, zero, zero]),
+    /// An operand's components, padded with zeros, if each is a constant or a word of state.
+    pub fn components(&self, operand: Operand) -> Option<[Operand; 4]> {
+        let zero = Operand::constant(0.0);
+        let component = |word| match word {
+            Word::Constant(value) => Entry::Constant(value).into(),
+            Word::Global(address) => Entry::Global(address).into(),
+        };
+        match operand.entry {
+            Entry::Vector(index) => Some(self.vectors[index as usize].map(component)),
+            Entry::Constant(_) | Entry::Global(_) => Some([operand, zero, zero, zero]),
+            _ => None,
         }
     }
 
@@ -180,7 +190,7 @@ impl Code {
 
     /// The operand for people to read, on one line.
     pub fn disassemble(&self, operand: Operand) -> String {
-        match operand.0 {
+        match operand.entry {
             Entry::Constant(value) => value.to_string(),
             Entry::Global(address) => Source::Global(address).to_string(),
             Entry::Shortcut(index) => {

@@ -13,6 +13,12 @@ pub fn finite(x: f64) -> f64 {
     if is_zero_or_normal & (size(x) <= size(f32::MAX.into())) { x } else { mended(x) }
 }
 
+/// A word of state, or the nearest value that is finite.
+#[inline(always)]
+pub fn finite_word(x: f32) -> f32 {
+    if x.is_finite() { x } else { mended(x.into()) as f32 }
+}
+
 #[cold]
 #[inline(never)]
 fn mended(x: f64) -> f64 {

@@ -23,7 +23,7 @@ mod tests;
 mod tree;
 
 pub use check::Names;
-pub use code::{Code, Operand, Word};
+pub use code::{Code, Operand};
 pub(crate) use math::euler;
 pub use parse::{RESERVED, is_identifier};
 pub use run::Env;

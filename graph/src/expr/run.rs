@@ -2,7 +2,7 @@
 
 use super::code::{Code, Entry, Instruction, Operand, Shortcut, Source, Word, span, state_words};
 use super::filters::{Filter, Role, Step};
-use super::math::finite;
+use super::math::{finite, finite_word};
 use super::signature::Body;
 use crate::decide::state::word;
 
@@ -31,31 +31,33 @@ pub struct Env<'a> {
 impl Code {
     /// The value of one operation on a word of state, which needs no [`Env`].
     #[inline(always)]
-    pub fn shortcut(&self, operand: Operand, state: &[u32]) -> Option<f32> {
-        let Entry::Shortcut(index) = operand.0 else { return None };
+    pub fn shortcut(&self, operand: &Operand, state: &[u32]) -> Option<f32> {
+        let Entry::Shortcut(index) = operand.entry else { return None };
         let Shortcut { function, address, right } = &self.shortcuts[index as usize];
+        // Whatever bits the words hold, the result is made finite.
+        let read = |address| f64::from(f32::from_bits(word(state, address)));
         let right = match *right {
             Source::Constant(value) => value,
-            Source::Global(address) => Word::Global(address).finite(state).into(),
+            Source::Global(address) => read(address),
             _ => unreachable!("a shortcut reads nothing else"),
         };
-        Some(function.binary(Word::Global(*address).finite(state).into(), right) as f32)
+        Some(function.binary(read(*address), right) as f32)
     }
 
     /// The components of a vector that needs no instructions, padded with zeros.
     #[inline(always)]
     pub fn plain_vector(&self, operand: Operand, state: &[u32]) -> Option<[f32; 4]> {
-        let Entry::Vector(index) = operand.0 else { return None };
+        let Entry::Vector(index) = operand.entry else { return None };
         let [x, y, z, w] = self.vectors[index as usize];
         Some([x.finite(state), y.finite(state), z.finite(state), w.finite(state)])
     }
 
     /// The value of a bool, int or float.
     pub fn scalar(&self, operand: Operand, env: &mut Env) -> f32 {
-        match operand.0 {
+        match operand.entry {
             Entry::Constant(value) => value,
             Entry::Global(address) => Word::Global(address).finite(env.state),
-            Entry::Shortcut(_) => self.shortcut(operand, env.state).unwrap_or_default(),
+            Entry::Shortcut(_) => self.shortcut(&operand, env.state).unwrap_or_default(),
             Entry::Vector(index) => self.vectors[index as usize][0].finite(env.state),
             Entry::Program { start, length, .. } => {
                 env.run(&self.instructions[span(start, length)]);
@@ -66,7 +68,7 @@ impl Code {
 
     /// The components of a value of any type, padded with zeros.
     pub fn vector(&self, operand: Operand, env: &mut Env) -> [f32; 4] {
-        let Entry::Program { start, length, width } = operand.0 else {
+        let Entry::Program { start, length, width } = operand.entry else {
             return self.plain_vector(operand, env.state).unwrap_or_else(|| [self.scalar(operand, env), 0.0, 0.0, 0.0]);
         };
         env.run(&self.instructions[span(start, length)]);
@@ -75,21 +77,12 @@ impl Code {
 }
 
 impl Word {
-    /// Its value, whatever bits the state holds.
-    #[inline(always)]
-    pub fn raw(self, state: &[u32]) -> f32 {
-        match self {
-            Self::Constant(value) => value,
-            Self::Global(address) => f32::from_bits(word(state, address)),
-        }
-    }
-
     /// Its value, or the nearest that is finite.
     #[inline(always)]
-    pub fn finite(self, state: &[u32]) -> f32 {
-        match (self, self.raw(state)) {
-            (Self::Global(_), value) if !value.is_finite() => finite(value.into()) as f32,
-            (_, value) => value,
+    fn finite(self, state: &[u32]) -> f32 {
+        match self {
+            Self::Constant(value) => value,
+            Self::Global(address) => finite_word(f32::from_bits(word(state, address))),
         }
     }
 }

@@ -119,7 +119,7 @@ impl Behavior for Blend1dNode {
 
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
         // `settle` below makes a weight of any number.
-        let mut x = step.raw_scalar(self.x, node.site(visit));
+        let mut x = step.raw_scalar(&self.x, node.site(visit));
         if self.wrap > 0.0 {
             x = self.wrapped(x);
         }

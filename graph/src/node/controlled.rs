@@ -52,6 +52,25 @@ impl Controlled {
         Ok(())
     }
 
+    /// Every step starts here, with a visit that is a constant.
+    #[inline(always)]
+    pub(crate) fn step_inline(&self, step: &mut Step, site: Site, visit: &Visit) {
+        step.fold(&self.source, visit, &[]);
+        if let Some(instruction) = self.inertialize {
+            step.write_inertialize(instruction);
+        }
+        for Stage { control, plain } in &self.stages {
+            match plain {
+                Some((weight, stencil)) if visit.posed() => {
+                    if let Some(strength) = step.some_weight(weight, site) {
+                        stencil.write(step, strength);
+                    }
+                }
+                _ => control.step(step, site, visit.posed()),
+            }
+        }
+    }
+
     /// Ends the program.
     pub(crate) fn emit_last(&mut self, cx: &mut Lowerer) -> Result<()> {
         let inertializes = cx.tree.layout.inertia.is_some();
@@ -79,22 +98,9 @@ impl Behavior for Controlled {
         Ok(self.stages.iter().fold(needs, |needs, stage| needs + stage.control.needs()))
     }
 
+    #[inline(never)]
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
-        step.fold(&self.source, visit, &[]);
-        if let Some(instruction) = self.inertialize {
-            step.write_inertialize(instruction);
-        }
-        let site = node.site(visit);
-        for Stage { control, plain } in &self.stages {
-            match plain {
-                Some((weight, stencil)) if visit.posed() => {
-                    if let Some(strength) = step.some_weight(*weight, site) {
-                        stencil.write(step, strength);
-                    }
-                }
-                _ => control.step(step, site, visit.posed()),
-            }
-        }
+        self.step_inline(step, node.site(visit), visit);
     }
 
     fn describe(&self, out: &mut Description) {

@@ -215,7 +215,7 @@ impl Overlay {
     #[inline(always)]
     fn step_lone(&self, step: &mut Step, visit: &Visit, weight: f32) -> bool {
         let Some((lone, instruction)) = &self.lone else { return false };
-        step.fold_lone(lone, *instruction, visit, &[weight])
+        step.layer_lone(lone, *instruction, visit, weight)
     }
 
     /// Takes the visit to the whole node, of which it has `weight` and takes nothing from the others.
@@ -278,7 +278,7 @@ impl Behavior for LayersNode {
         }
         step.fold(&self.base, visit, &[]);
         for overlay in &self.overlays {
-            if let Some(weight) = step.some_weight(overlay.weight, node.site(visit))
+            if let Some(weight) = step.some_weight(&overlay.weight, node.site(visit))
                 && !overlay.step_lone(step, visit, weight)
             {
                 overlay.step_beside(step, visit, weight);

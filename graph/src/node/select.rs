@@ -93,8 +93,9 @@ pub(crate) struct SelectNode {
 
 impl SelectNode {
     #[inline(never)]
-    fn step_fading(&self, step: &mut Step, node: &Node, visit: &Visit, wanted: u32, was_active: bool) {
+    fn step_fading(&self, step: &mut Step, node: &Node, visit: &Visit, index: f32, was_active: bool) {
         let site = node.site(visit);
+        let wanted = if (0.0..node.children.len() as f32).contains(&index) { index as u32 } else { 0 };
         let current = self.fade.open(step.state, site.base).target();
         if current.is_none() || !step.frozen && current != Some(wanted) {
             let blend =
@@ -136,13 +137,10 @@ impl Behavior for SelectNode {
 
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
         let site = node.site(visit);
-        let wanted = step.raw_scalar(self.index, site);
-        let wanted = if (0.0..node.children.len() as u32 as f32).contains(&wanted) { wanted as u32 } else { 0 };
-        let was_active = step.was_active(site.base + self.stamp);
-        if self.fade.settled(step.state, site.base) == Some(wanted) {
-            step.visit(node.children[wanted as usize], visit);
-        } else {
-            self.step_fading(step, node, visit, wanted, was_active);
+        let (index, was_active) = (step.raw_scalar(&self.index, site), step.was_active(site.base + self.stamp));
+        match self.fade.settled(step.state, site.base) {
+            Some(child) if child as f32 == index => step.visit(node.children[child as usize], visit),
+            _ => self.step_fading(step, node, visit, index, was_active),
         }
     }
 

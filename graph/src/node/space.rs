@@ -82,7 +82,7 @@ impl Space {
         let run = Run { address, speed, mode: self.mode, marks, probe: visit.probe, weight };
         let Some(phase) = step.run_directly(run) else { return false };
         for (&Direct { clip, .. }, weight) in clips {
-            if weight >= NEGLIGIBLE && visit.share * weight >= FAINT {
+            if visit.share * weight >= FAINT {
                 step.write_term(Term { clip, phase: phase.0, weight: visit.share * weight });
             }
         }

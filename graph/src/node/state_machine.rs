@@ -4,10 +4,11 @@ use super::DEFAULT_BLEND;
 use super::prelude::*;
 use crate::NameId;
 use crate::decide::probe::{Progress, Purpose};
-use crate::decide::stage::Stage;
+use crate::decide::stage::{Actor, Stage};
 use crate::decide::state::Wide;
 use crate::decide::walk::INSTANT;
 use crate::decide::{Command, EventKind, EventRecord};
+use crate::expr::Code;
 use crate::model::{Ease, OneOrMany};
 use throng_core::asset::find;
 
@@ -114,7 +115,7 @@ impl StateMachine {
         let priority = |&index: &u32| std::cmp::Reverse(self.transitions[index as usize].priority);
         ways_out.iter_mut().for_each(|ways| ways.sort_by_key(priority));
         Ok(Kind::StateMachine(MachineNode {
-            exits: ways_out.iter().map(|ways| Exits::new(ways.iter().map(|&way| &edges[way as usize]))).collect(),
+            lookouts: ways_out.iter().map(|ways| Lookout::new(&cx.tree.code, ways, &edges)).collect(),
             names: self.states.keys().map(|name| cx.intern(name)).collect(),
             initial: self.initial.as_ref().map_or(Ok(0), |name| state(cx, "initial", name))?,
             edges,
@@ -138,22 +139,30 @@ struct Edge {
     locks: bool,
 }
 
-/// How a state waits for its clip.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-struct Exits {
-    /// Some way out of it has an `exit`.
-    any: bool,
+/// What a state has to keep an eye on.
+#[derive(Clone, Debug, PartialEq)]
+struct Lookout {
+    /// The conditions of its ways out, if it stays while all are false, and reading them changes nothing.
+    conditions: Option<Vec<Operand>>,
+    /// Some way out has an `exit`.
+    has_exit: bool,
     /// The last whole lap after which it may be left without a fade, or 0.
     last_cut: f32,
 }
 
-impl Exits {
-    fn new<'a>(ways: impl Iterator<Item = &'a Edge>) -> Self {
-        ways.filter(|edge| edge.exit > 0.0).fold(Self::default(), |Self { last_cut, .. }, edge| {
-            let fades = !edge.inertial && edge.blend.as_constant().is_some_and(|seconds| seconds > INSTANT);
-            let cuts = !fades && edge.exit.fract() == 0.0;
-            Self { any: true, last_cut: if cuts { last_cut.max(edge.exit) } else { last_cut } }
-        })
+impl Lookout {
+    fn new(code: &Code, ways: &[u32], edges: &[Edge]) -> Self {
+        let ways = || ways.iter().map(|&way| &edges[way as usize]);
+        let condition = |edge: &Edge| {
+            edge.when.filter(|&when| edge.after.is_none() && edge.exit <= 0.0 && code.filters(when).next().is_none())
+        };
+        let fades = |edge: &Edge| !edge.inertial && edge.blend.as_constant().is_some_and(|seconds| seconds > INSTANT);
+        let cuts = ways().filter(|edge| !fades(edge) && edge.exit.fract() == 0.0);
+        Self {
+            conditions: ways().map(condition).collect(),
+            has_exit: ways().any(|edge| edge.exit > 0.0),
+            last_cut: cuts.map(|edge| edge.exit).fold(0.0, f32::max),
+        }
     }
 }
 
@@ -176,7 +185,7 @@ pub(crate) struct MachineNode {
     edges: Vec<Edge>,
     /// For each state, the edges to try, in order.
     ways_out: Vec<Vec<u32>>,
-    exits: Vec<Exits>,
+    lookouts: Vec<Lookout>,
     own: usize,
     stamp: usize,
     stage: Stage,
@@ -202,6 +211,42 @@ impl MachineNode {
         }
         self.stage.enter(step.state, base, to, seconds, ease);
         *view(step.state, base + self.own) = InState::zeroed();
+    }
+
+    /// The current state, if it has all the weight and nothing can change that in this step, as in most.
+    #[inline(always)]
+    fn stays(&self, step: &mut Step, site: Site) -> Option<Actor> {
+        let actor = Actor::of(self.stage.fade.settled(step.state, site.base)?);
+        for condition in self.lookouts[actor.child].conditions.as_ref()? {
+            if step.raw_scalar(condition, site).to_bits() << 1 != 0 {
+                return None;
+            }
+        }
+        let InState { seconds, locked_for, .. } = *self.own(step, site);
+        (seconds.get() >= locked_for.into() && !step.tracing).then_some(actor)
+    }
+
+    #[inline(never)]
+    fn step_in_full(&self, step: &mut Step, node: &Node, visit: &Visit) {
+        let mut site = node.site(visit);
+        // Nobody has seen the pose that a machine had when it lost its weight, so there is nothing to fade from.
+        let was_started = *view::<u32>(step.state, site.base + self.stamp) != 0;
+        site.snap |= !step.was_active(site.base + self.stamp) && was_started;
+        let mut current = self.stage.current(step.state, site.base).map(|actor| actor.child).unwrap_or_else(|| {
+            self.enter(step, node, visit, self.initial, 0.0, Ease::Linear);
+            self.initial
+        });
+        if !step.frozen
+            && let Some(edge) = self.choose(step, site, current)
+        {
+            self.take(step, (node, site), visit, edge);
+            current = edge.to;
+        }
+        let (dt, lookout, own) = (step.dt, &self.lookouts[current], self.own(step, site));
+        own.seconds = Wide::new(own.seconds.get() + dt);
+        let purpose = if own.played < lookout.last_cut { Purpose::ListenForEnd } else { Purpose::Listen };
+        let probe = if lookout.has_exit | step.tracing { step.probe(node, visit, purpose) } else { visit.probe };
+        self.stage.visit(step, (node, site), visit, probe, |_, visit| visit);
     }
 
     /// The first edge out of a state that is allowed. Asks for a step to end when a later one's time comes.
@@ -265,25 +310,12 @@ impl Behavior for MachineNode {
     }
 
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
-        let mut site = node.site(visit);
-        // Nobody has seen the pose that a machine had when it lost its weight, so there is nothing to fade from.
-        let was_started = *view::<u32>(step.state, site.base + self.stamp) != 0;
-        site.snap |= !step.was_active(site.base + self.stamp) && was_started;
-        let mut current = self.stage.current(step.state, site.base).map(|actor| actor.child).unwrap_or_else(|| {
-            self.enter(step, node, visit, self.initial, 0.0, Ease::Linear);
-            self.initial
-        });
-        if !step.frozen
-            && let Some(edge) = self.choose(step, site, current)
-        {
-            self.take(step, (node, site), visit, edge);
-            current = edge.to;
-        }
-        let (dt, exits, own) = (step.dt, self.exits[current], self.own(step, site));
+        let site = node.site(visit);
+        let Some(actor) = self.stays(step, site) else { return self.step_in_full(step, node, visit) };
+        let (dt, own) = (step.dt, self.own(step, site));
         own.seconds = Wide::new(own.seconds.get() + dt);
-        let purpose = if own.played < exits.last_cut { Purpose::ListenForEnd } else { Purpose::Listen };
-        let probe = if exits.any | step.tracing { step.probe(node, visit, purpose) } else { visit.probe };
-        self.stage.visit(step, (node, site), visit, probe, |_, visit| visit);
+        *view(step.state, site.base + self.stamp) = step.count;
+        step.visit(node.children[actor.child], &Visit { frame: self.stage.frame(site.base, actor) as u32, ..*visit });
     }
 
     fn hear(&self, step: &mut Step, base: usize, progress: Option<Progress>) {

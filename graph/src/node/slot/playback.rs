@@ -3,7 +3,6 @@
 use super::state::{Channel, Request};
 use super::{EndEvent, SlotNode};
 use crate::decide::EventKind;
-use crate::decide::state::stretch;
 use crate::decide::walk::INSTANT;
 use crate::node::prelude::*;
 
@@ -112,19 +111,21 @@ impl SlotNode {
     ///
     /// Before the walk these are what commands have ended. `after_tick`, an end follows its clip's own last events.
     pub(crate) fn report_ends(&self, step: &mut Step, after_tick: bool) {
-        let channels = bytemuck::cast_slice(stretch(step.state, self.channels, self.channels() * words::<Channel>()));
-        let owes = |bits: u32, channel: &Channel| bits << 1 | u32::from(channel.request.has(Request::OWES_END));
-        let mut owing = channels.iter().rev().fold(0, owes);
-        while owing != 0 {
-            let channel = owing.trailing_zeros();
-            owing &= owing - 1;
-            let (left, fade) = (self.seconds(step, channel).1, self.fade(step.state));
-            let left = left.min(fade.seconds_left_to(channel));
-            if left <= INSTANT {
-                self.finish(step, channel, EventKind::Ended, if after_tick { step.dt as f32 } else { 0.0 });
-            } else if after_tick {
-                step.due_in(left);
+        for channel in 0..self.channels() as u32 {
+            if self.channel(step.state, channel).request.has(Request::OWES_END) {
+                self.report_end(step, channel, after_tick);
             }
+        }
+    }
+
+    #[inline(never)]
+    fn report_end(&self, step: &mut Step, channel: u32, after_tick: bool) {
+        let (left, fade) = (self.seconds(step, channel).1, self.fade(step.state));
+        let left = left.min(fade.seconds_left_to(channel));
+        if left <= INSTANT {
+            self.finish(step, channel, EventKind::Ended, if after_tick { step.dt as f32 } else { 0.0 });
+        } else if after_tick {
+            step.due_in(left);
         }
     }
 
