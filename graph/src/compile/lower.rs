@@ -4,15 +4,13 @@
 //! free, so a graph needs only as many as its deepest nest of poses. On the way back up, each node says how much of
 //! the tape it can need at once, counting only the children that can be active together.
 
-use super::library::{Form, MarkKind, Playable, Treatment};
+use super::library::{Form, Playable, Treatment};
 use super::needs::Needs;
 use super::tree::{Clocking, Tree};
 use crate::Compiled;
 use crate::decide::clock::{ClockPlace, ClockState};
-use crate::decide::events::{MAX_OPEN, Open};
 use crate::decide::fold::{self, Fold};
 use crate::decide::probe::Watch;
-use crate::decide::root_motion;
 use crate::decide::stage::Stage;
 use crate::decide::state::words;
 use crate::node::shared::Shared;
@@ -82,11 +80,8 @@ pub(super) fn lower(tree: Tree, asset: &Asset) -> Result<Compiled> {
         shared.push(Shared { fold, stamp, end: cx.next_word });
         needs = needs + own;
     }
-    // The last controls come after everything, shared nodes included.
     let output_place = cx.tree.drafts[output.node.index()].place.clone();
-    cx.finish_controls(output.node)
-        .and_then(|()| cx.finish(output, shared, needs))
-        .map_err(|error| output_place.locate(error))
+    cx.assemble(output, shared, needs).map_err(|error| output_place.locate(error))
 }
 
 impl Lowerer<'_> {
@@ -155,7 +150,7 @@ impl Lowerer<'_> {
         self.tree.watches.iter().any(is_it)
     }
 
-    fn check_size(&self, needs: Needs) -> Result<Needs> {
+    pub(super) fn check_size(&self, needs: Needs) -> Result<Needs> {
         if needs.visits > MAX_VISITS {
             return Err(Error::limit(format!(
                 "over {MAX_VISITS} nodes could be active at once; nest less, or use fewer `channels`"
@@ -229,89 +224,5 @@ impl Lowerer<'_> {
             Fold { node, form },
             Needs { tape: tape + clips * per_clip + (clips + poses) * per_input, visits, ..Needs::default() },
         ))
-    }
-
-    fn finish_controls(&mut self, output: NodeId) -> Result<()> {
-        let mut kind = std::mem::take(&mut self.tree.drafts[output.index()].node.kind);
-        let emitted = if let Kind::Controlled(controlled) = &mut kind { controlled.emit_last(self) } else { Ok(()) };
-        self.tree.drafts[output.index()].node.kind = kind;
-        emitted
-    }
-
-    fn finish(mut self, output: Fold, shared: Vec<Shared>, needs: Needs) -> Result<Compiled> {
-        let is_ranged = |mark: &&super::library::Mark| mark.kind == MarkKind::End;
-        let most_ranged =
-            self.library.iter().map(|clip| clip.marks.iter().filter(is_ranged).count()).max().unwrap_or(0);
-        // Twice, since what a step opens is listed before what it has left is closed.
-        let open = (2 * needs.visits * (most_ranged + self.notifying.min(1))).min(MAX_OPEN);
-        let mut layout = std::mem::take(&mut self.tree.layout);
-        layout.open_events = (self.allocate(open * words::<Open>()), open);
-        if self.library.iter().any(|clip| clip.root.is_some()) {
-            layout.root_motion = Some(self.allocate(words::<root_motion::Stored>()));
-        }
-        self.check_size(needs)?;
-        (layout.tape, layout.words) = (self.allocate(1 + needs.tape), self.next_word);
-
-        let Tree {
-            drafts,
-            code,
-            variables,
-            assignments,
-            emitters,
-            watches,
-            joint_reads,
-            attachments,
-            groups,
-            names,
-            sets,
-            warnings,
-            ..
-        } = self.tree;
-        self.builder.read_back(joint_reads.iter().flat_map(|read| read.joints()));
-        attachments.emit(&mut self.builder);
-        layout.levels.iter().for_each(|levels| levels.emit(&mut self.builder));
-        let nodes: Vec<_> = drafts.into_iter().map(|draft| draft.node).collect();
-        let slots: Vec<NodeId> =
-            nodes.iter().filter(|node| node.is_used && node.slot().is_some()).map(|node| node.id).collect();
-        let lists = [
-            assignments.len(),
-            emitters.len(),
-            watches.len(),
-            shared.len(),
-            layout.triggers.len(),
-            layout.strengths.len(),
-            open,
-        ];
-        Ok(Compiled {
-            has_services: self.has_deadlines
-                || layout.sets.or(layout.inertia).is_some()
-                || lists.iter().any(|&length| length > 0),
-            has_deadlines: self.has_deadlines,
-            has_clip_events: self.notifying > 0 || self.library.iter().any(|clip| !clip.marks.is_empty()),
-            // Slots keep time even while nothing visits them.
-            max_visits: needs.visits
-                + slots.iter().filter_map(|id| nodes[id.index()].slot()).map(|slot| slot.channels()).sum::<usize>(),
-            program: self.builder.finish()?,
-            asset: self.asset.without_packed_keys(),
-            library: self.library,
-            template: Vec::new(),
-            outline: Default::default(),
-            nodes,
-            output,
-            code,
-            variables,
-            assignments,
-            emitters,
-            watches,
-            joint_reads,
-            attachments,
-            slots,
-            shared,
-            groups,
-            names,
-            sets,
-            warnings,
-            layout,
-        })
     }
 }

@@ -7,10 +7,12 @@
 //! | share | `tree.rs` | gives each node that is used twice a place of its own |
 //! | outline | `outline.rs` | keeps the structure as it was written, for tools |
 //! | lower | `lower.rs`, `library.rs` | folds blends, lays out state, allocates registers, emits instructions |
+//! | assemble | `assemble.rs` | adds the last controls and the rest of the state |
 //! | link | core's `Builder` | drops constant channels, bakes clips, verifies |
 
 mod aim_profiles;
 mod annotate;
+mod assemble;
 mod chains;
 pub(crate) mod clip_names;
 mod controls;
