@@ -146,6 +146,11 @@ impl Graph {
         Ok(Name(self.id, self.compiled.find_name(text)?))
     }
 
+    /// The names of all clips, events and states that the graph uses. The first is the empty name.
+    pub fn names(&self) -> impl Iterator<Item = Name> {
+        self.compiled.names().map(|name| Name(self.id, name))
+    }
+
     /// The text of a name.
     pub fn text(&self, name: Name) -> Result<&str> {
         Ok(self.compiled.name(self.id.accept(name.0, name.1)?))

@@ -65,6 +65,11 @@ impl Graph {
 
     /// The sweep of this name.
     pub fn sweep(&self, name: &str) -> Result<Sweep> {
-        Ok(Sweep(self.id, find("sweep", name, self.compiled.sweep_names())?))
+        Ok(Sweep(self.id, find("sweep", name, self.sweep_names())?))
+    }
+
+    /// The names of the sweeps.
+    pub fn sweep_names(&self) -> impl Iterator<Item = &str> + Clone {
+        self.compiled.sweep_names()
     }
 }

@@ -180,6 +180,11 @@ impl Compiled {
         self.template = state;
     }
 
+    /// Every name, from the empty one on.
+    pub fn names(&self) -> impl Iterator<Item = NameId> {
+        (0..self.names.len() as u32).map(NameId)
+    }
+
     /// The text of a name.
     pub fn name(&self, name: NameId) -> &str {
         self.names.get_index(name.0 as usize).map_or("", String::as_str)

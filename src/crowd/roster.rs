@@ -1,11 +1,14 @@
 //! Which places hold a character, and ids that go stale.
 
 use crate::{Error, ErrorKind, Result};
+use bytemuck::{Pod, Zeroable};
 
 /// A character of one crowd. It is never valid again once the character is despawned.
 ///
-/// Crowds that spawn and despawn alike give equal ids, so a replica knows its characters by the server's.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// Crowds that spawn and despawn alike give equal ids, so a replica knows its characters by the server's. It is plain
+/// bytes, its place and then a generation, so a host can keep it anywhere. All zeros is no character.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
+#[repr(C)]
 pub struct CharacterId {
     index: u32,
     generation: u32,
@@ -71,7 +74,8 @@ impl Roster {
 
     #[inline]
     pub(super) fn index(&self, id: CharacterId) -> Result<usize> {
-        if self.generations.get(id.index()) == Some(&id.generation) { Ok(id.index()) } else { Err(stale(id)) }
+        let is_alive = id.generation & 1 == 1 && self.generations.get(id.index()) == Some(&id.generation);
+        if is_alive { Ok(id.index()) } else { Err(stale(id)) }
     }
 
     pub(super) fn living(&self) -> impl Iterator<Item = CharacterId> + Clone {

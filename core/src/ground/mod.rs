@@ -23,7 +23,8 @@ pub struct Ray {
     /// The joint that it is for, as an index into the skeleton, or `usize::MAX` if an expression asks.
     pub joint: usize,
     /// Which of the program's probes, or of the graph's sensors, waits for the answer, if it was listed.
-    probe: usize,
+    #[doc(hidden)]
+    pub probe: usize,
 }
 
 impl Ray {
