@@ -131,7 +131,7 @@ impl<'a> Builder<'a> {
         Program {
             transposition: instructions.iter().position(|i| *i == Instruction::Transpose).unwrap_or(instructions.len()),
             operands: instructions.iter().map(|instruction| instruction.operands() as u8).collect(),
-            registers: registers.flatten().max().map_or(1, |last| usize::from(last.0) + 1),
+            registers: registers.map(|used| used.map_or(1, |used| usize::from(used.0) + 1)).fold(1, usize::max),
             clips,
             masks: self.masks.iter().map(|mask| BakedMask::new(mask, &channels)).collect(),
             skins: skins.map(|skin| Walk::skin(skeleton, &channels, skin)).collect(),

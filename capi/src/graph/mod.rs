@@ -1,0 +1,142 @@
+//! Loading graphs, and the tables behind their handles.
+
+mod info;
+
+use crate::asset::ThrongAsset;
+use crate::bytes::{self, ThrongBytes};
+use crate::lent::Lent;
+use crate::pointers::{Text, array, create, put, required};
+use crate::status::{Result, ThrongStatus, guard};
+use crate::value::Typed;
+use indexmap::IndexSet;
+use info::ThrongGraphInfo;
+use std::ffi::c_void;
+use std::mem::MaybeUninit;
+use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Arc, OnceLock};
+use throng::model::GraphDef;
+use throng::{AnimationSet, Graph, Name, Node, Socket, Source, Sweep};
+
+/// A graph that is checked against its asset and ready to run. It never changes.
+#[derive(Clone)]
+pub struct ThrongGraph(pub(crate) Arc<Tables>);
+
+/// A graph, and what each of its handles stands for.
+pub struct Tables {
+    /// Tells it from all others in the process. It is never 0.
+    pub id: u32,
+    pub graph: Graph,
+    pub parameters: Vec<Typed>,
+    pub nodes: IndexSet<Node>,
+    pub names: IndexSet<Name>,
+    pub sets: IndexSet<AnimationSet>,
+    pub sockets: IndexSet<Socket>,
+    pub sweeps: IndexSet<Sweep>,
+    asset: ThrongAsset,
+    info: OnceLock<(ThrongGraphInfo, Lent)>,
+}
+
+// SAFETY: its raw pointers are those of the descriptions, which point into it and are only read.
+unsafe impl Send for Tables {}
+// SAFETY: as above.
+unsafe impl Sync for Tables {}
+
+impl ThrongGraph {
+    pub(crate) fn new(graph: Graph) -> Result<Self> {
+        static COUNT: AtomicU32 = AtomicU32::new(1);
+        let typed = |variable: throng::Variable| Typed::new(&graph, variable.name, variable.kind);
+        Ok(Self(Arc::new(Tables {
+            id: COUNT.fetch_add(1, Ordering::Relaxed),
+            parameters: graph.variables().map(typed).collect::<throng::Result<_>>()?,
+            nodes: graph.nodes().collect(),
+            names: graph.names().collect(),
+            sets: graph.set_names().map(|name| graph.set(name)).collect::<throng::Result<_>>()?,
+            sockets: graph.sockets().map(|info| info.socket).collect(),
+            sweeps: graph.sweep_names().map(|name| graph.sweep(name)).collect::<throng::Result<_>>()?,
+            asset: ThrongAsset::new(graph.asset().clone(), graph.warnings().to_vec()),
+            info: OnceLock::new(),
+            graph,
+        })))
+    }
+}
+
+/// Reads a pack or, with the importers, a graph file and the files that it names, and compiles it.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_graph_load(
+    path: Text,
+    graph: Option<&mut MaybeUninit<Option<Box<ThrongGraph>>>>,
+) -> ThrongStatus {
+    create(graph, "graph", || ThrongGraph::new(Graph::load(path.path()?)?))
+}
+
+/// Compiles a graph file against an asset of yours, in place of the one that the file names.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_graph_load_with_asset(
+    path: Text,
+    asset: Option<&ThrongAsset>,
+    graph: Option<&mut MaybeUninit<Option<Box<ThrongGraph>>>>,
+) -> ThrongStatus {
+    create(graph, "graph", || compile(GraphDef::read(path.path()?)?, asset))
+}
+
+/// Compiles the text of a graph file, in TOML or JSON, against an asset. Paths in it start from the working directory.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_graph_from_text(
+    text: Text,
+    asset: Option<&ThrongAsset>,
+    graph: Option<&mut MaybeUninit<Option<Box<ThrongGraph>>>>,
+) -> ThrongStatus {
+    create(graph, "graph", || compile(GraphDef::parse(text.read("text")?)?, asset))
+}
+
+fn compile(definition: GraphDef, asset: Option<&ThrongAsset>) -> Result<ThrongGraph> {
+    ThrongGraph::new(Source::new(definition, required(asset, "asset")?.asset.clone())?.compile()?)
+}
+
+/// Compiles a pack that is in memory, at any address.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn throng_graph_from_pack(
+    data: *const c_void,
+    size: usize,
+    graph: Option<&mut MaybeUninit<Option<Box<ThrongGraph>>>>,
+) -> ThrongStatus {
+    // SAFETY: the contract for arrays.
+    create(graph, "graph", || ThrongGraph::new(Graph::from_pack(unsafe { array(data.cast(), size, "data") }?)?))
+}
+
+/// Destroys a graph. Crowds that run it keep it, and its handles, alive.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_graph_destroy(graph: Option<Box<ThrongGraph>>) {
+    drop(graph);
+}
+
+/// Lends a description, until the graph is destroyed and no crowd runs it.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_graph_info(
+    graph: Option<&ThrongGraph>,
+    info: Option<&mut MaybeUninit<*const ThrongGraphInfo>>,
+) -> ThrongStatus {
+    guard(|| {
+        let tables = &required(graph, "graph")?.0;
+        put(info, "info", || Ok(&raw const tables.info.get_or_init(|| info::describe(tables)).0))
+    })
+}
+
+/// The table of nodes and the pose bytecode, as text for people. Its form may change in any release.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_graph_disassemble(
+    graph: Option<&ThrongGraph>,
+    text: Option<&mut ThrongBytes>,
+) -> ThrongStatus {
+    guard(|| bytes::replace(text, "text", required(graph, "graph")?.0.graph.disassemble()))
+}
+
+/// The graph's structure as its author wrote it, as JSON, for tools that draw it: nodes with their inputs, children,
+/// transitions and controls.
+#[unsafe(no_mangle)]
+pub extern "C" fn throng_graph_outline(graph: Option<&ThrongGraph>, json: Option<&mut ThrongBytes>) -> ThrongStatus {
+    guard(|| {
+        let text = serde_json::to_string(&required(graph, "graph")?.0.graph.outline());
+        bytes::replace(json, "json", text.expect("an outline's keys are text"))
+    })
+}

@@ -1,0 +1,39 @@
+//! The memory behind lists and text that are lent to C.
+
+use crate::pointers::Text;
+use std::any::Any;
+use std::ffi::CString;
+
+/// A zero would end the text early, so it becomes the replacement character.
+pub fn c_string(text: &str) -> CString {
+    CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
+}
+
+/// Keeps things at fixed addresses until it is dropped.
+#[derive(Default)]
+pub struct Lent(Vec<Box<dyn Any>>);
+
+impl Lent {
+    pub fn text(&mut self, text: &str) -> Text {
+        let text = c_string(text);
+        let lent = Text::of(&text);
+        self.0.push(Box::new(text));
+        lent
+    }
+
+    /// A list with an entry for each item, which may lend more in turn.
+    pub fn list<T, U: 'static>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        mut entry: impl FnMut(&mut Self, T) -> U,
+    ) -> (*const U, usize) {
+        let list: Vec<U> = items.into_iter().map(|item| entry(self, item)).collect();
+        let lent = (list.as_ptr(), list.len());
+        self.0.push(Box::new(list));
+        lent
+    }
+
+    pub fn texts(&mut self, texts: impl IntoIterator<Item = impl AsRef<str>>) -> (*const Text, usize) {
+        self.list(texts, |lent, text| lent.text(text.as_ref()))
+    }
+}

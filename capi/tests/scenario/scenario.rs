@@ -1,0 +1,45 @@
+//! Plays a scenario through the Rust API and prints a hash a frame. `scenario.c` must print the same.
+
+use std::sync::Arc;
+use throng::{Crowd, Graph, GroundPlane, Play, Result};
+
+/// FNV-1a.
+fn mix(hash: &mut u64, bytes: &[u8]) {
+    *hash = bytes.iter().fold(*hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
+}
+
+fn main() -> Result<()> {
+    let graph = Graph::load("capi/tests/scenario/scenario.toml")?;
+    let (speed, look) = (graph.parameter("speed")?, graph.parameter("look")?);
+    let (upper, wave) = (graph.node("upper")?, graph.name("Wave")?);
+    let mut crowd = Crowd::new(&graph);
+    crowd.set_ground(Arc::new(GroundPlane { point: [0.0; 3], normal: [0.25, 1.0, 0.125] }));
+    let mut characters: Vec<_> = (0..37).map(|_| crowd.spawn()).collect();
+
+    for frame in 0..120 {
+        for (index, id) in characters.iter_mut().enumerate() {
+            if (index + frame) % 97 == 0 {
+                crowd.despawn(*id)?;
+                *id = crowd.spawn_seeded(frame as u32);
+            }
+            crowd.set(*id, speed, ((index + frame / 20) % 7) as f32 / 4.0)?;
+            crowd.set(*id, look, [index as f32 - 18.0, 1.5, frame as f32])?;
+            if (index + frame) % 50 == 0 {
+                crowd.play(*id, upper, wave, Play::default().rate(2.0).blend_in(0.125))?;
+            }
+        }
+        crowd.update(1.0 / 60.0)?;
+
+        let mut hash = 0xcbf2_9ce4_8422_2325;
+        for &id in &characters {
+            mix(&mut hash, bytemuck::cast_slice(crowd.skinning(id)?));
+        }
+        for event in crowd.events() {
+            mix(&mut hash, &[event.character().index() as u8, event.kind() as u8]);
+            mix(&mut hash, graph.text(event.name())?.as_bytes());
+            mix(&mut hash, bytemuck::cast_slice(&[event.weight(), event.time()]));
+        }
+        println!("{frame}: {} events, {hash:016x}", crowd.events().len());
+    }
+    Ok(())
+}
