@@ -331,6 +331,27 @@ typedef uint32_t ThrongStep;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
+// What becomes of the characters whose pose has not changed, because their level of detail has skipped them.
+enum ThrongSkipped
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // They are written again, unless the step is for the whole crowd and its own outputs.
+    THRONG_SKIPPED_AUTO,
+    // They are written like the others, so a buffer may hold anything beforehand.
+    THRONG_SKIPPED_WRITE_AGAIN,
+    // Their bytes are left alone. ThrongDetail's `has_new_pose` tells them from the others.
+    THRONG_SKIPPED_LEAVE,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ThrongSkipped ThrongSkipped;
+#else
+typedef uint32_t ThrongSkipped;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
 // What an event reports.
 enum ThrongEventKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
@@ -392,6 +413,25 @@ enum ThrongLineKind
 typedef enum ThrongLineKind ThrongLineKind;
 #else
 typedef uint32_t ThrongLineKind;
+#endif // __STDC_VERSION__ >= 202311L
+#endif // __cplusplus
+
+// What a budget counts.
+enum ThrongSpend
+#if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+  : uint32_t
+#endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
+ {
+    // Characters that are stepped.
+    THRONG_SPEND_STEPS,
+    // As many steps as have lately fitted in this time, with the evaluations that followed them.
+    THRONG_SPEND_MICROSECONDS,
+};
+#ifndef __cplusplus
+#if __STDC_VERSION__ >= 202311L
+typedef enum ThrongSpend ThrongSpend;
+#else
+typedef uint32_t ThrongSpend;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -685,6 +725,8 @@ typedef struct {
     // The names of the sweeps.
     const char *const *sweeps;
     size_t sweep_count;
+    // How many levels of detail it declares.
+    size_t level_count;
     // The bytes that the clips take, in the form that is played.
     size_t clip_bytes;
     // The bytes that each character takes, without its outputs.
@@ -779,6 +821,8 @@ typedef struct {
     const char *backend;
     // The average number of events in one advance that room is made for. An advance with more allocates. Default: 4.
     size_t events_per_character;
+    // Keeps the outputs of the frame before too, for motion vectors.
+    bool keep_previous;
 } ThrongCrowdOptions;
 
 // What a crowd is just now.
@@ -871,6 +915,8 @@ typedef struct {
     // Up to eight, which are written in place of the crowd's own outputs. Default: none.
     const ThrongTarget *targets;
     size_t target_count;
+    // Default: THRONG_SKIPPED_AUTO.
+    ThrongSkipped skipped;
 } ThrongWork;
 
 // One output of a whole crowd.
@@ -995,6 +1041,32 @@ typedef struct {
     const ThrongInstructionCost *instructions;
     size_t instruction_count;
 } ThrongProfile;
+
+// Where a character stands with its level of detail.
+typedef struct {
+    // The level that it has been given.
+    uint32_t level;
+    // What multiplies its claim on a budget.
+    float importance;
+    // The seconds that its next step will make up for. Negative while it is stepped ahead of time.
+    float behind;
+    // Whether it is posed.
+    bool is_visible;
+    // Whether the last advance stepped it.
+    bool was_stepped;
+    // Whether your buffers have been given a new pose of it since the last advance.
+    bool has_new_pose;
+} ThrongDetail;
+
+// A buffer of yours for one output of some characters, in their order and in the output's own form.
+typedef struct {
+    ThrongOutput output;
+    // At any alignment.
+    void *data;
+    size_t data_size;
+    // The bytes from one character's part to the next.
+    size_t stride;
+} ThrongPalette;
 
 // A part of a save that the graph has no place for. What stands in its place starts anew.
 typedef struct {
@@ -1363,6 +1435,7 @@ ThrongStatus throng_crowds_run(ThrongCrowd *const *crowds, const ThrongWork *wor
 //
 // This and the calls below need the output among the crowd's options. What they lend is written anew by each
 // evaluation, and stays where it is until the crowd reserves, spawns, restores, loads, reloads or applies a delta.
+// With `keep_previous`, it is lent only until the next evaluation.
 ThrongStatus throng_crowd_buffer(const ThrongCrowd *crowd, ThrongOutput output, ThrongBuffer *buffer);
 
 // Lends a character's matrices for a skin. Here and below, `count` may be null.
@@ -1475,6 +1548,71 @@ ThrongStatus throng_crowd_answer_rays(ThrongCrowd *crowd, const ThrongRay *rays,
 
 // Answers all the listed rays from a ground, on the calling thread.
 ThrongStatus throng_crowd_cast_rays(ThrongCrowd *crowd, const ThrongGround *ground);
+
+// The last level of detail whose `from` is at most so many metres.
+ThrongStatus throng_graph_level_at(const ThrongGraph *graph, float distance, uint32_t *level);
+
+// Gives a character one of the graph's levels of detail, from its next step on. That is its parameter `lod`, which can
+// also be set as a column.
+ThrongStatus throng_crowd_set_level(ThrongCrowd *crowd, ThrongCharacter character, uint32_t level);
+
+// Shows or hides a character of a graph with levels. That is its parameter `visible`. A hidden one is stepped as its
+// level says, but posed only by calls that list it.
+ThrongStatus throng_crowd_set_visible(ThrongCrowd *crowd, ThrongCharacter character, bool is_visible);
+
+// Multiplies a character's claim on a budget, by a number from 0.001 to 1000. It begins at 1.
+ThrongStatus throng_crowd_set_importance(ThrongCrowd *crowd, ThrongCharacter character, float importance);
+
+// Gives every character the level for its distance from the nearest viewer. Viewers and positions are three floats
+// each, in metres, with a position for each living character in the order of their places.
+ThrongStatus throng_crowd_set_levels_by_distance(ThrongCrowd *crowd,
+                                                 const float *viewers,
+                                                 size_t viewer_count,
+                                                 const float *positions,
+                                                 size_t count);
+
+// Steps a character by the time that it is behind, and has the next advance step it whatever its level and the budget.
+// Triggers and commands do this by themselves.
+ThrongStatus throng_crowd_wake(ThrongCrowd *crowd, ThrongCharacter character);
+
+// Where a character stands with its level of detail.
+ThrongStatus throng_crowd_detail(const ThrongCrowd *crowd, ThrongCharacter character, ThrongDetail *detail);
+
+// As throng_crowd_advance, but of the characters that are due it steps only those with the strongest claims. The others
+// lose no time. `steps` may be null, and is the count that the budget came to, which a replica needs.
+ThrongStatus throng_crowd_advance_within(ThrongCrowd *crowd, float dt, size_t amount, ThrongSpend unit, size_t *steps);
+
+// As throng_crowd_update, with such an advance.
+ThrongStatus throng_crowd_update_within(ThrongCrowd *crowd, float dt, size_t amount, ThrongSpend unit, size_t *steps);
+
+// Writes a palette. If the crowd keeps that output, it is brought up to date and copied, so that a pose that its level
+// has skipped costs only the copy.
+//
+// `is_new` may be null, or gets for each character whether its pose is new since the last frame in which it was
+// written. With THRONG_SKIPPED_LEAVE, the others' bytes are left alone.
+ThrongStatus throng_crowd_palette(ThrongCrowd *crowd,
+                                  const ThrongCharacter *characters,
+                                  size_t count,
+                                  ThrongPalette palette,
+                                  ThrongSkipped skipped,
+                                  bool *is_new);
+
+// Writes a palette of the frame before, for motion vectors. This and the calls below need `keep_previous`, and the
+// output, among the crowd's options.
+ThrongStatus throng_crowd_previous_palette(const ThrongCrowd *crowd,
+                                           const ThrongCharacter *characters,
+                                           size_t count,
+                                           ThrongPalette palette);
+
+// As throng_crowd_buffer, of the frame before.
+ThrongStatus throng_crowd_previous_buffer(const ThrongCrowd *crowd, ThrongOutput output, ThrongBuffer *buffer);
+
+// As throng_crowd_skinning, of the frame before.
+ThrongStatus throng_crowd_previous_skinning(const ThrongCrowd *crowd,
+                                            ThrongCharacter character,
+                                            uint32_t skin,
+                                            const ThrongMatrix **matrices,
+                                            size_t *count);
 
 // The state of the whole crowd, ids included, for rollback. It fits only this graph, in this release.
 ThrongStatus throng_crowd_snapshot(const ThrongCrowd *crowd, ThrongBytes *snapshot);

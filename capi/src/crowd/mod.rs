@@ -16,6 +16,8 @@ mod queries;
 
 mod rays;
 
+mod detail;
+
 mod state;
 
 use crate::allocator::ThrongAllocator;
@@ -71,6 +73,8 @@ pub struct ThrongCrowdOptions {
     pub backend: Text,
     /// The average number of events in one advance that room is made for. An advance with more allocates. Default: 4.
     pub events_per_character: usize,
+    /// Keeps the outputs of the frame before too, for motion vectors.
+    pub keep_previous: bool,
 }
 
 impl Default for ThrongCrowdOptions {
@@ -83,6 +87,7 @@ impl Default for ThrongCrowdOptions {
             allocator: ThrongAllocator::default(),
             backend: Text::NULL,
             events_per_character: 4,
+            keep_previous: false,
         }
     }
 }
@@ -98,8 +103,11 @@ impl ThrongCrowdOptions {
         let (outputs, scheduler) =
             unsafe { (array(self.outputs, self.output_count, "outputs")?, self.scheduler.as_ref()) };
         let outputs = outputs.iter().map(|output| output.read()).collect::<Result<Vec<_>>>()?;
-        let mut options =
-            CrowdOptions::default().threads(1).outputs(outputs).events_per_character(self.events_per_character);
+        let mut options = CrowdOptions::default()
+            .threads(1)
+            .outputs(outputs)
+            .events_per_character(self.events_per_character)
+            .keep_previous(self.keep_previous);
         if let Some(scheduler) = scheduler {
             options = options.scheduler(scheduler.0.clone());
         }

@@ -67,6 +67,12 @@ pub struct ThrongBuffer {
     pub stride: usize,
 }
 
+impl From<(&[u8], usize)> for ThrongBuffer {
+    fn from((bytes, stride): (&[u8], usize)) -> Self {
+        Self { data: bytes.as_ptr(), size: bytes.len(), stride }
+    }
+}
+
 /// The box around the skins' joints, along the axes of model space.
 #[repr(C)]
 pub struct ThrongBounds {
@@ -91,16 +97,14 @@ pub struct ThrongSegment {
 ///
 /// This and the calls below need the output among the crowd's options. What they lend is written anew by each
 /// evaluation, and stays where it is until the crowd reserves, spawns, restores, loads, reloads or applies a delta.
+/// With `keep_previous`, it is lent only until the next evaluation.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_crowd_buffer(
     crowd: Option<&ThrongCrowd>,
     output: ThrongOutput,
     buffer: Option<&mut MaybeUninit<ThrongBuffer>>,
 ) -> ThrongStatus {
-    reading(crowd, |own| {
-        let (bytes, stride) = own.crowd.bytes(output.read()?)?;
-        put(buffer, "buffer", || Ok(ThrongBuffer { data: bytes.as_ptr(), size: bytes.len(), stride }))
-    })
+    reading(crowd, |own| put(buffer, "buffer", || Ok(own.crowd.bytes(output.read()?)?.into())))
 }
 
 /// Lends a character's matrices for a skin. Here and below, `count` may be null.

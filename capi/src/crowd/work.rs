@@ -10,7 +10,7 @@ use crate::status::{Failure, Result, ThrongStatus, guard};
 use bytemuck::CheckedBitPattern;
 use std::ffi::c_void;
 use std::mem::{MaybeUninit, take};
-use throng::{Crowd, Format, Layout, Target, Transform, Work};
+use throng::{Crowd, Format, Layout, Skipped, Target, Transform, Work};
 
 /// The floats of one joint or socket in your buffer. Matrices multiply column vectors.
 #[derive(Clone, Copy, CheckedBitPattern)]
@@ -114,6 +114,29 @@ pub enum ThrongStep {
     AfterPhysics,
 }
 
+/// What becomes of the characters whose pose has not changed, because their level of detail has skipped them.
+#[derive(Clone, Copy, CheckedBitPattern)]
+#[repr(u32)]
+#[allow(dead_code, reason = "C makes its values")]
+pub enum ThrongSkipped {
+    /// They are written again, unless the step is for the whole crowd and its own outputs.
+    Auto,
+    /// They are written like the others, so a buffer may hold anything beforehand.
+    WriteAgain,
+    /// Their bytes are left alone. ThrongDetail's `has_new_pose` tells them from the others.
+    Leave,
+}
+
+impl ThrongSkipped {
+    pub fn read(self) -> Option<Skipped> {
+        match self {
+            Self::Auto => None,
+            Self::WriteAgain => Some(Skipped::WriteAgain),
+            Self::Leave => Some(Skipped::Report),
+        }
+    }
+}
+
 /// A step of one crowd's frame.
 #[derive(Clone, Copy)]
 #[repr(C)]
@@ -133,6 +156,8 @@ pub struct ThrongWork {
     /// Up to eight, which are written in place of the crowd's own outputs. Default: none.
     pub targets: *const ThrongTarget,
     pub target_count: usize,
+    /// Default: THRONG_SKIPPED_AUTO.
+    pub skipped: MaybeUninit<ThrongSkipped>,
 }
 
 impl Default for ThrongWork {
@@ -147,6 +172,7 @@ impl Default for ThrongWork {
             joint_count: 0,
             targets: std::ptr::null(),
             target_count: 0,
+            skipped: MaybeUninit::new(ThrongSkipped::Auto),
         }
     }
 }
@@ -175,7 +201,7 @@ impl ThrongWork {
     ) -> Result<Work<'a, 'b>> {
         // SAFETY: the contract for arrays.
         let characters = || unsafe { ids(self.characters, self.character_count) };
-        let work = match choice(self.step, "step")? {
+        let mut work = match choice(self.step, "step")? {
             ThrongStep::Evaluate => Work::evaluate(characters()?),
             ThrongStep::AfterPhysics => Work::after_physics(characters()?, poses),
             _ if self.character_count > 0 => {
@@ -185,6 +211,9 @@ impl ThrongWork {
             ThrongStep::Advance => Work::advance(self.dt),
             ThrongStep::EvaluateAll => Work::evaluate_all(),
         };
+        if let Some(skipped) = choice(self.skipped, "skipped")?.read() {
+            work = work.skipped(skipped);
+        }
         Ok(if targets.is_empty() { work } else { work.to(targets) })
     }
 }

@@ -67,6 +67,8 @@ pub struct ThrongGraphInfo {
     /// The names of the sweeps.
     pub sweeps: *const Text,
     pub sweep_count: usize,
+    /// How many levels of detail it declares.
+    pub level_count: usize,
     /// The bytes that the clips take, in the form that is played.
     pub clip_bytes: usize,
     /// The bytes that each character takes, without its outputs.
@@ -124,6 +126,7 @@ pub fn describe(tables: &Tables) -> (ThrongGraphInfo, Lent) {
         socket_count,
         sweeps,
         sweep_count,
+        level_count: graph.levels(),
         clip_bytes: graph.clip_bytes(),
         state_bytes: graph.state_bytes(),
         waits_for_physics: graph.waits_for_physics(),
