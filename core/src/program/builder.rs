@@ -128,10 +128,12 @@ impl<'a> Builder<'a> {
         let readback = Skin::new("", self.readback.clone(), vec![Matrix3x4::IDENTITY; self.readback.len()]);
         let skins = asset.skins().iter().chain(&rest_skin).chain([&readback]);
         let registers = instructions.iter().map(Instruction::registers).flat_map(|(read, written)| [read, written]);
+        // Listed first, or the optimiser compares the absent ones too, which valgrind reports in the host.
+        let registers: Vec<_> = registers.flatten().collect();
         Program {
             transposition: instructions.iter().position(|i| *i == Instruction::Transpose).unwrap_or(instructions.len()),
             operands: instructions.iter().map(|instruction| instruction.operands() as u8).collect(),
-            registers: registers.map(|used| used.map_or(1, |used| usize::from(used.0) + 1)).fold(1, usize::max),
+            registers: registers.iter().max().map_or(1, |last| usize::from(last.0) + 1),
             clips,
             masks: self.masks.iter().map(|mask| BakedMask::new(mask, &channels)).collect(),
             skins: skins.map(|skin| Walk::skin(skeleton, &channels, skin)).collect(),
