@@ -115,7 +115,11 @@ impl Bench {
         let mut stages = [stage(&[])?, stage(&[Output::Skinning(0)])?];
         let mut best = [Duration::MAX; 2];
         for _ in 0..ROUNDS {
-            best = std::array::from_fn(|index| best[index].min(stages[index].evaluate()));
+            for (stage, best) in stages.iter_mut().zip(&mut best) {
+                // With levels of detail, a pose that has not moved on is not worked out again.
+                stage.advance()?;
+                *best = stage.evaluate().min(*best);
+            }
         }
         let profile = stages[0].crowd().profile(ROUNDS);
         Ok(Breakdown::new(backend, &profile, best[1].saturating_sub(best[0]), self.characters))

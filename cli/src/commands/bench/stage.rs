@@ -69,11 +69,15 @@ impl<'a> Stage<'a> {
         Ok(())
     }
 
-    fn frame(&mut self) -> Result<FrameTime> {
+    pub fn advance(&mut self) -> Result<Duration> {
         self.troupe.prompt(self.work.is_scripted)?;
         let (dt, start) = (self.work.script.dt as f32, Instant::now());
         self.crowd().advance(dt)?;
-        let (advance, mut evaluate) = (start.elapsed(), self.evaluate());
+        Ok(start.elapsed())
+    }
+
+    fn frame(&mut self) -> Result<FrameTime> {
+        let (advance, mut evaluate) = (self.advance()?, self.evaluate());
         if self.crowd().graph().waits_for_physics() {
             let everyone: Vec<CharacterId> = self.crowd().characters().collect();
             let (poses, start) = (vec![None; everyone.len()], Instant::now());
