@@ -46,7 +46,7 @@ pub mod asset {
 #[cfg(feature = "import")]
 pub mod import {
     pub use throng_import::{
-        Anatomy, BvhPositions, FootPlants, GltfScene, Imported, Mesh, Options, Report, Transfer, Up, add_clips,
-        anatomy, cut, foot_plants, from_bytes, gltf_scene, load, retarget,
+        Anatomy, BvhPositions, FootPlants, GltfScene, Imported, Mesh, Options, Report, Surface, Transfer, Up,
+        add_clips, anatomy, cut, foot_plants, from_bytes, gltf_scene, load, retarget,
     };
 }

@@ -22,6 +22,6 @@ pub use body::{Anatomy, FootPlants, anatomy, foot_plants};
 pub use cut::cut;
 pub use gltf::scene::GltfScene;
 pub use load::{Imported, from_bytes, gltf_scene, load};
-pub use mesh::Mesh;
+pub use mesh::{Mesh, Surface};
 pub use options::{BvhPositions, Options, Up};
 pub use transfer::{Report, Transfer, add_clips, retarget};

@@ -1,5 +1,6 @@
 //! Geometry, as much as a preview needs.
 
+use std::sync::Arc;
 use throng_core::asset::Skin;
 use throng_core::{Error, Result};
 
@@ -22,6 +23,22 @@ pub struct Mesh {
     pub weights: Vec<[f32; 4]>,
     /// Indices of vertices, counter-clockwise seen from the front.
     pub triangles: Vec<[u32; 3]>,
+    /// How it looks. Only glTF gives any of this.
+    pub surface: Surface,
+}
+
+/// A mesh's normals and base colour.
+#[derive(Clone, Debug, Default, PartialEq)]
+#[non_exhaustive]
+pub struct Surface {
+    /// One for each vertex, or none.
+    pub normals: Vec<[f32; 3]>,
+    /// Its material's linear red, green, blue and alpha, which multiply the `image`.
+    pub color: Option<[f32; 4]>,
+    /// Its texture as the file has it, which is usually a PNG or JPEG.
+    pub image: Option<Arc<[u8]>>,
+    /// For each vertex, its place in the `image`, from the top left. Without an image there are none.
+    pub uvs: Vec<[f32; 2]>,
 }
 
 impl Mesh {
@@ -48,7 +65,7 @@ impl Mesh {
         if !positions.as_flattened().iter().chain(binds).all(|number| number.is_finite()) {
             return Err(Error::invalid("a vertex is not finite"));
         }
-        Ok(Self { name, skin, positions, joints, weights, triangles })
+        Ok(Self { name, skin, positions, joints, weights, triangles, surface: Surface::default() })
     }
 }
 

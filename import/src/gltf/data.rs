@@ -43,6 +43,7 @@ impl<'a> Data<'a> {
     fn decode<T: Copy, const N: usize>(&self, accessor: &Accessor, convert: impl Fn(f64) -> T) -> Result<Vec<[T; N]>> {
         let shape = match N {
             1 => "SCALAR",
+            2 => "VEC2",
             3 => "VEC3",
             4 => "VEC4",
             _ => "MAT4",
@@ -96,7 +97,9 @@ impl<'a> Data<'a> {
         Ok(bytes.ok_or_else(overrun)?.chunks(stride))
     }
 
-    fn view(&self, index: usize) -> Result<&[u8]> {
+    /// # Panics
+    /// If the file has no such view.
+    pub fn view(&self, index: usize) -> Result<&[u8]> {
         let view = &self.document.buffer_views[index];
         let Some(stream) = &view.extensions.meshopt else {
             return self.slice(view.buffer, view.byte_offset, view.byte_length);

@@ -3,6 +3,7 @@
 use super::data::Data;
 use super::rig::{Nodes, local_matrix};
 use super::schema::{Primitive, item};
+use super::surface::{self, Images};
 use crate::Mesh;
 use crate::names::or_numbered;
 use glam::DAffine3;
@@ -14,7 +15,7 @@ const TRIANGLE_STRIP: u32 = 5;
 const TRIANGLE_FAN: u32 = 6;
 
 pub fn read_all(asset: &Asset, nodes: &Nodes, data: &Data) -> Vec<Mesh> {
-    let mut meshes = Vec::new();
+    let (mut meshes, mut images) = (Vec::new(), Images::new());
     // For each node, the nearest joint at or above it and the node's place in that joint's space.
     let mut anchors: Vec<Option<(usize, DAffine3)>> = vec![None; nodes.parents.len()];
     for &index in &nodes.downwards {
@@ -34,7 +35,10 @@ pub fn read_all(asset: &Asset, nodes: &Nodes, data: &Data) -> Vec<Mesh> {
             for primitive in &item("mesh", &data.document.meshes, mesh)?.primitives {
                 let copied = size_of::<Mesh>() + name.len() + skin.name.len() + 64 * skin.joints.len();
                 data.reading.reserve(1, copied)?;
-                meshes.extend(read(&name, primitive, skin, node.skin.is_some(), data)?);
+                if let Some(mut mesh) = read(&name, primitive, skin, node.skin.is_some(), data)? {
+                    mesh.surface = surface::read(&name, primitive, mesh.positions.len(), data, &mut images);
+                    meshes.push(mesh);
+                }
             }
             Ok::<_, Error>(())
         };

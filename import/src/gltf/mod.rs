@@ -10,6 +10,7 @@ mod morphs;
 mod rig;
 pub(crate) mod scene;
 mod schema;
+mod surface;
 mod uri;
 
 pub(crate) use container::MAGIC;

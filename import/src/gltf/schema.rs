@@ -23,6 +23,10 @@ pub struct Document {
     pub accessors: Vec<Accessor>,
     pub buffer_views: Vec<BufferView>,
     pub buffers: Vec<Buffer>,
+    /// These three concern only looks, so any shape is accepted.
+    pub materials: Value,
+    pub textures: Value,
+    pub images: Value,
 }
 
 #[derive(Default, Deserialize)]
@@ -61,6 +65,7 @@ pub struct Primitive {
     pub attributes: BTreeMap<String, usize>,
     pub indices: Option<usize>,
     pub mode: Option<u32>,
+    pub material: Value,
     pub extensions: BTreeMap<String, IgnoredAny>,
     pub targets: Vec<IgnoredAny>,
 }

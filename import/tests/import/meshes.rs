@@ -77,3 +77,32 @@ fn an_fbx_mesh_converts_with_its_skeleton() {
             .for_each(|(metres, centimetres)| assert_near(*metres, (centimetres / 100.0).into()));
     }
 }
+
+#[test]
+fn a_surface_has_its_normals_colour_and_texture_or_a_warning() {
+    let mut file = Gltf::new(json!([{"name": "flag", "mesh": 0}]));
+    let positions = file.floats(&[[1.0, 0.0, 0.0], [0.0, 1.0, 0.0], [0.0; 3]]);
+    let normals = file.floats(&[[0.0, 0.0, 1.0]; 3]);
+    let bytes = [0, 0, 255, 0, 0, 255];
+    let uvs = file.accessor(&bytes, json!({"componentType": 5121, "normalized": true, "count": 3, "type": "VEC2"}));
+    let attributes = json!({"POSITION": positions, "NORMAL": normals, "TEXCOORD_1": uvs});
+    let transform = json!({"KHR_texture_transform": {"offset": [0.25, 0], "scale": [0.5, 2]}});
+    let texture = json!({"index": 0, "texCoord": 1, "extensions": transform});
+    file.json["meshes"] = json!([{"primitives": [{"attributes": attributes, "material": 0}]}]);
+    file.json["materials"] =
+        json!([{"pbrMetallicRoughness": {"baseColorFactor": [1, 0.5, 0, 1], "baseColorTexture": texture}}]);
+    file.json["textures"] = json!([{"source": 0}]);
+    file.json["images"] = json!([{"uri": "data:image/png;base64,AQID"}]);
+    file.json["skins"] = json!([{"joints": [0]}]);
+    let read = |file: &Gltf| from_bytes(file.text().as_bytes(), &Options::default().with_meshes(true)).unwrap();
+
+    let surface = read(&file).meshes.remove(0).surface;
+    assert_eq!((surface.normals, surface.color), (vec![[0.0, 0.0, 1.0]; 3], Some([1.0, 0.5, 0.0, 1.0])));
+    assert_eq!(surface.uvs, [[0.25, 0.0], [0.75, 0.0], [0.25, 2.0]]);
+    assert_eq!(surface.image.as_deref(), Some(&[1, 2, 3][..]));
+
+    file.json["images"] = json!("none");
+    let imported = read(&file);
+    assert_eq!(imported.warnings, ["`flag` goes without its texture: image 0 has no data"]);
+    assert_eq!((imported.meshes[0].surface.uvs.len(), imported.meshes[0].triangles.len()), (0, 1));
+}
