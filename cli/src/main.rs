@@ -5,6 +5,7 @@
 //! - `script` is the timeline that `run` plays.
 //! - `starter` writes a first graph for an asset, `dot` one for Graphviz, and `bake` what one plays.
 //! - `humanoid` makes the built-in rig, and `picture` draws skeletons.
+//! - `view` is the viewer: its server and its page.
 
 #![forbid(unsafe_code)]
 
@@ -22,6 +23,7 @@ mod script;
 mod source;
 mod starter;
 mod timing;
+mod view;
 
 use clap::Parser;
 use failure::Failure;

@@ -12,7 +12,7 @@ pub fn is_demo(path: &Path) -> bool {
     path.as_os_str() == "demo" && !path.is_file()
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Reading the asset")]
 pub struct ImportFlags {
     /// Keep the file's own units and axes, rather than convert to metres with Y up
@@ -30,6 +30,8 @@ pub struct ImportFlags {
     /// Let a glTF file name buffers outside its own folder
     #[arg(long)]
     allow_outside_folder: bool,
+    #[arg(skip)]
+    meshes: bool,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -51,21 +53,26 @@ fn unit(text: &str) -> Result<f64, &'static str> {
 impl ImportFlags {
     /// The asset that an argument names. It prints the importer's warnings.
     pub fn load(&self, path: &Path) -> Result<Asset> {
+        Ok(self.load_with_meshes(path)?.0)
+    }
+
+    /// There are meshes only after [`GraphSource::with_meshes`].
+    pub fn load_with_meshes(&self, path: &Path) -> Result<(Asset, Vec<import::Mesh>)> {
         if is_demo(path) {
-            return humanoid::asset();
+            return Ok((humanoid::asset()?, Vec::new()));
         }
         if Pack::is_at(path) {
-            return Ok(self.load_pack(path)?.asset);
+            return Ok((self.load_pack(path)?.asset, Vec::new()));
         }
         let imported = import::load(path, &self.options())?;
         for warning in &imported.warnings {
             print::remark("warning", format_args!("{}: {warning}", path.display()));
         }
-        Ok(imported.asset)
+        Ok((imported.asset, imported.meshes))
     }
 
     fn load_pack(&self, path: &Path) -> Result<Source> {
-        if self.options() != import::Options::default() {
+        if self.options().with_meshes(false) != import::Options::default() {
             print::remark(
                 "warning",
                 format_args!("{}: the flags for reading assets do nothing to a pack", path.display()),
@@ -78,6 +85,7 @@ impl ImportFlags {
         let mut options = import::Options::default();
         options.file_space = self.file_space;
         options.unit = self.unit;
+        options.meshes = self.meshes;
         options.allow_outside_folder = self.allow_outside_folder;
         options.up = self.up.map(|up| match up {
             Up::Y => import::Up::Y,
@@ -91,15 +99,15 @@ impl ImportFlags {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct GraphSource {
     /// A TOML or JSON graph file, a pack, or `demo`
     pub graph: PathBuf,
     /// Use this file's rig and clips in place of the graph's `asset`
     #[arg(long, value_name = "FILE")]
-    asset: Option<PathBuf>,
+    pub asset: Option<PathBuf>,
     #[command(flatten)]
-    import: ImportFlags,
+    pub import: ImportFlags,
 }
 
 /// A graph that is ready to run.
@@ -133,6 +141,12 @@ impl GraphSource {
         Ok(files)
     }
 
+    /// Makes [`GraphSource::read`] read the asset's meshes too.
+    pub fn with_meshes(mut self) -> Self {
+        self.import.meshes = true;
+        self
+    }
+
     pub fn load(&self) -> Result<Loaded> {
         self.load_from(&self.graph)
     }
@@ -155,7 +169,12 @@ impl GraphSource {
             _ => GraphDef::read(path)?,
         };
         let source = match &self.asset {
-            Some(asset) => Source::new(definition, self.import.load(asset)?)?,
+            Some(asset) => {
+                let (asset, meshes) = self.import.load_with_meshes(asset)?;
+                let mut source = Source::new(definition, asset)?;
+                source.meshes = meshes;
+                source
+            }
             None if definition.asset.is_some() => Source::import(definition, &self.import.options())?,
             None => {
                 if !is_demo(path) {

@@ -2,7 +2,7 @@
 
 use super::Source;
 use crate::asset::{Asset, Clip};
-use crate::import::{self, Options, Transfer};
+use crate::import::{self, Imported, Options, Transfer};
 use crate::model::{AssetFile, BvhPositions, ClipPart, Excerpt, GraphDef, Import, JointMap, Up};
 use crate::{Error, Result};
 use throng_graph::document::{Document, KeyPath};
@@ -12,11 +12,12 @@ impl Source {
     pub fn import(definition: GraphDef, options: &Options) -> Result<Self> {
         let missing = || Error::invalid("the graph names no `asset`, the file with its rig and clips");
         let mut warnings = Vec::new();
-        let asset = (definition.asset.as_ref().ok_or_else(missing))
+        let Imported { asset, meshes, .. } = (definition.asset.as_ref().ok_or_else(missing))
             .and_then(|file| read(&definition, file, options, &mut warnings))
             .map_err(|error| definition.locate("asset", error))?;
         let mut source = Self::new(definition, asset)?;
         source.warnings.splice(0..0, warnings);
+        source.meshes = meshes;
         Ok(source)
     }
 
@@ -53,7 +54,7 @@ impl Source {
             Some(file) => {
                 let mut file = AssetFile::from(file.as_str()).allow_outside_folder(entry.allow_outside_folder);
                 (file.unit, file.up, file.bvh_positions) = (entry.unit, entry.up, entry.bvh_positions);
-                read(definition, &file, &Options::default(), &mut self.warnings).map_err(at("file"))?
+                read(definition, &file, &Options::default(), &mut self.warnings).map_err(at("file"))?.asset
             }
             None if entry.clips.is_empty() => {
                 return Err(Error::invalid("an import needs a `file`, or `clips` to cut"));
@@ -117,11 +118,11 @@ fn idle_key(entry: &Import) -> Option<(&'static str, &'static str)> {
         .or(first_set(&[("name", entry.name.is_some())], !entry.clips.is_empty(), "cannot go with `clips`"))
 }
 
-fn read(definition: &GraphDef, file: &AssetFile, options: &Options, warnings: &mut Vec<String>) -> Result<Asset> {
+fn read(definition: &GraphDef, file: &AssetFile, options: &Options, warnings: &mut Vec<String>) -> Result<Imported> {
     let path = definition.beside(&file.file);
     let imported = import::load(&path, &Source::options(file, options))?;
     warnings.extend(imported.warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
-    Ok(imported.asset)
+    Ok(imported)
 }
 
 fn only_clip<'a>(asset: &'a Asset, advice: &str) -> Result<&'a Clip> {

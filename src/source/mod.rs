@@ -23,6 +23,9 @@ pub struct Source {
     pub asset: Asset,
     /// What the importers found doubtful, left out or could not match, in sentences that begin with the file's name.
     pub warnings: Vec<String>,
+    /// Those of the graph's `asset`, if [`Source::import`] was asked for them. No pack keeps them.
+    #[cfg(feature = "import")]
+    pub meshes: Vec<crate::import::Mesh>,
 }
 
 impl Source {
@@ -43,7 +46,7 @@ impl Source {
     /// A graph with a rig that is at hand, in place of its `asset`. Its `import` and its groups' `feet` are applied.
     pub fn new(mut definition: GraphDef, asset: Asset) -> Result<Self> {
         definition.asset = None;
-        let source = Self { definition, asset, warnings: Vec::new() };
+        let source = Self::bare(definition, asset);
         #[cfg(feature = "import")]
         let source = source.with_imports()?.with_foot_markers()?;
         #[cfg(not(feature = "import"))]
@@ -51,6 +54,16 @@ impl Source {
             return Err(source.definition.locate("import", without_importers()));
         }
         Ok(source)
+    }
+
+    fn bare(definition: GraphDef, asset: Asset) -> Self {
+        Self {
+            definition,
+            asset,
+            warnings: Vec::new(),
+            #[cfg(feature = "import")]
+            meshes: Vec::new(),
+        }
     }
 
     /// Checks the graph against the asset and compiles it.

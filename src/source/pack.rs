@@ -50,7 +50,7 @@ impl Source {
     pub fn from_pack(bytes: &[u8]) -> Result<Self> {
         let (text, asset) = pack::read(bytes)?;
         let definition = GraphDef::embedded(text).map_err(|error| error.within("the pack's graph"))?;
-        Ok(Self { definition, asset, warnings: Vec::new() })
+        Ok(Self::bare(definition, asset))
     }
 
     /// Packs the graph and all of the asset's clips, so that no point 3 cm from a joint moves by more than `error`

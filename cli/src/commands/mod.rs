@@ -10,12 +10,15 @@ mod pack;
 mod run;
 mod sample;
 mod schema;
+mod view;
 
 use crate::failure::Result;
 use crate::print::Printer;
 
 #[derive(clap::Subcommand)]
 pub enum Command {
+    /// Watch and inspect a graph or an asset in the browser
+    View(view::View),
     /// Run a crowd on the built-in rig, with no files
     Demo(demo::Demo),
     /// List an asset's joints, skins, clips, curves and sizes
@@ -41,6 +44,7 @@ pub enum Command {
 impl Command {
     pub fn run(&self, printer: &mut Printer) -> Result {
         match self {
+            Self::View(command) => command.run(printer),
             Self::Demo(command) => command.run(printer),
             Self::Info(command) => command.run(printer),
             Self::Sample(command) => command.run(printer),

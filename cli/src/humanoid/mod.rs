@@ -9,6 +9,8 @@ mod posture;
 mod skeleton;
 mod standing;
 
+pub use skeleton::flesh;
+
 use posture::Posture;
 use throng::Result;
 use throng::asset::{Asset, Clip, ClipEvent, Skeleton, Track};
@@ -53,6 +55,11 @@ fn record(skeleton: &Skeleton, name: &str, seconds: f64, posture: impl Fn(f64) -
         }
     }
     Ok(clip)
+}
+
+/// Whether a skeleton is the built-in one.
+pub fn is_rig(other: &Skeleton) -> bool {
+    skeleton::skeleton().is_ok_and(|own| own == *other)
 }
 
 /// A number in `0..1` that looks random, for trait `stream` (under 16) of one of the demo's characters.

@@ -71,3 +71,25 @@ pub fn skeleton() -> Result<Skeleton> {
 pub fn rest(offset: DVec3, side: f64) -> Transform {
     Transform::from_translation(offset.with_x(offset.x * side).as_vec3().to_array())
 }
+
+/// The body around the bone that leads to a joint: from and to what share of the bone, and its radius at each end.
+pub fn flesh(joint: &str) -> Option<([f32; 2], [f32; 2])> {
+    Some(match joint.trim_end_matches("_left").trim_end_matches("_right") {
+        "spine" => ([0.0, 0.9], [0.118, 0.102]),
+        "chest" => ([0.0, 1.0], [0.092, 0.119]),
+        "neck" => ([0.0, 0.3], [0.126, 0.127]),
+        "head" => ([-0.3, 1.0], [0.046, 0.042]),
+        "head_tip" => ([0.25, 0.5], [0.08, 0.097]),
+        "shoulder" => ([0.3, 0.8], [0.09, 0.06]),
+        "upper_arm" => ([0.0, 0.95], [0.065, 0.058]),
+        "forearm" => ([0.0, 1.0], [0.054, 0.04]),
+        "hand" => ([0.05, 1.0], [0.042, 0.027]),
+        "hand_tip" => ([0.3, 0.75], [0.034, 0.028]),
+        "thigh" => ([0.3, 0.85], [0.095, 0.088]),
+        "shin" => ([0.05, 1.0], [0.086, 0.056]),
+        "foot" => ([0.08, 1.0], [0.06, 0.035]),
+        "toes" => ([0.1, 0.85], [0.048, 0.034]),
+        "toes_tip" => ([-0.2, 0.6], [0.03, 0.024]),
+        _ => return None,
+    })
+}

@@ -15,6 +15,7 @@ pub enum Side {
 
 /// The line from a joint's parent to it. A joint without a parent is a dot.
 pub struct Bone {
+    pub joints: [usize; 2],
     pub ends: [Vec3; 2],
     pub side: Side,
 }
@@ -44,7 +45,7 @@ pub fn figure(asset: &Asset, pose: &[Matrix3x4]) -> Vec<Bone> {
         let is_handle_word = |word: &String| ["ik", "pole", "target", "control", "ctrl"].contains(&word.as_str());
         is_handle[joint] = is_handle[parent] || words(&joints[joint].name).iter().any(is_handle_word);
         let ends = [parent, joint].map(|end| pose[end].translation().into());
-        (Bone { ends, side: sides[joint] }, !is_handle[joint] && !is_on_ground(parent))
+        (Bone { joints: [parent, joint], ends, side: sides[joint] }, !is_handle[joint] && !is_on_ground(parent))
     };
     let bones: Vec<(Bone, bool)> = drawn().map(bone).collect();
     // A rig of a few joints, such as a rope's, has no bone to spare.

@@ -6,6 +6,7 @@ mod figure;
 mod strip;
 
 pub use crowd::{MAX_CROWD, crowd};
+pub use figure::{Bone, figure};
 pub use strip::Strip;
 
 use glam::{Affine3A, Quat, Vec3};
@@ -38,7 +39,7 @@ impl Bounds {
         Self { low, high }
     }
 
-    fn centre(self) -> Vec3 {
+    pub fn centre(self) -> Vec3 {
         self.low.midpoint(self.high)
     }
 

@@ -1,24 +1,48 @@
 //! Carrying out one action. Names are looked up as it happens, since a reload changes what they mean.
 
 use super::Cue;
-use super::format::{self, Action, Drive, Enter, Seek, SetClip, SetPose, SetRate, Stop, Target, UseSets};
+use super::format::{
+    self, Action, Drive, Enter, Floor, OverrideInput, Seek, SetClip, SetPose, SetRate, Stop, Target, UseSets,
+};
 use super::parameters::{self, Ramp};
 use super::player::Player;
-use throng::document::KeyPath;
+use std::sync::Arc;
+use throng::document::{Document, KeyPath};
 use throng::model::Input;
-use throng::{Driven, Error, Play, Result, Transform, Value};
+use throng::{CharacterId, Crowd, Driven, Error, Graph, GroundPlane, Play, Result, Transform, Value, Variable};
 
-impl Player<'_> {
-    /// An error about a name has that name's place. Any other has none yet.
-    pub(super) fn act(&mut self, Cue { action, place, over, .. }: &Cue) -> Result<()> {
-        let (graph, id, document) = (self.crowd.graph().clone(), self.id, &self.script.document);
-        let at = |place: KeyPath| move |error| document.locate(&place, error);
+impl Action {
+    /// The one action of a step that is given as text, without a time.
+    pub fn parse(text: &str) -> Result<Self> {
+        let format::Step { time, frame, over, mut actions } = Document::parse(text)?.deserialize()?;
+        let is_bare = actions.len() == 1 && (time, frame, over) == (None, None, None);
+        actions.pop().filter(|_| is_bare).map(|(_, action)| action).ok_or_else(|| Error::invalid("expected one action"))
+    }
+
+    /// Carries out an action that needs nothing but a crowd. `locate` gives an error about a name that name's place,
+    /// from the keys that lead to it from `place`.
+    fn command_at(
+        &self,
+        crowd: &mut Crowd,
+        id: CharacterId,
+        place: &KeyPath,
+        locate: &dyn Fn(&KeyPath, Error) -> Error,
+    ) -> Result<()> {
+        let graph = crowd.graph().clone();
+        let at = |place: KeyPath| move |error| locate(&place, error);
         let find_node = |name: &str| graph.node(name).map_err(at(place.key("node")));
         let find_clip = |name: &str| graph.name(name).map_err(at(place.key("clip")));
-        let crowd = &mut self.crowd;
-        match action {
+        match self {
             Action::Set(values) => {
-                values.iter().try_for_each(|(name, input)| self.set(name, input, *over).map_err(at(place.key(name))))
+                // If one is refused, none is set.
+                let mut before = Vec::new();
+                let outcome = values.iter().try_for_each(|(name, input)| {
+                    let parameter = graph.parameter(name)?;
+                    before.push((parameter, crowd.get(id, parameter)?));
+                    crowd.set(id, parameter, parameters::value(input, &variable(&graph, name))?)
+                });
+                outcome
+                    .inspect_err(|_| before.into_iter().for_each(|(parameter, old)| _ = crowd.set(id, parameter, old)))
             }
             Action::Play(play) => {
                 crowd.play(id, find_node(&play.node)?, find_clip(&play.clip)?, play.options()).map(drop)
@@ -48,23 +72,59 @@ impl Player<'_> {
                     |(index, name): (usize, &String)| graph.set(name).map_err(at(place.key("sets").index(index)));
                 crowd.use_sets(id, &sets.0.iter().enumerate().map(find).collect::<Result<Vec<_>>>()?, *blend)
             }
-            Action::SetPose(pose) => {
-                let (node, locals) = (find_node(&pose.node)?, self.locals(pose, place)?);
-                self.crowd.set_pose(id, node, Some(&locals))
-            }
             Action::ClearPose(Target { node }) => crowd.set_pose(id, find_node(node)?, None),
+            Action::OverrideInput(OverrideInput { node, key, value }) => {
+                crowd.override_input(id, find_node(node)?, key, value.as_ref().map(parameters::untyped).transpose()?)
+            }
+            &Action::Floor(Floor { point, normal }) => {
+                crowd.set_ground(Arc::new(GroundPlane { point, normal }));
+                Ok(())
+            }
+            _ => Err(Error::invalid("only a script can do that")),
+        }
+    }
+
+    /// Carries out an action that is no part of a script. Those that keep state or read files are refused.
+    pub fn command(&self, crowd: &mut Crowd, id: CharacterId) -> Result<()> {
+        self.command_at(crowd, id, &KeyPath::default(), &|_, error| error)
+    }
+}
+
+fn variable<'a>(graph: &'a Graph, name: &str) -> Variable<'a> {
+    graph.variables().find(|own| own.name == name).expect("the graph has just found it")
+}
+
+impl Player<'_> {
+    /// An error about a name has that name's place. Any other has none yet.
+    pub(super) fn act(&mut self, Cue { action, place, over, .. }: &Cue) -> Result<()> {
+        let document = &self.script.document;
+        let at = |place: KeyPath| move |error| document.locate(&place, error);
+        match action {
+            Action::Set(values) => {
+                values.iter().try_for_each(|(name, input)| self.set(name, input, *over).map_err(at(place.key(name))))
+            }
+            Action::SetPose(pose) => {
+                let node = self.crowd.graph().node(&pose.node).map_err(at(place.key("node")))?;
+                let locals = self.locals(pose, place)?;
+                self.crowd.set_pose(self.id, node, Some(&locals))
+            }
             Action::Snapshot(name) => self.snapshot(name),
             Action::Restore(name) => self.restore(name),
             Action::Save(file) => self.save(file),
             Action::Load(file) => self.load(file, place),
+            Action::State(save) => {
+                // A line of the save is no line of the script.
+                self.load_text(save, place).map_err(|error| Error::invalid(error.message()))
+            }
             Action::Reload(file) => self.reload(file, place),
+            _ => action.command_at(&mut self.crowd, self.id, place, &|place, error| document.locate(place, error)),
         }
     }
 
     fn set(&mut self, name: &str, input: &Input, over: f64) -> Result<()> {
         let (graph, id) = (self.crowd.graph(), self.id);
         let parameter = graph.parameter::<Value>(name)?;
-        let variable = graph.variables().find(|own| own.name == name).expect("the graph has just found it");
+        let variable = variable(graph, name);
         let (kind, from, value) = (variable.kind, self.crowd.get(id, parameter)?, parameters::value(input, &variable)?);
         // This checks the end of a ramp too, and makes a rotation unit.
         self.crowd.set(id, parameter, value)?;

@@ -71,10 +71,13 @@ actions! {
     "use_sets" => UseSets(UseSets),
     "set_pose" => SetPose(SetPose),
     "clear_pose" => ClearPose(Target),
+    "override_input" => OverrideInput(OverrideInput),
+    "floor" => Floor(Floor),
     "snapshot" => Snapshot(String),
     "restore" => Restore(String),
     "save" => Save(String),
     "load" => Load(String),
+    "state" => State(String),
     "reload" => Reload(String),
 }
 
@@ -172,6 +175,19 @@ pub struct UseSets {
     pub sets: OneOrMany,
     #[serde(default)]
     pub blend: f32,
+}
+
+#[derive(Deserialize)]
+pub struct OverrideInput {
+    pub node: String,
+    pub key: String,
+    pub value: Option<Input>,
+}
+
+#[derive(Deserialize)]
+pub struct Floor {
+    pub point: [f32; 3],
+    pub normal: [f32; 3],
 }
 
 /// A moment of a clip, or else the rest pose, with some joints changed.

@@ -11,11 +11,12 @@ mod saves;
 mod state;
 mod troupe;
 
+pub use format::Action;
 pub use player::Player;
 pub use troupe::Troupe;
 
 use crate::source::Loaded;
-use format::{Action, File, Step};
+use format::{File, Step};
 use indexmap::IndexMap;
 use std::path::{Path, PathBuf};
 use throng::document::{Document, KeyPath};

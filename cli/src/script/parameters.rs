@@ -34,6 +34,18 @@ pub fn value(input: &Input, variable: &Variable) -> Result<Value> {
     value.ok_or_else(|| Error::invalid(format!("parameter `{name}` is of type {}, so it takes {wanted}", kind.name())))
 }
 
+/// What a written value means where no type is declared. A float takes an int too.
+pub fn untyped(input: &Input) -> Result<Value> {
+    let value = match *input {
+        Input::Bool(flag) => Some(Value::Bool(flag)),
+        Input::Number(number) if number.fract() == 0.0 && number.abs() <= 1e7 => Some(Value::Int(number as i32)),
+        Input::Number(number) => Some(Value::Float(number as f32)),
+        Input::List(ref list) => numbers(list).map(Value::Vec3).or_else(|| numbers(list).map(Value::Quat)),
+        _ => None,
+    };
+    value.ok_or_else(|| Error::invalid("expected `true`, `false`, a number, or a list of 3 or 4 numbers"))
+}
+
 fn numbers<const N: usize>(list: &[Input]) -> Option<[f32; N]> {
     let number = |input: &Input| if let Input::Number(number) = input { Some(*number as f32) } else { None };
     list.iter().map(number).collect::<Option<Vec<_>>>()?.try_into().ok()

@@ -34,8 +34,12 @@ impl Player<'_> {
 
     pub(super) fn load(&mut self, file: &str, place: &KeyPath) -> Result<()> {
         let path = self.script.beside(file);
-        let dropped = self.crowd.load_character(self.id, &self.saves.read(&path)?);
-        self.warn(&dropped.map_err(|error| error.in_file(path))?, place);
+        self.load_text(&self.saves.read(&path)?, place).map_err(|error| error.in_file(path))
+    }
+
+    pub(super) fn load_text(&mut self, save: &str, place: &KeyPath) -> Result<()> {
+        let dropped = self.crowd.load_character(self.id, save)?;
+        self.warn(&dropped, place);
         self.progress.ramps.clear();
         Ok(())
     }

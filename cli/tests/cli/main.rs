@@ -19,3 +19,4 @@ mod saves;
 mod schema;
 mod script;
 mod support;
+mod view;

@@ -1,0 +1,57 @@
+//! Noticing that files were saved. Asking for their times works on every file system, and with every way of saving.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant, SystemTime};
+use throng::document::Document;
+use throng::model::{AimProfileChoice, GraphDef, JointMap};
+
+const INTERVAL: Duration = Duration::from_millis(100);
+
+/// `None` for a file that is missing.
+type Stamp = Option<(SystemTime, u64)>;
+
+pub struct Watch {
+    files: Vec<(PathBuf, Stamp)>,
+    asked: Instant,
+}
+
+impl Watch {
+    /// Make it before the files are read, so that a save in between is noticed.
+    pub fn new(files: impl IntoIterator<Item = PathBuf>) -> Self {
+        let files = files.into_iter().map(|path| (path.clone(), stamp(&path))).collect();
+        Self { files, asked: Instant::now() }
+    }
+
+    /// Adds the files that a graph file names, if it can be read.
+    pub fn with_those_of(mut self, graph: &Path) -> Self {
+        let Ok(definition) = Document::read(graph).and_then(|text| text.deserialize::<GraphDef>()) else { return self };
+        let mut named = Vec::from_iter(definition.asset.iter().map(|asset| &asset.file).chain(&definition.include));
+        for import in &definition.import {
+            named.extend(&import.file);
+            if let Some(JointMap::File(file)) = &import.joints {
+                named.push(file);
+            }
+        }
+        for profile in definition.aim_profiles.values() {
+            if let AimProfileChoice::Name(file) = profile {
+                named.push(file);
+            }
+        }
+        let folder = graph.parent().unwrap_or(Path::new(""));
+        self.files.extend(Self::new(named.iter().map(|file| folder.join(file.replace('\\', "/")))).files);
+        self
+    }
+
+    pub fn has_changed(&mut self) -> bool {
+        if self.asked.elapsed() < INTERVAL {
+            return false;
+        }
+        self.asked = Instant::now();
+        self.files.iter().any(|(path, known)| stamp(path) != *known)
+    }
+}
+
+fn stamp(path: &Path) -> Stamp {
+    let metadata = path.metadata().ok()?;
+    Some((metadata.modified().ok()?, metadata.len()))
+}
