@@ -17,7 +17,7 @@ use throng_simd::{LINE, Line};
 
 /// A channel that stays this close to one value counts as constant: metres in model space for a translation, and a
 /// plain difference for a quaternion's component, a scale or a curve. Exporters leave noise of about a tenth of it.
-pub(super) const TOLERANCE: f32 = 1e-5;
+pub(crate) const TOLERANCE: f32 = 1e-5;
 
 /// One of the three parts of a transform.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -13,6 +13,7 @@ mod series;
 mod strand;
 mod timeline;
 
+pub(crate) use channels::TOLERANCE;
 pub use channels::{Channel, Channels, JointChannels, Part, Varying};
 pub(crate) use clips::Clips;
 pub(crate) use grid::Grid;

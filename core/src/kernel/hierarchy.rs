@@ -4,9 +4,9 @@
 //! and it keeps a joint only until its last child is done, so that what it keeps stays in the first cache.
 
 use crate::asset::{Matrix3x4, Skeleton, Skin};
-use crate::bake::{Channel, Channels, JointChannels};
+use crate::bake::{Channel, Channels, JointChannels, TOLERANCE};
 use crate::run::{Columns, Writer};
-use glam::{DAffine3, DVec3};
+use glam::{DAffine3, DMat3, DQuat, DVec3};
 use throng_simd::{Affine, Lanes, Quat, Vec3};
 
 /// A joint in model space. On an affine walk the rotation is unused.
@@ -15,7 +15,15 @@ pub(crate) type Kept<L> = [L; 16];
 #[derive(Clone, Debug, PartialEq)]
 enum Step {
     /// Works out a joint and keeps it in `place`. With `emit`, also writes it times that matrix.
-    Joint { local: JointChannels, stretch: f32, parent: Option<u16>, place: u16, emit: Emit },
+    Joint {
+        local: JointChannels,
+        /// The rows of the matrix that takes a varying translation to the parent's frame. A constant one is there.
+        to_frame: Option<Box<[[f32; 3]; 3]>>,
+        frame: Option<[f32; 4]>,
+        parent: Option<u16>,
+        place: u16,
+        emit: Emit,
+    },
     /// Writes a joint that an earlier step needed first.
     Again { place: u16, emit: Emit },
 }
@@ -24,13 +32,49 @@ enum Step {
 enum Emit {
     Nothing,
     Itself,
+    /// Times a matrix that only moves.
+    Moved([f32; 3]),
     Times([f32; 12]),
+}
+
+impl Emit {
+    fn times(matrix: DAffine3) -> Self {
+        if !is_identity(matrix.matrix3) {
+            Self::Times(Matrix3x4::from_affine(matrix).0)
+        } else if matrix.translation == DVec3::ZERO {
+            Self::Itself
+        } else {
+            Self::Moved(matrix.translation.as_vec3().to_array())
+        }
+    }
+
+    /// What is to be written of a joint.
+    #[inline(always)]
+    fn of<L: Lanes>(&self, model: Affine<L>) -> Option<Affine<L>> {
+        match self {
+            Self::Nothing => None,
+            Self::Itself => Some(model),
+            Self::Moved(offset) => Some(Affine { translation: model.point(Vec3::splat(*offset)), ..model }),
+            Self::Times(matrix) => Some(model * Affine::splat(matrix)),
+        }
+    }
+}
+
+fn is_identity(matrix: DMat3) -> bool {
+    matrix.abs_diff_eq(DMat3::IDENTITY, TOLERANCE.into())
+}
+
+/// The turn that a matrix makes, if it does that and nothing else.
+fn pure_turn(matrix: DMat3) -> Option<DQuat> {
+    let turn = DQuat::from_mat3(&matrix).normalize();
+    (!is_identity(matrix) && is_identity(DMat3::from_quat(turn.inverse()) * matrix)).then_some(turn)
 }
 
 /// The plan for one output.
 ///
 /// Where every scale is constant and uniform the walk is *rigid*: it multiplies quaternions rather than matrices,
-/// with the scales folded beforehand into the translations (`stretch`) and the matrices to emit.
+/// with the scales folded beforehand into the translations and the matrices to emit. The turn of an inverse bind
+/// matrix is a product of quaternions too: the joint's matrix is kept with that turn, its `frame`, already in it.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Walk {
     steps: Vec<Step>,
@@ -50,6 +94,18 @@ fn uniform_scales(skeleton: &Skeleton, channels: &Channels) -> Option<Vec<f32>> 
         scales[joint] = (x == y && y == z).then_some(above * x)?;
     }
     Some(scales)
+}
+
+/// Applies a matrix to a joint's translation if that is constant, and otherwise returns its rows for each frame to.
+fn fold(mut local: JointChannels, matrix: DMat3) -> (JointChannels, Option<Box<[[f32; 3]; 3]>>) {
+    if matrix == DMat3::IDENTITY {
+        return (local, None);
+    }
+    let Channel::Constant(translation) = &mut local.translation else {
+        return (local, Some(Box::new(matrix.transpose().as_mat3().to_cols_array_2d())));
+    };
+    *translation = (matrix * DVec3::from(translation.map(f64::from))).as_vec3().to_array();
+    (local, None)
 }
 
 impl Walk {
@@ -91,22 +147,26 @@ impl Walk {
 
         let mut walk = Self { steps: Vec::new(), rigid: scales.is_some(), places: 0, outputs: skin.joints.len() };
         let (mut place_of, mut free) = (vec![0; seen.len()], Vec::new());
+        let mut frames = vec![None; seen.len()];
         for (visit, (joint, first, output)) in visits.into_iter().enumerate() {
             let scaled = DAffine3::from_scale(DVec3::splat(scale_of(joint).into()));
-            let emit =
-                match output.map(|output| Matrix3x4::from_affine(scaled * skin.inverse_binds[output].to_affine())) {
-                    None => Emit::Nothing,
-                    Some(matrix) if matrix == Matrix3x4::IDENTITY => Emit::Itself,
-                    Some(matrix) => Emit::Times(matrix.0),
-                };
+            let bind = output.map(|output| scaled * skin.inverse_binds[output].to_affine());
+            if first && walk.rigid {
+                frames[joint] = bind.and_then(|bind| pure_turn(bind.matrix3));
+            }
+            let to_frame =
+                |joint: usize| frames[joint].map_or(DMat3::IDENTITY, |turn| DMat3::from_quat(turn.inverse()));
+            let emit = bind.map_or(Emit::Nothing, |bind| Emit::times(DAffine3::from_mat3(to_frame(joint)) * bind));
             if first {
                 let parent = parent_of(joint);
                 free.extend(parent.filter(|&parent| last_use[parent] == visit).map(|parent| place_of[parent]));
                 place_of[joint] = free.pop().unwrap_or(walk.places as u16);
                 walk.places = walk.places.max(usize::from(place_of[joint]) + 1);
-                let (local, stretch) = (channels.joints[joint], parent.map_or(1.0, scale_of));
-                let parent = parent.map(|parent| place_of[parent]);
-                walk.steps.push(Step::Joint { local, stretch, parent, place: place_of[joint], emit });
+                let to_frame = parent.map_or(DMat3::IDENTITY, |parent| to_frame(parent) * f64::from(scale_of(parent)));
+                let (local, to_frame) = fold(channels.joints[joint], to_frame);
+                let frame = frames[joint].map(|turn| turn.as_quat().to_array());
+                let (parent, place) = (parent.map(|parent| place_of[parent]), place_of[joint]);
+                walk.steps.push(Step::Joint { local, to_frame, frame, parent, place, emit });
             } else {
                 walk.steps.push(Step::Again { place: place_of[joint], emit });
             }
@@ -138,10 +198,8 @@ impl Walk {
     fn steps<L: Lanes, const RIGID: bool>(&self, pose: &Columns<L>, kept: &mut [Kept<L>], out: &mut Writer<L>) {
         for step in &self.steps {
             let (model, emit) = take::<L, RIGID>(step, pose, kept);
-            match emit {
-                Emit::Nothing => {}
-                Emit::Itself => out.push(model.to_array()),
-                Emit::Times(matrix) => out.push((model * Affine::splat(matrix)).to_array()),
+            if let Some(matrix) = emit.of(model) {
+                out.push(matrix.to_array());
             }
         }
     }
@@ -156,10 +214,8 @@ impl Walk {
                 *step += 1;
                 let (model, emit) =
                     if self.rigid { take::<L, true>(next, pose, kept) } else { take::<L, false>(next, pose, kept) };
-                match emit {
-                    Emit::Nothing => {}
-                    Emit::Itself => return model,
-                    Emit::Times(matrix) => return model * Affine::splat(matrix),
+                if let Some(matrix) = emit.of(model) {
+                    return matrix;
                 }
             },
         )
@@ -174,18 +230,23 @@ fn take<'s, L: Lanes, const RIGID: bool>(
     kept: &mut [Kept<L>],
 ) -> (Affine<L>, &'s Emit) {
     match step {
-        Step::Joint { local, stretch, parent, place, emit } => {
+        Step::Joint { local, to_frame, frame, parent, place, emit } => {
             let mut rotation = Quat::from(pose.read(&local.rotation));
             let mut translation = Vec3::from(pose.read(&local.translation));
             let model = if RIGID {
-                if *stretch != 1.0 {
-                    translation = translation * L::splat(*stretch);
+                if let Some([x, y, z]) = to_frame.as_deref() {
+                    let rows = [Vec3::splat(*x), Vec3::splat(*y), Vec3::splat(*z)];
+                    translation =
+                        Vec3::new(rows[0].dot(translation), rows[1].dot(translation), rows[2].dot(translation));
                 }
                 if let Some(parent) = parent {
                     let (above, above_rotation) = unpack(&kept[usize::from(*parent)]);
                     (rotation, translation) = (above_rotation * rotation, above.point(translation));
                 }
-                Affine::rigid(rotation, translation)
+                Affine::rigid(
+                    if let Some(frame) = frame { rotation * Quat::splat(*frame) } else { rotation },
+                    translation,
+                )
             } else {
                 let own = Affine::rigid(rotation, translation).scaled(pose.read(&local.scale).into());
                 if let Some(parent) = parent { unpack(&kept[usize::from(*parent)]).0 * own } else { own }
