@@ -182,3 +182,12 @@ fn an_additive_leads_from_its_reference_to_its_source() {
         check(actor.set("w", w), [1.0, 0.0, w], 90.0 + 30.0 * w, 2.0 + w);
     }
 }
+
+#[test]
+fn a_tall_pile_of_layers_keeps_its_rotation() {
+    // Each turns by 89 degrees and shortens the quaternion to 0.71, which 300 times over is less than an f32 holds.
+    let asset = point([turned("base", &[(0, Quat::IDENTITY)]), turned("about", &[(0, y_turn(178.0))])]);
+    let layers = "{ pose = 'about', weight = 0.5, mode = 'additive', reference = 'rest' },".repeat(300);
+    let text = format!("output = {{ type = 'layers', base = 'base', layers = [{layers}] }}");
+    assert_turned(Actor::new(&asset, &text).step(0.0).rotation(0), y_turn(300.0 * 89.0 % 360.0));
+}
