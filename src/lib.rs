@@ -35,6 +35,10 @@ pub use throng_graph::{model, outline};
 pub use throng_simd::Backend;
 pub use value::{ParameterValue, Value};
 
+#[cfg(all(doctest, feature = "rayon"))]
+#[doc = include_str!("../docs/embedding.md")]
+struct Embedding;
+
 /// Rigs and clips, as [`import`](crate::import) reads them or as code makes them.
 pub mod asset {
     pub use throng_core::asset::{

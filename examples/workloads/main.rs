@@ -64,7 +64,8 @@ fn run(mut arguments: Arguments) -> Result<serde_json::Value> {
     let backend = backends.find(|backend| arguments.lanes.is_none_or(|lanes| lanes == backend.lanes()));
     let widest = Backend::default().lanes();
     let backend = backend.ok_or(format!("lanes must be 4, 8 or 16, and at most {widest} on this processor"))?;
-    let options = CrowdOptions::default().backend(backend).threads(arguments.threads.get());
+    let options = CrowdOptions::default().threads(arguments.threads.get());
+    let options = if arguments.lanes.is_some() { options.backend(backend) } else { options };
     arguments.settings.characters = arguments.dump.unwrap_or(arguments.settings.characters);
     let scene = Scene::new(&arguments.settings, &asset, &options)?;
     if arguments.dump.is_some() { dump(&arguments, &asset, scene) } else { time(&arguments, scene) }

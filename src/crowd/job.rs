@@ -63,7 +63,7 @@ impl<'a> Job<'a> {
             generations: &roster.generations,
             pacing,
             dt,
-            backend: work.makes_poses.then_some(options.backend),
+            backend: work.makes_poses.then_some(options.backend_for(evaluation.left())),
             evaluation: evaluation.on(crowd.ground.as_deref()).in_pass(pass).graded(pacing.map(|pacing| pacing as _)),
             threads: Threads { count: workers.all.len(), scheduler: workers.scheduler.as_deref() },
             workers: Supply::new(&mut workers.all),
@@ -74,6 +74,7 @@ impl<'a> Job<'a> {
     /// Works until no block is left, as one of so many tasks.
     fn help(&self, tasks: usize) {
         let Some(worker) = (self.evaluation.left() > 0).then(|| self.workers.take()).flatten() else { return };
+        let mut is_first = true;
         while let Some(mut block) = self.evaluation.take(tasks) {
             if let Some(dt) = self.dt {
                 self.advance(&mut block, dt, worker);
@@ -83,6 +84,9 @@ impl<'a> Job<'a> {
                 }
             }
             if let Some(backend) = self.backend {
+                if std::mem::take(&mut is_first) {
+                    block.warm_clips();
+                }
                 block.evaluate(backend, &mut worker.scratch);
                 for (state, joints) in block.readbacks() {
                     self.graph.compiled.remember_joints(state, bytemuck::cast_slice(joints));

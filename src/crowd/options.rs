@@ -9,10 +9,15 @@ use std::fmt;
 use std::sync::Arc;
 use throng_core::run::Allocator;
 
+/// Lanes beyond this many would be empty, and still cost time.
+const FEW: usize = 8;
+
 /// How a crowd is run. None of it changes any result.
 #[derive(Clone)]
 pub struct CrowdOptions {
     pub(super) backend: Backend,
+    /// For work on [`FEW`] characters or fewer.
+    narrow: Backend,
     pub(super) threads: Threads,
     pub(super) allocator: Allocator,
     pub(super) outputs: Vec<Output>,
@@ -24,6 +29,7 @@ impl Default for CrowdOptions {
     fn default() -> Self {
         Self {
             backend: Backend::default(),
+            narrow: Backend::available().find(|backend| backend.lanes() <= FEW).unwrap_or_default(),
             threads: Threads::Default,
             allocator: None,
             outputs: vec![Output::Skinning(0)],
@@ -34,9 +40,14 @@ impl Default for CrowdOptions {
 }
 
 impl CrowdOptions {
-    /// The instruction set. Default: the fastest that the processor has.
+    /// The instruction set. Default: the fastest that the processor has, which for a few characters is not the widest.
     pub fn backend(self, backend: Backend) -> Self {
-        Self { backend, ..self }
+        Self { backend, narrow: backend, ..self }
+    }
+
+    #[inline]
+    pub(super) fn backend_for(&self, characters: usize) -> Backend {
+        if characters <= FEW { self.narrow } else { self.backend }
     }
 
     /// The number of threads. With 1, all work is done by the caller; with more, the crowd has a pool of its own.

@@ -20,7 +20,7 @@ const LAYOUTS: [Layout; 7] = [
 const JOINTS: usize = 11;
 /// A full batch and one more, on every back end.
 const CHARACTERS: usize = 17;
-const GRAPH: &str = "parameters = { rate = 0.0, position = [0.0, 0.0, 0.0], rotation = [0.0, 0.0, 0.0, 1.0] }
+const GRAPH: &str = "parameters = { rate = 0.0, position = 'vec3', rotation = 'quat' }
     model_offset = { translation = [0, -1, 0], rotation = [0, 1, 0, 0] }
     output = { clip = 'ramp', rate = 'rate' }
 ";

@@ -93,6 +93,10 @@ impl BakedClip {
         ([&both[..lines], &both[lines..stride], &both[stride..]], fraction)
     }
 
+    pub(crate) fn rows(&self) -> &[Line] {
+        &self.rows
+    }
+
     /// The name of the clip that it was baked from.
     pub(crate) fn name(&self) -> &str {
         &self.name

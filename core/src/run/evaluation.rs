@@ -9,7 +9,7 @@ use super::batch::{self, Member};
 use super::convert::Converter;
 use super::grade::{self, Batches};
 use super::share::Parts;
-use super::writer::PENDING;
+use super::writer::Staging;
 use super::{Columns, Distinct, Format, Grades, Output, Pass, Posing, Scratch, Writer, between};
 use crate::ground::Ground;
 use crate::program::Program;
@@ -211,6 +211,15 @@ impl Block<'_, '_> {
     pub fn evaluate(&mut self, backend: Backend, scratch: &mut Scratch) {
         backend.run(Run(self, scratch));
     }
+
+    /// For a thread's first block: fetches the clips that it plays, if the rest of the list is likely to need them.
+    pub fn warm_clips(&mut self) {
+        let (work, characters) = (self.work, self.work.characters.len() - self.first);
+        if characters >= SMALLEST_BLOCK {
+            let tapes = self.states().filter_map(|(_, state)| Reader::new(&state[work.tape..]));
+            super::warm::clips(work.program, tapes, characters);
+        }
+    }
 }
 
 struct Run<'r, 'e, 'a>(&'r mut Block<'e, 'a>, &'r mut Scratch);
@@ -235,7 +244,7 @@ impl Kernel for Run<'_, '_, '_> {
         let _fence = Fence::<L>(PhantomData);
         let mut members: [Member; LINE] = Default::default();
         let mut targets: [&mut [u8]; LINE] = Default::default();
-        let mut pending = [L::splat(0.0); PENDING];
+        let mut staging = Staging::<L>::new();
         while let Some(batch) = batches.next(L::WIDTH) {
             let (program, members) = (work.program.with_joints(batch.joint_set), &mut members[..batch.count]);
             for (member, offset) in members.iter_mut().zip(batch.offsets()) {
@@ -283,7 +292,7 @@ impl Kernel for Run<'_, '_, '_> {
                     targets[lane] = unsafe { parts.get(index) };
                 }
                 // SAFETY: nothing else has these bytes until this function returns, which drops the fence.
-                let mut writer = unsafe { Writer::<L>::new(&mut targets[..members.len()], &mut pending) };
+                let mut writer = unsafe { Writer::<L>::new(&mut targets[..members.len()], &mut staging) };
                 let mut converter;
                 if work.readback.is_some_and(|(own, _)| own == *output) {
                     writer.stay_in_cache();

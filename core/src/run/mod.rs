@@ -14,6 +14,7 @@ mod physics;
 pub(crate) mod recollection;
 mod scratch;
 mod share;
+mod warm;
 mod writer;
 
 pub use array::{Allocator, Array};

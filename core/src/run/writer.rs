@@ -6,13 +6,28 @@
 #![allow(unsafe_code)]
 
 use super::convert::Converter;
-use throng_simd::{LINE, Lanes};
+use throng_simd::{LINE, Lanes, Line};
 
 const LINE_BYTES: usize = LINE * size_of::<f32>();
 /// The most floats that can be pushed before a push ends on a line's edge: eight transforms of ten floats.
-pub(super) const PENDING: usize = 80;
+const PENDING: usize = 80;
 /// For so few characters, moving floats singly is less work than transposing.
 const FEW: usize = 2;
+/// An output of fewer bytes that does not start on a cache line has too few whole ones to be worth streaming.
+const WORTH_SHIFTING: usize = 4 * LINE_BYTES;
+
+/// Where a writer keeps what has not left yet.
+pub(super) struct Staging<L> {
+    pending: [L; PENDING],
+    recent: [[Line; 2]; LINE],
+}
+
+impl<L: Lanes> Staging<L> {
+    #[inline(always)]
+    pub(super) fn new() -> Self {
+        Self { pending: [L::splat(0.0); PENDING], recent: Default::default() }
+    }
+}
 
 /// Writes one output for the characters of a batch.
 pub(crate) struct Writer<'a, 'b, L> {
@@ -28,17 +43,19 @@ impl<'a, 'b, L: Lanes> Writer<'a, 'b, L> {
     /// # Safety
     /// This thread must call [`Lanes::fence`] before anything else reads or writes the targets' bytes.
     #[inline(always)]
-    pub(super) unsafe fn new(targets: &'b mut [&'a mut [u8]], pending: &'b mut [L; PENDING]) -> Self {
-        let room =
-            |target: &&mut [u8]| if target.as_ptr().addr().is_multiple_of(LINE_BYTES) { target.len() } else { 0 };
-        let streamable = if targets.len() == L::WIDTH { targets.iter().map(room).min().unwrap_or(0) } else { 0 };
-        Self { lines: Lines { targets, streamable, written: 0 }, pending, filled: 0, converter: None }
+    pub(super) unsafe fn new(targets: &'b mut [&'a mut [u8]], staging: &'b mut Staging<L>) -> Self {
+        let (Staging { pending, recent }, is_full) = (staging, targets.len() == L::WIDTH && L::WIDTH > FEW);
+        let is_aligned = targets.iter().all(|target| target.as_ptr().addr().is_multiple_of(LINE_BYTES));
+        let shortest = targets.iter().map(|target| target.len()).min().unwrap_or(0);
+        let streamable = if is_full && is_aligned { shortest } else { 0 };
+        let recent = (is_full && !is_aligned && shortest >= WORTH_SHIFTING).then_some(recent);
+        Self { lines: Lines { targets, streamable, written: 0, recent }, pending, filled: 0, converter: None }
     }
 
     /// For an output that is about to be read.
     #[inline(always)]
     pub(super) fn stay_in_cache(&mut self) {
-        self.lines.streamable = 0;
+        (self.lines.streamable, self.lines.recent) = (0, None);
     }
 
     /// Has all that is pushed go through a converter.
@@ -65,6 +82,7 @@ impl<'a, 'b, L: Lanes> Writer<'a, 'b, L> {
             self.pending[index] = L::splat(0.0);
         }
         self.flush(true);
+        self.lines.finish();
     }
 
     #[inline(always)]
@@ -84,29 +102,24 @@ impl<'a, 'b, L: Lanes> Writer<'a, 'b, L> {
 pub(super) struct Lines<'a, 'b> {
     /// Each character's bytes.
     targets: &'b mut [&'a mut [u8]],
-    /// The bytes at the start of every target that may be streamed to.
+    /// The bytes at the start of every target that lines may be streamed to as they are.
     streamable: usize,
     written: usize,
+    /// Each character's last two lines, if the targets are streamed to although they do not start on cache lines.
+    recent: Option<&'b mut [[Line; 2]; LINE]>,
 }
 
 impl Lines<'_, '_> {
     /// Appends a line of floats to every character's output.
     #[inline(always)]
     pub(super) fn put<L: Lanes>(&mut self, columns: &[L; LINE]) {
-        let streams = self.written + LINE_BYTES <= self.streamable;
-        if !streams && self.targets.len() <= FEW {
-            pick(self.targets, self.written, columns);
+        if self.written + LINE_BYTES <= self.streamable {
+            self.stream(&transposed(columns));
         } else {
-            let mut squares = *columns;
-            for square in 0..LINE / L::WIDTH {
-                L::transpose(&mut squares[square * L::WIDTH..]);
-            }
-            if streams {
-                self.stream(&squares);
-            } else {
-                let spilled = squares;
-                copy(self.targets, self.written, &spilled);
-            }
+            L::outlined(
+                #[inline(always)]
+                || self.put_elsewhere(columns),
+            );
         }
         self.written += LINE_BYTES;
     }
@@ -126,30 +139,92 @@ impl Lines<'_, '_> {
             }
         }
     }
-}
 
-/// Writes a line, or as much of it as fits, to targets of any alignment.
-#[inline(always)]
-fn copy<L: Lanes>(targets: &mut [&mut [u8]], offset: usize, squares: &[L; LINE]) {
-    for (lane, target) in targets.iter_mut().enumerate() {
-        for square in 0..LINE / L::WIDTH {
-            let bytes = bytemuck::bytes_of(&squares[square * L::WIDTH + lane]);
-            let room = target.get_mut(offset + square * bytes.len()..).unwrap_or_default();
-            match room.get_mut(..bytes.len()) {
-                Some(whole) => whole.copy_from_slice(bytes),
-                None => room.copy_from_slice(&bytes[..room.len()]),
+    #[inline(always)]
+    fn put_elsewhere<L: Lanes>(&mut self, columns: &[L; LINE]) {
+        if self.targets.len() <= FEW {
+            for (lane, target) in self.targets.iter_mut().enumerate().take(L::WIDTH) {
+                let mut line = Line::default();
+                (0..LINE).for_each(|index| line.0[index] = columns[index].lanes()[lane]);
+                copy(&line, target, self.written);
+            }
+            return;
+        }
+        let squares = transposed(columns);
+        if let Some(recent) = &mut self.recent {
+            (0..L::WIDTH).for_each(|lane| recent[lane] = [recent[lane][1], line_of(&squares, lane)]);
+            return self.stream_recent::<L>();
+        }
+        for (lane, target) in self.targets.iter_mut().enumerate().take(L::WIDTH) {
+            copy(&line_of(&squares, lane), target, self.written);
+        }
+    }
+
+    /// Writes the cache line that each character's last two lines straddle, or the part of it that is in the target.
+    #[inline(always)]
+    fn stream_recent<L: Lanes>(&mut self) {
+        let Some(recent) = &self.recent else { return };
+        for (target, lines) in self.targets.iter_mut().zip(&**recent) {
+            let lead = target.as_ptr().addr() % LINE_BYTES;
+            let bytes = &bytemuck::bytes_of(lines)[LINE_BYTES - lead..][..LINE_BYTES];
+            let Some(start) = self.written.checked_sub(lead) else {
+                copy_part(&bytes[lead..], target, 0);
+                continue;
+            };
+            let Some(whole) = target.get_mut(start..start + LINE_BYTES) else {
+                copy_part(bytes, target, start);
+                continue;
+            };
+            for (to, from) in whole.chunks_exact_mut(size_of::<L>()).zip(bytes.chunks_exact(size_of::<L>())) {
+                // SAFETY: `whole` is a cache line, since `written` is a multiple of one and the target starts `lead`
+                // bytes into one. The fence is the duty of whoever made this writer.
+                unsafe { bytemuck::pod_read_unaligned::<L>(from).stream(to.as_mut_ptr().cast()) };
             }
         }
     }
-}
 
-/// As [`copy`], from columns that were not transposed.
-#[inline(always)]
-fn pick<L: Lanes>(targets: &mut [&mut [u8]], offset: usize, columns: &[L; LINE]) {
-    for (lane, target) in targets.iter_mut().enumerate().take(L::WIDTH) {
-        let room = target.get_mut(offset..).unwrap_or_default().as_chunks_mut().0;
-        for (float, column) in room.iter_mut().zip(columns) {
-            *float = column.lanes()[lane].to_ne_bytes();
+    /// Writes the end of each character's last line, if that is still held back.
+    #[inline(always)]
+    fn finish(&mut self) {
+        let Some(recent) = self.recent.as_ref().filter(|_| self.written > 0) else { return };
+        for (target, [_, last]) in self.targets.iter_mut().zip(&**recent) {
+            let lead = target.as_ptr().addr() % LINE_BYTES;
+            copy_part(&bytemuck::bytes_of(last)[LINE_BYTES - lead..], target, self.written - lead);
         }
     }
+}
+
+#[inline(always)]
+fn transposed<L: Lanes>(columns: &[L; LINE]) -> [L; LINE] {
+    let mut squares = *columns;
+    for square in 0..LINE / L::WIDTH {
+        L::transpose(&mut squares[square * L::WIDTH..]);
+    }
+    squares
+}
+
+/// One character's floats from [`transposed`] columns.
+#[inline(always)]
+fn line_of<L: Lanes>(squares: &[L; LINE], lane: usize) -> Line {
+    let mut line = Line::default();
+    for square in 0..LINE / L::WIDTH {
+        line.0[square * L::WIDTH..][..L::WIDTH].copy_from_slice(squares[square * L::WIDTH + lane].lanes());
+    }
+    line
+}
+
+/// Writes a line at an offset of any alignment, or as much of it as fits.
+#[inline(always)]
+fn copy(line: &Line, target: &mut [u8], offset: usize) {
+    match target.get_mut(offset..offset + LINE_BYTES) {
+        Some(whole) => whole.copy_from_slice(bytemuck::bytes_of(line)),
+        None => copy_part(bytemuck::bytes_of(&{ *line }), target, offset),
+    }
+}
+
+#[inline(never)]
+fn copy_part(bytes: &[u8], target: &mut [u8], offset: usize) {
+    let room = target.get_mut(offset..).unwrap_or_default();
+    let length = room.len().min(bytes.len());
+    room[..length].copy_from_slice(&bytes[..length]);
 }
