@@ -243,7 +243,7 @@ impl GraphDef {
 
     /// The JSON Schema of graph files, by which editors complete and check both JSON and TOML.
     pub fn schema() -> String {
-        format!("{:#}\n", *super::schema::SCHEMA)
+        format!("{:#}\n", super::schema::generate())
     }
 
     /// The path of the asset, from the working directory.

@@ -4,10 +4,11 @@ use super::GraphDef;
 use schemars::generate::SchemaSettings;
 use schemars::transform::RecursiveTransform;
 use serde_json::{Map, Value, json};
+use std::collections::BTreeMap;
 use std::sync::LazyLock;
 
 /// In draft 7, the newest that the common editors of both JSON and TOML know.
-pub(super) static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
+pub(super) fn generate() -> Value {
     let settings = SchemaSettings::draft07().with_transform(RecursiveTransform(tidy));
     let mut schema = settings.into_generator().into_root_schema_for::<GraphDef>().to_value();
     let derived = schema["definitions"].clone();
@@ -29,12 +30,25 @@ pub(super) static SCHEMA: LazyLock<Value> = LazyLock::new(|| {
     schema["properties"]["version"]["maximum"] = GraphDef::VERSION.into();
     schema["title"] = "throng graph".into();
     schema
+}
+
+/// Each field's default as JSON, by its struct and key. The schema itself is large to keep, and valgrind would report
+/// its hash tables in the host as possibly lost.
+static DEFAULTS: LazyLock<BTreeMap<(String, String), String>> = LazyLock::new(|| {
+    let (schema, mut defaults) = (generate(), BTreeMap::new());
+    let definitions = schema["definitions"].as_object().into_iter().flatten().map(|(name, own)| (name.as_str(), own));
+    for (owner, definition) in definitions.chain([("GraphDef", &schema)]) {
+        for (key, field) in definition["properties"].as_object().into_iter().flatten() {
+            defaults.insert((owner.into(), key.clone()), field["default"].to_string());
+        }
+    }
+    defaults
 });
 
 /// Whether a field of a struct of the model is what it would be if it were left out.
 pub(super) fn is_implied(owner: &str, key: &str, value: &Value) -> bool {
-    let owner = if owner == "GraphDef" { &SCHEMA } else { &SCHEMA["definitions"][owner] };
-    let default = &owner["properties"][key]["default"];
+    let text = DEFAULTS.get(&(owner.into(), key.into()));
+    let default: &Value = &text.and_then(|text| text.parse().ok()).unwrap_or_default();
     // A table is empty once all its own fields are implied. The version's default changes with the release.
     value.is_null() || key != "version" && (default == value || default.is_object() && *value == json!({}))
 }
