@@ -7,7 +7,7 @@ use std::ops::Range;
 use throng::{CharacterId, Crowd, EventKind, Name, Node, Parameter, Play, Result};
 
 /// The chance that a character gets a request in one frame. It keeps a tenth of them in a cross-fade of the base.
-const REQUEST_CHANCE: f32 = 0.73 * DT;
+const REQUEST_CHANCE: f32 = 0.7 * DT;
 const ACTIONS: [&str; 4] = ["Pistol_Reload", "Pistol_Shoot", "Punch_Jab", "Interact"];
 
 /// For each character, a point that goes round the unit circle in 2 to 8 seconds.
