@@ -99,7 +99,7 @@ fn common_inputs_need_no_instructions() {
     assert_eq!(listing("x / 3"), "state[0] / 3");
     assert_eq!(listing("1 - limit(x, 2)"), "r1 = state[0]; r2 = 2; r1 = limit(r1..r3) with local[0]; r0 = 1 - r1");
     assert_eq!(Character::new("1 / 4").operand, Operand::constant(0.25));
-    assert_eq!(size_of::<Operand>(), 8);
+    assert_eq!(size_of::<Operand>(), 12);
 }
 
 #[test]
