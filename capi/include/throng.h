@@ -1262,7 +1262,7 @@ void throng_crowd_destroy(ThrongCrowd *crowd);
 // Describes a crowd.
 ThrongStatus throng_crowd_info(const ThrongCrowd *crowd, ThrongCrowdInfo *info);
 
-// Makes room for `count` more characters, so that spawning them allocates nothing.
+// Makes room for `count` more characters, so that spawning them asks the options' allocator for nothing.
 ThrongStatus throng_crowd_reserve(ThrongCrowd *crowd, size_t count);
 
 // Adds `count` characters, and writes their ids. Random choices follow from `seeds`, one each. If that is null, each
@@ -1428,14 +1428,14 @@ ThrongStatus throng_work_defaults(ThrongWork *options, size_t size);
 // Does any step of a frame, into the crowd's own outputs or your buffers.
 ThrongStatus throng_crowd_run(ThrongCrowd *crowd, const ThrongWork *work);
 
-// Does a step for each of `count` different crowds, in one hand-off to the first one's scheduler.
+// Does a step for each of `count` different crowds, with one hand-off to the first one's scheduler for every 32.
 ThrongStatus throng_crowds_run(ThrongCrowd *const *crowds, const ThrongWork *works, size_t count);
 
 // Lends one output of the whole crowd, ready to upload.
 //
 // This and the calls below need the output among the crowd's options. What they lend is written anew by each
-// evaluation, and stays where it is until the crowd reserves, spawns, restores, loads, reloads or applies a delta.
-// With `keep_previous`, it is lent only until the next evaluation.
+// evaluation, and stays where it is until the crowd reserves, spawns, restores, loads, reloads or applies a delta,
+// or runs out of memory trying to. With `keep_previous`, it is lent only until the next evaluation.
 ThrongStatus throng_crowd_buffer(const ThrongCrowd *crowd, ThrongOutput output, ThrongBuffer *buffer);
 
 // Lends a character's matrices for a skin. Here and below, `count` may be null.

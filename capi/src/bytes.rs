@@ -31,6 +31,10 @@ pub fn write(bytes: Option<&mut ThrongBytes>, name: &str, change: impl FnOnce(&m
     let bytes = required(bytes, name)?;
     let mut list = bytes.take();
     let outcome = change(&mut list);
+    if outcome.is_err() && list.capacity() == 0 {
+        // A caller who returns on the error would leak even one byte.
+        return outcome;
+    }
     list.push(0);
     let mut list = ManuallyDrop::new(list);
     *bytes = ThrongBytes { data: list.as_mut_ptr(), size: list.len() - 1, capacity: list.capacity() };

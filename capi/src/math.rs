@@ -132,6 +132,9 @@ fn convert(axes: Axes, quantity: MaybeUninit<ThrongQuantity>, floats: &mut [f32]
         items.iter_mut().for_each(|item| *item = change(*item));
         Ok(())
     }
+    if let Some(index) = floats.iter().position(|float| !float.is_finite()) {
+        return Err(Failure::argument(format!("float {index} is not finite")));
+    }
     match choice(quantity, "quantity")? {
         ThrongQuantity::Length => each(floats, |length| axes.length(length)),
         ThrongQuantity::Point => each(floats, |point| axes.point(point)),

@@ -48,13 +48,13 @@ impl<'a> Job<'a> {
         }
         // The buffer after the host's outputs has the joints that the graph reads, which it needs in any case.
         let own = &mut crowd.buffers[if work.targets.is_some() { options.outputs.len() } else { 0 }..];
-        // The host's poses have no curves, so those stay as they were before physics.
-        let own = own.iter_mut().filter(|buffer| buffer.output != Output::Curves || work.physics.is_none());
         let (targets, mut states) = (work.targets.unwrap_or_default(), compiled.states(&mut crowd.states));
         if targets.iter().any(Target::needs_place) {
             states.world = compiled.world();
         }
-        let sinks = targets.iter_mut().map(Target::sink).chain(own.map(Buffer::sink));
+        let sinks = targets.iter_mut().map(Target::sink).chain(own.iter_mut().map(Buffer::sink));
+        // The host's poses have no curves, so those stay as they were before physics.
+        let sinks = sinks.filter(|sink| sink.output != Output::Curves || work.physics.is_none());
         let characters = if work.characters.is_some() { &crowd.chosen } else { &crowd.everyone };
         let characters = pacing.and_then(Pacing::narrowed).unwrap_or(characters);
         let evaluation = Evaluation::new(compiled.program(), characters, states, &mut crowd.memory, sinks);

@@ -139,12 +139,12 @@ impl Crowd {
         }
         self.check_free(generations.len(), free.iter().copied(), |index| id_at(index).is_some())?;
         let mut batch = Batch::new(&self.graph, generations.len(), &self.options.allocator)?;
-        self.reserve_outputs(generations.len())?;
         batch.load_events(&events, |event| event.character().filter(|id| id.index() < generations.len()))?;
         for (id, character) in ids.into_iter().zip(&characters) {
             let loaded = parse(character).and_then(|character| batch.load(id.index(), id, &character));
             loaded.map_err(|error| error.within(format_args!("character {}", id.index())))?;
         }
+        self.reserve_outputs(generations.len())?;
         Ok(self.adopt(batch, &generations, &free, spawned))
     }
 

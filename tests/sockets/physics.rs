@@ -1,8 +1,8 @@
 use crate::common::*;
 use crate::support::*;
 use glam::Vec3;
-use throng::Transform;
 use throng::asset::Curve;
+use throng::{Output, Target, Transform, Work};
 
 /// The late control is listed first, and still runs last.
 const REACH: &str = "output = 'pose'
@@ -30,6 +30,16 @@ fn late_controls_act_on_the_joints_that_the_host_wrote() {
     assert_at(socket(&actor, "hand").translation, [-1.0, 1.0, 5.2]);
     assert_near(actor.crowd.curves(actor.id).unwrap()[0], 0.25);
     assert_at(actor.step(0.25).position(2), [1.0, 1.0, 0.0]);
+}
+
+#[test]
+fn the_hosts_own_curves_outlast_physics() {
+    let (mut actor, mut curves) = (arm(), [0.0_f32]);
+    let (ids, pose) = ([actor.id], [Transform::IDENTITY; 3]);
+    let mut targets = [Target::new(Output::Curves, &mut curves, 4)];
+    actor.crowd.run(Work::update(0.25).to(&mut targets)).unwrap();
+    actor.crowd.run(Work::after_physics(&ids, &[Some(&pose)]).to(&mut targets)).unwrap();
+    assert_near(curves[0], 0.25);
 }
 
 #[test]

@@ -70,7 +70,21 @@ impl ThrongCrowd {
         Self { flag: AtomicU8::new(IDLE), inner: inner.into() }
     }
 
-    pub(crate) fn is_busy(&self) -> bool {
+    /// Frees a crowd that no call is using. It is busy meanwhile, since dropping it calls the host's allocator.
+    ///
+    /// # Safety
+    /// It must be null, or a box that has not been freed.
+    pub(crate) unsafe fn destroy(crowd: *mut Self) {
+        // SAFETY: the caller vouches for the box, and the flag turns all other calls away until it is gone.
+        unsafe {
+            let Some(own) = crowd.as_ref().filter(|own| !own.is_busy()) else { return };
+            own.flag.store(BUSY, Relaxed);
+            own.inner.get().drop_in_place();
+            drop(Box::from_raw(crowd.cast::<std::mem::ManuallyDrop<Self>>()));
+        }
+    }
+
+    fn is_busy(&self) -> bool {
         self.flag.load(Relaxed) == BUSY
     }
 

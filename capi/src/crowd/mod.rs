@@ -161,10 +161,7 @@ pub unsafe extern "C" fn throng_crowd_create(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_crowd_destroy(crowd: *mut ThrongCrowd) {
     // SAFETY: the contract for objects.
-    if unsafe { crowd.as_ref() }.is_some_and(|crowd| !crowd.is_busy()) {
-        // SAFETY: `throng_crowd_create` boxed it, and no call is using it.
-        drop(unsafe { Box::from_raw(crowd) });
-    }
+    unsafe { ThrongCrowd::destroy(crowd) }
 }
 
 /// Describes a crowd.
@@ -179,7 +176,7 @@ pub extern "C" fn throng_crowd_info(
     })
 }
 
-/// Makes room for `count` more characters, so that spawning them allocates nothing.
+/// Makes room for `count` more characters, so that spawning them asks the options' allocator for nothing.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_crowd_reserve(crowd: CrowdMut, count: usize) -> ThrongStatus {
     crowd.changing(|own| Ok(own.crowd.reserve(count)?))

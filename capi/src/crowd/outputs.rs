@@ -96,8 +96,8 @@ pub struct ThrongSegment {
 /// Lends one output of the whole crowd, ready to upload.
 ///
 /// This and the calls below need the output among the crowd's options. What they lend is written anew by each
-/// evaluation, and stays where it is until the crowd reserves, spawns, restores, loads, reloads or applies a delta.
-/// With `keep_previous`, it is lent only until the next evaluation.
+/// evaluation, and stays where it is until the crowd reserves, spawns, restores, loads, reloads or applies a delta,
+/// or runs out of memory trying to. With `keep_previous`, it is lent only until the next evaluation.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_crowd_buffer(
     crowd: Option<&ThrongCrowd>,

@@ -345,7 +345,7 @@ pub unsafe extern "C" fn throng_crowd_run(crowd: CrowdMut, work: *const ThrongWo
     guard(|| run(&[crowd], unsafe { sized(work, 1, "work") }?))
 }
 
-/// Does a step for each of `count` different crowds, in one hand-off to the first one's scheduler.
+/// Does a step for each of `count` different crowds, with one hand-off to the first one's scheduler for every 32.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_crowds_run(
     crowds: *const CrowdMut,

@@ -172,3 +172,37 @@ TEST(calls_out_of_order_are_refused) {
     throng_ground_destroy(ground);
     close_if_unharmed(scene);
 }
+
+TEST(an_empty_list_may_be_null_and_a_refusal_leaves_nothing_to_free) {
+    const Scene scene = open_scene(HERO);
+    OK(throng_crowd_set_column(scene.crowd, parameter(scene, "speed"), THRONG_TYPE_FLOAT, NULL, 4, NULL, 0));
+    ThrongBytes bytes = {0};
+    CHECK(throng_crowd_snapshot_character(scene.crowd, (ThrongCharacter){0}, &bytes) != THRONG_OK);
+    CHECK(bytes.data == NULL);
+    close_scene(scene);
+}
+
+static void *allocate_plainly(void *context, size_t size, size_t alignment) {
+    (void)context;
+    void *memory = NULL;
+    return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
+}
+
+static void release_and_call_back(void *context, void *memory, size_t size, size_t alignment) {
+    (void)size, (void)alignment;
+    ThrongCrowd *const crowd = *(ThrongCrowd **)context;
+    if (crowd != NULL) {
+        FAILS(BUSY, "", throng_crowd_reserve(crowd, 1));
+        throng_crowd_destroy(crowd);
+    }
+    free(memory);
+}
+
+TEST(a_crowd_is_busy_while_it_is_destroyed) {
+    ThrongCrowd *crowd = NULL;
+    ThrongCrowdOptions options = all_outputs();
+    options.allocator = (ThrongAllocator){allocate_plainly, release_and_call_back, (void *)&crowd};
+    const Scene scene = open_scene_with(HERO, &options);
+    crowd = scene.crowd;
+    close_scene(scene);
+}

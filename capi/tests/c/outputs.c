@@ -131,6 +131,7 @@ TEST(outputs_and_inputs_are_converted_to_the_hosts_axes) {
     float up[] = {0, 1, 0};
     OK(throng_to_axes(&unreal, THRONG_QUANTITY_DIRECTION, up, 3));
     CHECK(up[1] == 0 && up[2] == 1);
+    FAILS(ARGUMENT, "float 1 is not finite", throng_to_axes(&unreal, THRONG_QUANTITY_LENGTH, (float[]){1, NAN}, 2));
     FAILS(ARGUMENT, "each item takes 4 floats", throng_to_axes(&unreal, THRONG_QUANTITY_ROTATION, up, 3));
     close_scene(scene);
 }
