@@ -4,7 +4,9 @@ use crate::asset::Asset;
 use crate::handle::GraphId;
 use crate::model::{GraphDef, ParameterType};
 use crate::outline::Outline;
-use crate::{AnimationSet, Error, Format, Name, Node, Output, Parameter, ParameterValue, Result, Source, Value};
+use crate::{
+    AnimationSet, Error, Format, Name, Node, Output, Parameter, ParameterValue, Result, Source, Transform, Value,
+};
 use std::fmt;
 use std::marker::PhantomData;
 use std::path::Path;
@@ -187,6 +189,15 @@ impl Graph {
     /// The bytes that the clips take, in the form that is played.
     pub fn clip_bytes(&self) -> usize {
         self.compiled.program().clip_bytes()
+    }
+
+    /// Where the model sits on the host's object.
+    pub fn model_offset(&self) -> Transform {
+        self.compiled.model_place().map_or(Transform::IDENTITY, |place| Transform {
+            translation: place.translation.to_array(),
+            rotation: place.rotation.to_array(),
+            ..Transform::IDENTITY
+        })
     }
 
     /// Whether it has controls that only [`Crowd::evaluate_after_physics`](crate::Crowd::evaluate_after_physics) runs.

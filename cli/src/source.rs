@@ -4,7 +4,8 @@ use crate::{humanoid, print};
 use clap::{Args, ValueEnum};
 use std::path::{Path, PathBuf};
 use throng::asset::Asset;
-use throng::model::GraphDef;
+use throng::document::Document;
+use throng::model::{AimProfileChoice, GraphDef, JointMap};
 use throng::{Graph, Pack, Result, Source, import};
 
 /// Whether a path means the built-in rig or graph. A file of that name comes first.
@@ -124,13 +125,31 @@ pub struct Files {
     pub all: Vec<PathBuf>,
 }
 
+/// The files that the definition in the file `graph` names.
+pub fn named_files(definition: &GraphDef, graph: &Path) -> Vec<PathBuf> {
+    let mut named = Vec::from_iter(definition.asset.iter().map(|asset| &asset.file).chain(&definition.include));
+    for import in &definition.import {
+        named.extend(&import.file);
+        if let Some(JointMap::File(file)) = &import.joints {
+            named.push(file);
+        }
+    }
+    for profile in definition.aim_profiles.values() {
+        if let AimProfileChoice::Name(file) = profile {
+            named.push(file);
+        }
+    }
+    let folder = graph.parent().unwrap_or(Path::new(""));
+    named.iter().map(|file| folder.join(file.replace('\\', "/"))).collect()
+}
+
 impl GraphSource {
     pub fn files(&self) -> Result<Files> {
         let (mut files, flags) = (Files { asset: None, all: vec![self.graph.clone()] }, self.import.options());
         if !is_demo(&self.graph) && !Pack::is_at(&self.graph) {
             let definition = GraphDef::read(&self.graph)?;
-            let imports = definition.import.iter().filter_map(|import| Some(definition.beside(import.file.as_ref()?)));
-            files.all.extend(imports.chain(definition.asset_path()));
+            let written = Document::read(&self.graph)?.deserialize::<GraphDef>()?;
+            files.all.extend([&written, &definition].into_iter().flat_map(|own| named_files(own, &self.graph)));
             files.asset =
                 definition.asset_path().zip(definition.asset.as_ref().map(|file| Source::options(file, &flags)));
         }

@@ -28,9 +28,10 @@ const throng = (...words) =>
 const read = (name) => new Uint8Array(fs.readFileSync(path.resolve(folder, name)));
 
 /** Bakes a starter graph under a script that uses all it has, and returns the frames that `throng run` reports. */
-function bake(asset, { reading = [], baking = [] } = {}) {
+function bake(asset, { reading = [], baking = [], extra = "" } = {}) {
   throng("init", asset, "-o", "hero.toml", "--force", ...reading);
   const graph = fs.readFileSync(path.join(folder, "hero.toml"), "utf8");
+  fs.writeFileSync(path.join(folder, "hero.toml"), `${extra}\n${graph}`);
   const fastest = [...graph.matchAll(/\{ at = ([\d.]+)/g)].at(-1)?.[1];
   const action = graph.match(/\[nodes\.actions\][^[]*\[\n\s*(?:\{ clip = )?("[^"]*")/)?.[1];
   const steps = [
@@ -102,6 +103,7 @@ async function assertPlaysAsRun(frames, { travels = false, unit = 1 } = {}) {
     assert.equal(weights.length, Object.keys(curves).length);
     Object.values(curves).forEach((value, index) => assert.ok(Math.abs(weights[index] - value) <= TOLERANCE));
   }
+  assert.equal(travels, !place.equals(new THREE.Matrix4()), "it goes nowhere");
   const [first, last] = [frames[0], frames.at(-1)].map(({ joints, curves }) => [joints, curves]);
   assert.notDeepEqual(first, last, "nothing moves");
 }
@@ -189,7 +191,9 @@ for (const [name, hasSkin = true] of [
 
 test("a glTF file in other units and axes, with root motion", { skip }, async () => {
   const reading = ["--unit", "0.01", "--up", "z"];
-  const frames = bake(path.join(assets, "gltf/Fox.glb"), { reading, baking: ["--root-motion"] });
+  // The fox walks on the spot, but its hips bob and sway, and all of that is taken as travel.
+  const extra = 'root_joint = "b_Hip_01"\nroot_motion = { translation = "extract", rotation = "extract" }';
+  const frames = bake(path.join(assets, "gltf/Fox.glb"), { reading, baking: ["--root-motion"], extra });
   await assertValid("hero.glb");
   await assertPlaysAsRun(frames, { travels: true, unit: 0.01 });
 });

@@ -4,7 +4,7 @@ use super::{CharacterId, Crowd};
 use crate::{Name, Node, Result, Value};
 use throng_graph::decide;
 
-/// One advance's travel, in the character's own space as that advance began.
+/// One advance's travel, in the actor's space as that advance began.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct RootMotion {
     /// Metres. It includes every whole loop that the advance crossed.
@@ -61,6 +61,7 @@ impl Crowd {
             Some(pacing) => compiled.paced_root_motion(state, &pacing.entries[id.index()].pace),
             None => compiled.root_motion(state),
         };
+        let motion = compiled.model_place().map_or(motion, |place| motion.seen_from_outside(place));
         Ok(RootMotion { translation: motion.translation.to_array(), rotation: motion.rotation.to_array() })
     }
 

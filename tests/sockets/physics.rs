@@ -2,7 +2,7 @@ use crate::common::*;
 use crate::support::*;
 use glam::Vec3;
 use throng::asset::Curve;
-use throng::{Output, Target, Transform, Work};
+use throng::{Crowd, CrowdOptions, Output, Target, Transform, Work};
 
 /// The late control is listed first, and still runs last.
 const REACH: &str = "output = 'pose'
@@ -40,6 +40,18 @@ fn the_hosts_own_curves_outlast_physics() {
     actor.crowd.run(Work::update(0.25).to(&mut targets)).unwrap();
     actor.crowd.run(Work::after_physics(&ids, &[Some(&pose)]).to(&mut targets)).unwrap();
     assert_near(curves[0], 0.25);
+}
+
+#[test]
+fn physics_gives_a_new_character_no_motion_vector() {
+    let mut crowd = Crowd::with_options(arm().crowd.graph(), CrowdOptions::default().keep_previous(true)).unwrap();
+    let id = crowd.spawn();
+    let mut frame = |height| {
+        let pose = [Transform::from_translation([0.0, height, 0.0]); 3];
+        crowd.update(0.1).and_then(|()| crowd.evaluate_after_physics(&[id], &[Some(&pose)])).unwrap();
+        [crowd.previous_skin(id, 0), crowd.skinning(id)].map(|skin| skin.unwrap()[0].translation()[1])
+    };
+    assert_eq!([frame(2.0), frame(3.0)], [[2.0, 2.0], [2.0, 3.0]]);
 }
 
 #[test]

@@ -31,6 +31,19 @@ fn every_lap_counts_and_jumps_do_not() {
 }
 
 #[test]
+fn travel_is_that_of_the_object_that_the_model_sits_on() {
+    // The model faces the object's +X, and stands 1 m along its Z.
+    let half = 0.5_f32.sqrt();
+    let offset = format!("[model_offset]\ntranslation = [0, 0, 1]\nrotation = [0, {half}, 0, {half}]");
+    let moved = |clip: &str| mover(&format!("clip = '{clip}'\nloop = false\n{offset}")).step(1.0).moved();
+    assert_at(moved("ahead").0, [2.0, 0.0, 0.0]);
+    // For the model to turn on the spot, the object goes around it.
+    assert_at(moved("turn").0, [-1.0, 0.0, 1.0]);
+    assert_turned(moved("turn").1, y_turn(90.0));
+    assert_eq!(moved("idle"), (Vec3::ZERO, Quat::IDENTITY));
+}
+
+#[test]
 fn reverse_and_ping_pong_retrace_the_path() {
     assert_at(mover("clip = 'ahead'\nrate = -1").step(2.25).moved().0, [0.0, 0.0, -4.5]);
     assert_at(mover("clip = 'ahead'\nping_pong = true").step(3.25).moved().0, [0.0, 0.0, 1.5]);

@@ -97,7 +97,8 @@ pub unsafe extern "C" fn throng_crowd_set_column(
 ) -> ThrongStatus {
     crowd.changing(|Inner { crowd, graph, .. }| {
         // SAFETY: the contract for arrays.
-        let characters = (!characters.is_null() || count == 0).then(|| unsafe { ids(characters, count) }).transpose()?;
+        let characters =
+            (!characters.is_null() || count == 0).then(|| unsafe { ids(characters, count) }).transpose()?;
         let column = Column { crowd, start: values.cast(), stride, characters, count };
         match (*parameter.resolve(&graph.0)?, choice(kind, "kind")?) {
             (Typed::Float(typed), ThrongType::Float) => column.set(typed, |value| value),

@@ -7,7 +7,7 @@ use crate::source::Loaded;
 use glam::{DAffine3, DQuat, DVec3};
 use serde::Serialize;
 use throng::model::{self, GraphDef};
-use throng::{CharacterId, Crowd, CrowdOptions, EventKind, Graph, Matrix3x4, Output, Transform};
+use throng::{CharacterId, Crowd, CrowdOptions, EventKind, Graph, Matrix3x4, Output, RootMotion, Transform};
 
 /// The most joints' poses in all takes. Each costs about 100 bytes while it is baked.
 const MAX_POSES: u64 = 1 << 24;
@@ -126,20 +126,28 @@ impl Recorder<'_> {
     }
 }
 
+/// A baked file has no actor, so its root travels in the model's own axes.
+fn in_model_space(step: RootMotion, offset: Transform) -> (DVec3, DQuat) {
+    let (vector, quat) =
+        (|xyz: [f32; 3]| DVec3::from(xyz.map(f64::from)), |xyzw: [f32; 4]| DQuat::from_array(xyzw.map(f64::from)));
+    let (turn, origin, to_model) = (quat(step.rotation), vector(offset.translation), quat(offset.rotation).conjugate());
+    (to_model * (vector(step.translation) + turn * origin - origin), to_model * turn * to_model.conjugate())
+}
+
 impl Take {
     pub fn time(&self, key: usize) -> f32 {
         (key as f64 * self.dt) as f32
     }
 
     fn add_key(&mut self, crowd: &mut Crowd, id: CharacterId, skin: usize) -> Result {
-        crowd.evaluate_all();
+        // By its id, which poses a hidden one too.
+        crowd.evaluate(&[id])?;
         if crowd.graph().waits_for_physics() {
             crowd.evaluate_after_physics(&[id], &[None])?;
         }
         let step = crowd.root_motion(id)?;
         let (position, rotation) = self.keys.last().map_or((DVec3::ZERO, DQuat::IDENTITY), |last| {
-            let (travel, turn) =
-                (step.translation.map(f64::from).into(), DQuat::from_array(step.rotation.map(f64::from)));
+            let (travel, turn) = in_model_space(step, crowd.graph().model_offset());
             (last.position + last.rotation.mul_vec3(travel), (last.rotation * turn).normalize())
         });
         let (locals, skinning, curves) =

@@ -84,7 +84,7 @@ impl Bake {
             output::check_free(path, self.force, self.script.iter().chain(&files.all).map(PathBuf::as_path))?;
         }
         loaded.graph.output_bytes(Output::Skinning(self.skin)).map_err(|error| Failure::about("--skin", error))?;
-        let (takes, asset) = (self.record(&loaded)?, &loaded.asset);
+        let (takes, asset) = (self.record(&loaded, &paths)?, &loaded.asset);
 
         let (contents, worst_error) = if index_path.is_some() {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into();
@@ -107,11 +107,13 @@ impl Bake {
         if self.json { printer.json(&report) } else { report.print(printer) }
     }
 
-    fn record(&self, loaded: &Loaded) -> Result<Vec<Take>> {
+    fn record(&self, loaded: &Loaded, outputs: &[&Path]) -> Result<Vec<Take>> {
         let mut recorder = Recorder { loaded, skin: self.skin, seed: self.seed, floor: &self.floor, takes: Vec::new() };
         let unscripted = (self.script.is_empty() && self.clip.is_empty()).then_some(None);
         for path in self.script.iter().map(|path| Some(path.as_path())).chain(unscripted) {
             let script = Script::read(path, self.dt, |path| self.source.load_from(path))?;
+            let saves = script.saves_loaded();
+            outputs.iter().try_for_each(|path| output::check_free(path, true, saves.iter().map(PathBuf::as_path)))?;
             let frames = self.frames.unwrap_or(script.frames);
             script.unreached(frames).into_iter().for_each(|warning| print::remark("warning", warning));
             recorder.script(&stem(path.unwrap_or(&self.source.graph)), &script, frames)?;

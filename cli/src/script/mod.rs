@@ -127,6 +127,12 @@ impl Script {
         folder.join(relative.replace('\\', "/")).components().filter(|part| part.as_os_str() != ".").collect()
     }
 
+    /// The files that its steps load.
+    pub fn saves_loaded(&self) -> Vec<PathBuf> {
+        let loaded = |cue: &Cue| if let Action::Load(file) = &cue.action { Some(self.beside(file)) } else { None };
+        self.cues.iter().filter_map(loaded).collect()
+    }
+
     /// A warning about the first step that a run of so many frames does not reach.
     pub fn unreached(&self, frames: u64) -> Option<Error> {
         let cue = self.cues.iter().find(|cue| cue.frame >= frames)?;

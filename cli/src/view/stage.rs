@@ -136,9 +136,11 @@ impl Stage {
             position.map_or(Ok(()), |parameter| self.crowd.set(actor.id, parameter, actor.position.into()))?;
             rotation.map_or(Ok(()), |parameter| self.crowd.set(actor.id, parameter, actor.rotation.into()))?;
         }
-        self.crowd.update(DT as f32)?;
+        // A list poses the hidden too, whose outputs would otherwise be those of some other moment after a scrub.
+        let everyone = Vec::from_iter(self.crowd.characters());
+        self.crowd.advance(DT as f32)?;
+        self.crowd.evaluate(&everyone)?;
         if self.crowd.graph().waits_for_physics() {
-            let everyone = Vec::from_iter(self.crowd.characters());
             self.crowd.evaluate_after_physics(&everyone, &vec![None; everyone.len()])?;
         }
         for actor in &mut self.actors {

@@ -1,9 +1,10 @@
 //! Noticing that files were saved. Asking for their times works on every file system, and with every way of saving.
 
+use crate::source::named_files;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 use throng::document::Document;
-use throng::model::{AimProfileChoice, GraphDef, JointMap};
+use throng::model::GraphDef;
 
 const INTERVAL: Duration = Duration::from_millis(100);
 
@@ -25,20 +26,7 @@ impl Watch {
     /// Adds the files that a graph file names, if it can be read.
     pub fn with_those_of(mut self, graph: &Path) -> Self {
         let Ok(definition) = Document::read(graph).and_then(|text| text.deserialize::<GraphDef>()) else { return self };
-        let mut named = Vec::from_iter(definition.asset.iter().map(|asset| &asset.file).chain(&definition.include));
-        for import in &definition.import {
-            named.extend(&import.file);
-            if let Some(JointMap::File(file)) = &import.joints {
-                named.push(file);
-            }
-        }
-        for profile in definition.aim_profiles.values() {
-            if let AimProfileChoice::Name(file) = profile {
-                named.push(file);
-            }
-        }
-        let folder = graph.parent().unwrap_or(Path::new(""));
-        self.files.extend(Self::new(named.iter().map(|file| folder.join(file.replace('\\', "/")))).files);
+        self.files.extend(Self::new(named_files(&definition, graph)).files);
         self
     }
 

@@ -41,8 +41,10 @@ fn a_glb_reads_back_as_what_ran_with_its_events() {
 #[test]
 fn root_motion_moves_the_character_on_request() {
     let graph = "asset = 'arm.bvh'\noutput = 'arm'\nroot_motion = { translation = 'extract' }";
-    let folder = arm().with("arm.toml", graph);
-    for (flag, x) in [("", 0.0), ("--root-motion", 5.0)] {
+    // Neither where the model sits on its object nor that it is hidden changes the file.
+    let hidden = "model_offset = { rotation = [0, 1, 0, 0] }\nlevels = [{}]\nparameters.visible = false";
+    for (flag, x, more) in [("", 0.0, ""), ("--root-motion", 5.0, ""), ("--root-motion", 5.0, hidden)] {
+        let folder = arm().with("arm.toml", format!("{graph}\n{more}"));
         folder.run(&format!("bake arm.toml --frames 10 --dt 0.25 -o out.glb --force {flag}")).text();
         let tip = place(&folder.run("sample out.glb --clip arm --time 2.5 --json").json(), "tip");
         assert!(tip.distance(DVec3::new(x, 1.0, 0.0)) < 1e-5, "{tip}");
@@ -133,6 +135,9 @@ fn nothing_is_lost_or_half_written() {
         .with("taken.glb", "mine")
         .with("start.json", r#"{"version": 1}"#)
         .with("other.toml", "output = 'walk'")
+        .with("part.json", "{}")
+        .with("resume.toml", "version = 1\nsteps = [{ frame = 1, load = 'part.json' }]")
+        .with("whole.toml", "asset = 'arm.bvh'\noutput = 'arm'\ninclude = ['part.json']")
         .with("swap.toml", "version = 1\nsteps = [{ frame = 1, reload = 'other.toml' }]");
     for (arguments, error) in [
         ("-o taken.glb", "taken.glb: it exists; `--force` replaces it"),
@@ -149,6 +154,10 @@ fn nothing_is_lost_or_half_written() {
     ] {
         assert_eq!(folder.run(&format!("bake arm.toml {arguments}")).error(), format!("error: {error}"));
     }
+    for inputs in ["whole.toml", "arm.toml --script resume.toml"] {
+        let run = folder.run(&format!("bake {inputs} -o part.ktx2 --force"));
+        assert_eq!(run.error(), "error: part.json: this command reads it, so it is left alone");
+    }
     assert_eq!(std::fs::read(folder.path("taken.glb")).unwrap(), b"mine");
-    assert_eq!(folder.path("").read_dir().unwrap().count(), 6);
+    assert_eq!(folder.path("").read_dir().unwrap().count(), 9);
 }

@@ -54,6 +54,14 @@ impl Motion {
         Self { translation, rotation: (self.rotation * next.rotation).normalize() }
     }
 
+    /// This movement, made in a frame that lies at `place`, as the movement of the space around. None stays exactly none.
+    #[inline]
+    pub fn seen_from_outside(self, place: Self) -> Self {
+        let rotation = Quat::from_parts(place.rotation.rotate(self.rotation.vector()), self.rotation.w);
+        let swing = place.translation - rotation.rotate(place.translation);
+        Self { translation: place.rotation.rotate(self.translation) + swing, rotation }
+    }
+
     /// This movement `times` times over, in logarithmic time.
     pub fn repeated(mut self, mut times: u64) -> Self {
         let mut total = Self::NONE;

@@ -7,6 +7,7 @@ use crate::{Compiled, model};
 use glam::{DAffine3, DQuat, DVec3};
 use throng_core::Result;
 use throng_core::asset::{Matrix3x4, Transform, find};
+use throng_core::bake::Motion;
 use throng_core::program;
 
 /// The metres that an offset, point or radius may come to.
@@ -29,6 +30,8 @@ pub(crate) struct Attachments {
     pub sweeps: Vec<Sweep>,
     /// From model space to the actor's.
     pub model_offset: Matrix3x4,
+    /// The same, unless it changes nothing.
+    pub model_place: Option<Motion>,
 }
 
 impl Attachments {
@@ -44,6 +47,12 @@ impl Compiled {
     pub fn sockets(&self) -> &[Socket] {
         &self.attachments.sockets
     }
+
+    /// Where the model sits on the actor, unless their spaces are the same.
+    #[inline]
+    pub fn model_place(&self) -> Option<Motion> {
+        self.attachments.model_place
+    }
 }
 
 fn is_near(point: &[f32; 3]) -> bool {
@@ -54,6 +63,7 @@ impl<'m> Resolver<'m> {
     pub(super) fn declare_sockets(&mut self) -> Result<()> {
         let graph = self.graph;
         let offset = self.model_offset()?;
+        self.tree.attachments.model_place = (offset != Motion::NONE).then_some(offset);
         let (translation, rotation) = (offset.translation.to_array(), offset.rotation.to_array());
         let offset = Transform { translation, rotation, ..Transform::IDENTITY }.to_affine();
         self.tree.attachments.model_offset = Matrix3x4::from_affine(offset);

@@ -12,6 +12,8 @@ use crate::{Error, Graph, Matrix3x4, Output, Result};
 enum Mark {
     /// It has none worth keeping.
     Absent,
+    /// It appeared in this frame, so they stay equal however often it is written.
+    Fresh,
     Equal,
     Moved,
 }
@@ -70,6 +72,7 @@ impl Previous {
         if !(self.is_writing && std::mem::take(&mut self.is_new_frame)) {
             return;
         }
+        self.marks.iter_mut().filter(|mark| **mark == Mark::Fresh).for_each(|mark| *mark = Mark::Equal);
         if skips_none && !self.is_listed {
             // Everyone is about to be written.
             return self
@@ -89,7 +92,10 @@ impl Previous {
     pub(super) fn end(&mut self, written: impl Iterator<Item = usize>, present: &[Buffer]) {
         for index in written {
             match self.marks[index] {
-                Mark::Absent => self.equal(index, present),
+                Mark::Absent | Mark::Fresh => {
+                    self.equal(index, present);
+                    self.marks[index] = Mark::Fresh;
+                }
                 _ => self.marks[index] = Mark::Moved,
             }
         }

@@ -68,7 +68,7 @@ impl Run {
         let (mut strip, mut rows, mut printed) = (Strip::new(frames), Vec::new(), Ok(()));
         for index in 0..frames {
             player.advance()?;
-            player.crowd.evaluate_all();
+            player.crowd.evaluate(&[player.id])?;
             // A reload may have brought another rig.
             let joints = self.find_joints(player.crowd.graph().asset().skeleton())?;
             if player.crowd.graph().waits_for_physics() {
