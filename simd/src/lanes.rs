@@ -11,6 +11,15 @@ pub const LINE: usize = 16;
 #[repr(C, align(64))]
 pub struct Line(pub [f32; LINE]);
 
+/// Asks for some memory to be brought into the cache, where the processor can be asked.
+#[inline(always)]
+pub fn prefetch(words: &[u32]) {
+    #[cfg(target_arch = "x86_64")]
+    words.iter().step_by(LINE).chain(words.last()).for_each(crate::x86::prefetch);
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = words;
+}
+
 /// `WIDTH` floats that are operated on together. `f32` is the case of one lane.
 ///
 /// Only operations that IEEE 754 rounds exactly are offered: no fused multiply-add and no estimates. That is why

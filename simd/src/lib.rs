@@ -22,5 +22,5 @@ pub mod trig;
 mod x86;
 
 pub use backend::{Backend, Kernel};
-pub use lanes::{LINE, Lanes, Line};
+pub use lanes::{LINE, Lanes, Line, prefetch};
 pub use math::{Affine, Quat, Vec3};

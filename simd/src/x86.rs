@@ -13,6 +13,12 @@ pub(crate) fn fence() {
     unsafe { _mm_sfence() }
 }
 
+#[inline(always)]
+pub(crate) fn prefetch(word: &u32) {
+    // SAFETY: every x86-64 processor has SSE.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(word).cast()) }
+}
+
 /// Calls intrinsics of the back end being defined.
 macro_rules! checked {
     ($call:expr) => {

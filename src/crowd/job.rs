@@ -10,6 +10,10 @@ use super::{CharacterId, Crowd, Target, Work, advance, ground};
 use crate::{Backend, Graph, Ground, Output, Scheduler};
 use throng_core::run::{Block, Evaluation, Pass, Supply};
 
+/// States of up to so many words are read nearly whole and in order, which the processor foresees by itself.
+const SMALL_STATE: usize = 64;
+/// Of a larger state than this, in words, most is for nodes that are not active.
+const MOST_PREFETCHED: usize = 512;
 /// Fewer characters than this are not worth waking a thread for.
 const SMALLEST_SHARE: usize = 128;
 /// The most crowds in one hand-off, since their jobs are on the stack.
@@ -97,11 +101,15 @@ impl<'a> Job<'a> {
 
     fn advance(&self, block: &mut Block, dt: f32, Worker { workspace, events, .. }: &mut Worker) {
         let compiled = &*self.graph.compiled;
-        for (index, state) in block.states() {
-            match self.pacing.map(|pacing| pacing.entries[index].stride()) {
+        let stride = |index: usize| self.pacing.map(|pacing| pacing.entries[index].stride());
+        let mut due = block.states().filter(|&(index, _)| !matches!(stride(index), Some(None))).peekable();
+        while let Some((index, state)) = due.next() {
+            if let Some((_, next)) = due.peek().filter(|_| state.len() > SMALL_STATE) {
+                throng_simd::prefetch(&next[..next.len().min(MOST_PREFETCHED)]);
+            }
+            match stride(index).flatten() {
                 None => compiled.advance(state, dt, workspace),
-                Some(Some(stride)) => compiled.take_stride(state, stride, workspace),
-                Some(None) => continue,
+                Some(stride) => compiled.take_stride(state, stride, workspace),
             }
             if !workspace.events().is_empty()
                 && let Some(character) = CharacterId::at(index, self.generations[index])
