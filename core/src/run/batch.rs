@@ -125,14 +125,11 @@ pub(super) fn transpose<L: Lanes, const BACK: bool>(columns: &mut Columns<L>, ro
 fn run_control<L: Lanes>(program: &Program, members: &mut [Member], index: usize, scratch: &mut Scratch) {
     let Instruction::Control { pose, other, control } = &program.instructions[index] else { return };
     let registers = (index < program.transposition).then_some((*pose, *other));
-    let (mut operands, mut taking_part) = ([L::splat(0.0); MAX_OPERANDS], L::splat(0.0));
-    let (mut lanes, mut characters, mut count) = ([0; LINE], [0; LINE], 0);
+    let operands: &mut [L; MAX_OPERANDS] = &mut bytemuck::cast_slice_mut(&mut scratch.operands).as_chunks_mut().0[0];
+    gather(members, index, control.operands(), operands);
+    let (mut taking_part, mut lanes, mut characters, mut count) = (L::splat(0.0), [0; LINE], [0; LINE], 0);
     for (lane, member) in members[..members.len().min(L::WIDTH)].iter().enumerate() {
         if member.waiting == index {
-            // In fours, which most controls need only one of.
-            for (all, own) in operands.chunks_mut(4).zip(member.operands.chunks(4)) {
-                (0..4).filter(|&k| k < own.len()).for_each(|k| all[k].lanes_mut()[lane] = own[k]);
-            }
             (taking_part.lanes_mut()[lane], lanes[count], characters[lane]) = (1.0, lane, member.character);
             count += 1;
         }
@@ -160,15 +157,33 @@ fn run_control<L: Lanes>(program: &Program, members: &mut [Member], index: usize
     let floats = control.memory.len().saturating_sub(recollection::HEADER);
     let (memory, floats) = kept[..floats].split_at_mut(floats - control.probes.len() * probe::FLOATS);
     let probes = Probes { floats, joints: &control.probes, lanes, characters: &characters, ground: members[0].ground };
-    control.solve(
-        &mut pose,
-        &mut Call { operands: &operands, other: &other, position, rotation, memory, is_new, dt, lines, probes },
-    );
+    control
+        .solve(&mut pose, &mut Call { operands, other: &other, position, rotation, memory, is_new, dt, lines, probes });
     for &lane in remembering {
         recollection::keep(&mut members[lane], control, lane, kept);
     }
     if let Some((register, _)) = registers {
         convert::<L, true>(&mut pose, rows(program, &mut scratch.registers, register), lanes, control);
+    }
+}
+
+/// Puts the `count` operands of the members that wait at a control into their lanes, and zeros into the other lanes.
+#[inline(always)]
+fn gather<L: Lanes>(members: &[Member], control: usize, count: usize, operands: &mut [L; MAX_OPERANDS]) {
+    // In fours, which most controls need only one of.
+    for (first, all) in (0..count).step_by(4).zip(operands.as_chunks_mut::<4>().0) {
+        *all = [L::splat(0.0); 4];
+        for (lane, member) in members[..members.len().min(L::WIDTH)].iter().enumerate() {
+            let own = member.operands.get(first..).filter(|_| member.waiting == control).unwrap_or_default();
+            match own.first_chunk::<4>() {
+                Some(own) => (0..4).for_each(|k| all[k].lanes_mut()[lane] = own[k]),
+                None => (0..3).filter(|&k| k < own.len()).for_each(|k| all[k].lanes_mut()[lane] = own[k]),
+            }
+        }
+    }
+    if cfg!(debug_assertions) {
+        // What is left there comes from other characters, so no solver may depend on it.
+        operands[count..].fill(L::splat(f32::NAN));
     }
 }
 

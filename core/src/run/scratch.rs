@@ -1,6 +1,6 @@
 //! The memory that a batch is worked on in.
 
-use crate::control::DebugLine;
+use crate::control::{DebugLine, MAX_OPERANDS};
 use crate::program::Program;
 use throng_simd::{LINE, Line};
 
@@ -15,6 +15,8 @@ pub struct Scratch {
     pub(super) columns: [Vec<Line>; 2],
     /// The joints that a walk of the hierarchy keeps.
     pub(super) kept: Vec<Line>,
+    /// Those of the control that is running.
+    pub(super) operands: [Line; MAX_OPERANDS],
     /// What the control that keeps most does, with characters in the lanes.
     pub(super) memory: Vec<Line>,
     /// The pose memory of characters whose tapes are run once more, as it is to be left.
@@ -36,6 +38,7 @@ impl Scratch {
             sum: lines(2 * row),
             columns: [lines(LINE * row), lines(LINE * row)],
             kept: lines(16 * places),
+            operands: [Line::default(); MAX_OPERANDS],
             memory: lines(program.controls().map(|control| control.memory.len()).max().unwrap_or(0)),
             backup: lines(if program.is_graded { LINE * program.memory_lines() } else { 0 }),
             lines: None,
