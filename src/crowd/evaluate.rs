@@ -130,18 +130,7 @@ impl Crowd {
                 poses.len()
             )));
         }
-        let joints = self.graph.asset().skeleton().joints();
-        for pose in poses.iter().flatten() {
-            if pose.len() != joints.len() {
-                let (joints, given) = (joints.len(), pose.len());
-                return Err(Error::argument(format!("the skeleton has {joints} joints, but the pose has {given}")));
-            }
-            let is_finite = |local: &Transform| bytemuck::cast::<_, [f32; 10]>(*local).iter().all(|x| x.is_finite());
-            if let Some(joint) = pose.iter().position(|local| !is_finite(local)) {
-                return Err(Error::argument(format!("the transform of joint `{}` is not finite", joints[joint].name)));
-            }
-        }
-        Ok(())
+        poses.iter().flatten().try_for_each(|pose| self.graph.compiled.check_pose(pose))
     }
 
     /// The lines that show a character's controls and sockets in the pose of its last advance. It changes nothing.

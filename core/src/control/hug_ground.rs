@@ -72,12 +72,13 @@ impl Solver for HugGround {
         call.cast();
         let (is_hit, ground) = call.answer(pose, &self.world, 0);
         let wanted = L::select(is_hit, ground.height(place) + height - place.y, zero);
-        let wanted = if let Some(level) = level { level - place.y } else { wanted };
-        let (mut rise, last) = (wanted.at_most(most).at_least(-most), call.memory[0]);
+        let mut rise = if let Some(level) = level { level - place.y } else { wanted };
         if self.has_speed {
-            let step = speed.at_least(zero) * call.dt;
+            let (last, step) = (call.memory[0], speed.at_least(zero) * call.dt);
             rise = rise.at_most(last + step).at_least(last - step);
         }
+        // This limit wins over the speed, or a joint that was once far off would take for ever to return.
+        let rise = rise.at_most(most).at_least(-most);
         call.memory[0] = rise;
         self.joint.shift(pose, call, Vec3 { y: rise, ..place - animated } * strength);
     }

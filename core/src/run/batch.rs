@@ -6,7 +6,7 @@
 use super::columns::Rows;
 use super::interpreter::Interpreter;
 use super::{Columns, Output, Scratch, Writer, recollection};
-use crate::control::{Call, Control, MAX_OPERANDS};
+use crate::control::{Call, Control, FAR, MAX_OPERANDS};
 use crate::ground::Ground;
 use crate::ground::probe::{self, Probes};
 use crate::kernel::row::Shape;
@@ -146,7 +146,7 @@ fn run_control<L: Lanes>(program: &Program, members: &mut [Member], index: usize
         }
     }
     let (position, rotation) =
-        if control.needs_world { places(members) } else { (Vec3::splat([0.0; 3]), Quat::identity()) };
+        if control.needs_world { near_places(members) } else { (Vec3::splat([0.0; 3]), Quat::identity()) };
     let kept: &mut [L] = bytemuck::cast_slice_mut(&mut scratch.memory);
     let (remembering, mut dt) = (if control.memory.is_empty() { &[][..] } else { lanes }, L::splat(-1.0));
     for &lane in remembering {
@@ -197,6 +197,13 @@ pub(super) fn places<L: Lanes>(members: &[Member]) -> (Vec3<L>, Quat<L>) {
         (0..4).for_each(|k| rotation[k].lanes_mut()[lane] = f32::from_bits(member.state[turn + k]));
     }
     (position.into(), rotation.into())
+}
+
+/// The same, with positions clamped as a control's operands are.
+#[inline(always)]
+fn near_places<L: Lanes>(members: &[Member]) -> (Vec3<L>, Quat<L>) {
+    let ((Vec3 { x, y, z }, rotation), high, low) = (places::<L>(members), L::splat(FAR), L::splat(-FAR));
+    (Vec3::new(x.at_most(high).at_least(low), y.at_most(high).at_least(low), z.at_most(high).at_least(low)), rotation)
 }
 
 /// Moves what a control touches in some `lanes` from rows to columns or `BACK`, by whichever way is less work.

@@ -121,7 +121,23 @@ pub(super) fn aim<L: Lanes>(whole: &Program, set: u8, members: &mut [Member], sc
 #[inline(always)]
 fn keep<L: Lanes>(program: &Program, to: &mut [Line], from: &[Line]) {
     let shape = Shape::new::<L>(&program.channels);
-    blend::store(shape, to, &shape.read::<L>(from));
+    blend::store(shape, to, &Finite(shape.read::<L>(from)));
+}
+
+/// A row with zeros for the values that are not finite. Each source is made from the last, so one would never leave.
+struct Finite<S>(S);
+
+impl<L: Lanes, S: Source<L>> Source<L> for Finite<S> {
+    #[inline(always)]
+    fn rotation(&self, group: usize) -> Quat<L> {
+        self.0.rotation(group)
+    }
+
+    #[inline(always)]
+    fn value(&self, group: usize) -> L {
+        let value = self.0.value(group);
+        L::select(value.abs().less(L::splat(f32::INFINITY)), value, L::splat(0.0))
+    }
 }
 
 /// Rewrites a row for another joint set, so that a joint which returns sets out from where it was held.

@@ -4,6 +4,9 @@ use super::state::view;
 use super::walk::{INSTANT, Step};
 use bytemuck::{Pod, Zeroable};
 
+/// The seconds of the longest decay. Only another inertial switch ends one early, and slopes grow with its length.
+const LONGEST: f32 = 10.0;
+
 /// The last request for inertialization.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -18,7 +21,7 @@ impl Step<'_> {
     /// The seconds that a transition cross-fades for: none if it is `inertial`, and its jump is to be hidden instead.
     pub(crate) fn cross_fade(&mut self, seconds: f32, inertial: bool) -> f32 {
         let Some(address) = self.graph.layout.inertia.filter(|_| inertial && seconds > 0.0) else { return seconds };
-        let inertia = view::<Inertia>(self.state, address);
+        let (inertia, seconds) = (view::<Inertia>(self.state, address), seconds.min(LONGEST));
         // Of the requests in one step, the longest holds.
         let duration = if inertia.elapsed == 0.0 { inertia.duration.max(seconds) } else { seconds };
         *inertia = Inertia { jumps: inertia.jumps.wrapping_add(1), elapsed: 0.0, duration };

@@ -3,11 +3,9 @@
 use super::state::{stretch, view};
 use super::walk::Step;
 use crate::expr::{Code, Operand};
+use throng_core::control::FAR;
 use throng_core::program::tape::{self, Term};
 use throng_simd::Lanes;
-
-/// Operands of controls are clamped to this many metres, so that their squares stay finite.
-const FAR: f32 = 1e8;
 
 /// The nearest value that a control can take.
 #[inline(always)]

@@ -4,6 +4,7 @@ use super::prelude::*;
 use crate::Compiled;
 use throng_core::asset::Transform;
 use throng_core::bake::Part;
+use throng_core::control::FAR;
 use throng_core::program::Instruction;
 use throng_core::program::tape::Term;
 use throng_simd::{Line, Quat};
@@ -37,6 +38,26 @@ pub(crate) struct HostPoseNode {
     blend: u16,
 }
 
+impl Compiled {
+    /// Checks a local pose from the host: a transform for each joint, with numbers that blends and controls can take.
+    pub fn check_pose(&self, pose: &[Transform]) -> Result<()> {
+        let joints = self.asset().skeleton().joints();
+        if pose.len() != joints.len() {
+            let (joints, given) = (joints.len(), pose.len());
+            return Err(Error::argument(format!("the skeleton has {joints} joints, but the pose has {given}")));
+        }
+        let numbers = |joint: usize| bytemuck::cast::<_, [f32; 10]>(pose[joint]);
+        let Some(joint) = (0..pose.len()).find(|&joint| !numbers(joint).iter().all(|x| x.abs() <= FAR)) else {
+            return Ok(());
+        };
+        let fault = match numbers(joint).iter().all(|x| x.is_finite()) {
+            true => format!("has a number over {FAR:e} from zero"),
+            false => "is not finite".into(),
+        };
+        Err(Error::argument(format!("the transform of joint `{}` {fault}", joints[joint].name)))
+    }
+}
+
 impl HostPoseNode {
     pub(crate) fn set(
         &self,
@@ -48,17 +69,7 @@ impl HostPoseNode {
         if let Some(pose) = pose {
             let (asset, program) = (graph.asset(), graph.program());
             let joints = asset.skeleton().joints();
-            if pose.len() != joints.len() {
-                return Err(Error::argument(format!(
-                    "the skeleton has {} joints, but the pose has {}",
-                    joints.len(),
-                    pose.len()
-                )));
-            }
-            let is_finite = |local: &Transform| bytemuck::cast::<_, [f32; 10]>(*local).iter().all(|x| x.is_finite());
-            if let Some(joint) = pose.iter().position(|local| !is_finite(local)) {
-                return Err(Error::argument(format!("the transform of joint `{}` is not finite", joints[joint].name)));
-            }
+            graph.check_pose(pose)?;
             let local = |joint: usize| Transform {
                 translation: pose[joint].translation,
                 rotation: Quat::from(pose[joint].rotation).normalize_or(Quat::identity()).to_array(),

@@ -32,7 +32,7 @@ pub fn hug(settings: &HugGround, rig: &mut Rig, run: &mut Run) {
     let mut rise = (level.or(ground.map(|ground| ground + over)).unwrap_or(place.y) - place.y).clamp(-most, most);
     if let Some(speed) = inputs.optional(&settings.speed) {
         let (last, step) = (run.memory.entry(("rise", joint)).or_default(), speed * run.dt.unwrap_or(0.0));
-        rise = rise.clamp(last.y - step, last.y + step);
+        rise = rise.clamp(last.y - step, last.y + step).clamp(-most, most);
         last.y = rise;
     }
     rig.shift(joint, (place - animated).with_y(rise) * run.weight);
