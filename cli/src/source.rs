@@ -31,6 +31,12 @@ pub struct ImportFlags {
     /// Let a glTF file name buffers outside its own folder
     #[arg(long)]
     allow_outside_folder: bool,
+    /// The most to read for one asset
+    #[arg(long, value_name = "N", default_value_t = import::Options::default().max_bytes)]
+    max_bytes: u64,
+    /// An asset may decode to 64 MiB plus this many times its size
+    #[arg(long, value_name = "TIMES", default_value_t = import::Options::default().max_expansion)]
+    max_expansion: u32,
     #[arg(skip)]
     meshes: bool,
 }
@@ -88,6 +94,7 @@ impl ImportFlags {
         options.unit = self.unit;
         options.meshes = self.meshes;
         options.allow_outside_folder = self.allow_outside_folder;
+        (options.max_bytes, options.max_expansion) = (self.max_bytes, self.max_expansion);
         options.up = self.up.map(|up| match up {
             Up::Y => import::Up::Y,
             Up::Z => import::Up::Z,
@@ -107,6 +114,9 @@ pub struct GraphSource {
     /// Use this file's rig and clips in place of the graph's `asset`
     #[arg(long, value_name = "FILE")]
     pub asset: Option<PathBuf>,
+    /// Keep the graph and the script from naming files outside their own folders
+    #[arg(long)]
+    pub confine: bool,
     #[command(flatten)]
     pub import: ImportFlags,
 }
@@ -147,7 +157,7 @@ impl GraphSource {
     pub fn files(&self) -> Result<Files> {
         let (mut files, flags) = (Files { asset: None, all: vec![self.graph.clone()] }, self.import.options());
         if !is_demo(&self.graph) && !Pack::is_at(&self.graph) {
-            let definition = GraphDef::read(&self.graph)?;
+            let definition = self.definition(&self.graph)?;
             let written = Document::read(&self.graph)?.deserialize::<GraphDef>()?;
             files.all.extend([&written, &definition].into_iter().flat_map(|own| named_files(own, &self.graph)));
             files.asset =
@@ -158,6 +168,11 @@ impl GraphSource {
             files.asset = (!is_demo(path) && !Pack::is_at(path)).then(|| (path.clone(), flags));
         }
         Ok(files)
+    }
+
+    /// Reads a graph file, but not its assets.
+    pub fn definition(&self, path: &Path) -> Result<GraphDef> {
+        if self.confine { GraphDef::read_confined(path) } else { GraphDef::read(path) }
     }
 
     /// Makes [`GraphSource::read`] read the asset's meshes too.
@@ -185,7 +200,7 @@ impl GraphSource {
             (true, None) => return self.import.load_pack(path),
             (true, Some(_)) => Source::load(path)?.definition,
             _ if is_demo(path) => GraphDef::parse(humanoid::GRAPH)?,
-            _ => GraphDef::read(path)?,
+            _ => self.definition(path)?,
         };
         let source = match &self.asset {
             Some(asset) => {

@@ -15,6 +15,7 @@ pub mod asset;
 pub mod bake;
 pub mod control;
 mod error;
+pub mod folder;
 pub mod ground;
 mod kernel;
 pub mod pack;

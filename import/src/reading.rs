@@ -2,13 +2,13 @@
 
 use crate::Options;
 use std::cell::{Cell, RefCell};
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Read;
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use throng_core::asset::Asset;
 use throng_core::{Error, Result};
 
-/// The most clips, and the most curves, in one file.
-const MAX_NAMED_PARTS: usize = 16_384;
 /// One day.
 const MAX_SECONDS: f64 = 86_400.0;
 const MAX_WARNINGS: usize = 100;
@@ -19,6 +19,7 @@ pub(crate) struct Reading<'a> {
     pub options: &'a Options,
     /// `None` for an asset that came as bytes.
     pub path: Option<&'a Path>,
+    files_read: RefCell<BTreeSet<PathBuf>>,
     bytes_read: Cell<u64>,
     bytes_decoded: Cell<u64>,
     warnings: RefCell<Vec<String>>,
@@ -27,17 +28,22 @@ pub(crate) struct Reading<'a> {
 
 impl<'a> Reading<'a> {
     pub fn new(path: Option<&'a Path>, options: &'a Options) -> Self {
-        let (bytes_read, bytes_decoded, warnings, warnings_dropped) = Default::default();
-        Self { options, path, bytes_read, bytes_decoded, warnings, warnings_dropped }
+        let (files_read, bytes_read, bytes_decoded, warnings, warnings_dropped) = Default::default();
+        Self { options, path, files_read, bytes_read, bytes_decoded, warnings, warnings_dropped }
     }
 
     pub fn read_file(&self, path: &Path) -> Result<Vec<u8>> {
         let io = |cause| Error::io(path, &cause);
         let file = File::open(path).map_err(io)?;
         let stated = file.metadata().map_err(io)?.len();
-        self.count_input(stated)?;
+        // A file that is named again makes the asset no larger, so it must not earn it more room.
+        if self.files_read.borrow_mut().insert(path.canonicalize().unwrap_or_else(|_| path.into())) {
+            self.count_input(stated)?;
+        } else {
+            self.reserve(stated.try_into().unwrap_or(usize::MAX), 1)?;
+        }
         // A pipe states no length, so the read itself is capped too.
-        let room = (self.options.max_bytes - self.bytes_read.get()).saturating_add(stated + 1);
+        let room = self.options.max_bytes.saturating_sub(self.bytes_read.get()).saturating_add(stated + 1);
         let mut bytes = Vec::with_capacity(stated as usize);
         file.take(room).read_to_end(&mut bytes).map_err(io)?;
         self.count_input((bytes.len() as u64).saturating_sub(stated))?;
@@ -95,8 +101,8 @@ impl<'a> Reading<'a> {
 
 /// Checks a number of clips or curves.
 pub(crate) fn check_count(what: &str, count: usize) -> Result<()> {
-    if count > MAX_NAMED_PARTS {
-        return Err(Error::limit(format!("the file has {count} {what}; the limit is {MAX_NAMED_PARTS}")));
+    if count > Asset::MAX_NAMES {
+        return Err(Error::limit(format!("the file has {count} {what}; the limit is {}", Asset::MAX_NAMES)));
     }
     Ok(())
 }

@@ -5,17 +5,44 @@ use crate::asset::{Asset, Clip};
 use crate::import::{self, Imported, Options, Transfer};
 use crate::model::{AssetFile, BvhPositions, ClipPart, Excerpt, GraphDef, Import, JointMap, Up};
 use crate::{Error, Result};
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+use throng_core::asset::Allowance;
 use throng_graph::document::{Document, KeyPath};
 
+/// Reading a file again takes time but keeps nothing, so it counts as this many times fewer bytes than its keys have.
+const REREADING_DISCOUNT: usize = 16;
+
+/// What a graph's imports share.
+struct Imports {
+    options: Options,
+    allowance: Allowance,
+    files: BTreeSet<PathBuf>,
+}
+
+impl Imports {
+    fn read(&mut self, definition: &GraphDef, file: &AssetFile, warnings: &mut Vec<String>) -> Result<Asset> {
+        let asset = read(definition, file, &self.options, warnings)?.asset;
+        let path = definition.beside(&file.file);
+        if self.files.insert(path.canonicalize().unwrap_or(path)) {
+            self.allowance.earn(asset.key_bytes());
+        } else {
+            self.allowance.spend(asset.key_bytes() / REREADING_DISCOUNT)?;
+        }
+        Ok(asset)
+    }
+}
+
 impl Source {
-    /// Reads the files that a graph names. What `options` sets overrules what the graph says about its `asset`.
+    /// Reads the files that a graph names. What `options` sets overrules what the graph says about its `asset`,
+    /// and its `max_bytes` and `max_expansion` hold for each import too.
     pub fn import(definition: GraphDef, options: &Options) -> Result<Self> {
         let missing = || Error::invalid("the graph names no `asset`, the file with its rig and clips");
         let mut warnings = Vec::new();
         let Imported { asset, meshes, .. } = (definition.asset.as_ref().ok_or_else(missing))
             .and_then(|file| read(&definition, file, options, &mut warnings))
             .map_err(|error| definition.locate("asset", error))?;
-        let mut source = Self::new(definition, asset)?;
+        let mut source = Self::bare(definition, asset).gather(options)?;
         source.warnings.splice(0..0, warnings);
         source.meshes = meshes;
         Ok(source)
@@ -36,15 +63,22 @@ impl Source {
         options
     }
 
-    pub(super) fn with_imports(mut self) -> Result<Self> {
+    /// Carries out the keys that need the importers, within the `limits` on each file.
+    pub(super) fn gather(mut self, limits: &Options) -> Result<Self> {
+        self.definition.asset = None;
+        let mut imports = Imports {
+            options: Options::default().with_max_bytes(limits.max_bytes).with_max_expansion(limits.max_expansion),
+            allowance: Allowance::new("the imported clips", self.asset.key_bytes()),
+            files: BTreeSet::new(),
+        };
         for (index, entry) in std::mem::take(&mut self.definition.import).iter().enumerate() {
             let place = KeyPath::default().key("import").index(index);
-            self.add(entry, &place).map_err(|error| self.definition.locate_at(&place, error))?;
+            self.add(entry, &place, &mut imports).map_err(|error| self.definition.locate_at(&place, error))?;
         }
-        Ok(self)
+        self.with_foot_markers()
     }
 
-    fn add(&mut self, entry: &Import, place: &KeyPath) -> Result<()> {
+    fn add(&mut self, entry: &Import, place: &KeyPath, imports: &mut Imports) -> Result<()> {
         let definition = &self.definition;
         let at = |key: &'static str| move |error| definition.locate_at(&place.key(key), error);
         if let Some((key, cause)) = idle_key(entry) {
@@ -54,7 +88,7 @@ impl Source {
             Some(file) => {
                 let mut file = AssetFile::from(file.as_str()).allow_outside_folder(entry.allow_outside_folder);
                 (file.unit, file.up, file.bvh_positions) = (entry.unit, entry.up, entry.bvh_positions);
-                read(definition, &file, &Options::default(), &mut self.warnings).map_err(at("file"))?.asset
+                imports.read(definition, &file, &mut self.warnings).map_err(at("file"))?
             }
             None if entry.clips.is_empty() => {
                 return Err(Error::invalid("an import needs a `file`, or `clips` to cut"));
@@ -62,13 +96,15 @@ impl Source {
             None => self.asset.clone(),
         };
         let mut clips = Vec::new();
+        let mut keep = |clip: Clip, name: &String| {
+            imports.allowance.spend(clip.key_bytes()).map(|()| clips.push((clip, name.clone())))
+        };
         if let Some(name) = &entry.name {
-            clips
-                .push((only_clip(&donor, "choose among them with `clips`").map_err(at("name"))?.clone(), name.clone()));
+            keep(only_clip(&donor, "choose among them with `clips`").map_err(at("name"))?.clone(), name)?;
         }
         for (name, excerpt) in &entry.clips {
             let clip = choose(&donor, excerpt).map_err(|e| definition.locate_at(&place.key("clips").key(name), e))?;
-            clips.push((clip, name.clone()));
+            keep(clip, name)?;
         }
         let Some(file) = &entry.file else {
             return clips.into_iter().try_for_each(|(mut clip, name)| {
@@ -89,6 +125,7 @@ impl Source {
         }
         let bring = if entry.retarget { import::retarget } else { import::add_clips };
         let report = bring(&mut self.asset, &donor, &transfer)?;
+        imports.allowance.spend(report.clips.iter().map(|&clip| self.asset.clips()[clip].key_bytes()).sum())?;
         let path = definition.beside(file);
         self.warnings.extend(report.warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
         Ok(())
@@ -119,7 +156,10 @@ fn idle_key(entry: &Import) -> Option<(&'static str, &'static str)> {
 }
 
 fn read(definition: &GraphDef, file: &AssetFile, options: &Options, warnings: &mut Vec<String>) -> Result<Imported> {
-    let path = definition.beside(&file.file);
+    if definition.is_confined() && file.allow_outside_folder && !options.allow_outside_folder {
+        return Err(Error::limit("a graph that is confined to its folder cannot set `allow_outside_folder`"));
+    }
+    let path = definition.named_file(&file.file)?;
     let imported = import::load(&path, &Source::options(file, options))?;
     warnings.extend(imported.warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
     Ok(imported)
@@ -154,7 +194,7 @@ fn choose(asset: &Asset, excerpt: &Excerpt) -> Result<Clip> {
 
 fn joint_map(definition: &GraphDef, entry: &Import) -> Result<Vec<(String, String)>> {
     let pairs = match &entry.joints {
-        Some(JointMap::File(file)) => Document::read(&definition.beside(file))?.deserialize()?,
+        Some(JointMap::File(file)) => Document::read(&definition.named_file(file)?)?.deserialize()?,
         Some(JointMap::Pairs(pairs)) => pairs.clone(),
         _ => return Ok(Vec::new()),
     };

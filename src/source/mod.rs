@@ -10,7 +10,7 @@ pub use pack::{Deviation, Pack};
 
 use crate::asset::Asset;
 use crate::model::GraphDef;
-use crate::{Error, Graph, Result};
+use crate::{Graph, Result};
 use std::path::Path;
 
 /// All that a [`Graph`] is compiled from, and that a [`Pack`] is made of.
@@ -33,8 +33,9 @@ impl Source {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
         if Pack::is_at(path) {
-            let bytes = std::fs::read(path).map_err(|cause| Error::io(path, &cause))?;
-            return Self::from_pack(&bytes).map_err(|error| error.in_file(path));
+            return pack::read_file(path)
+                .and_then(|bytes| Self::from_pack(&bytes))
+                .map_err(|error| error.in_file(path));
         }
         let definition = GraphDef::read(path)?;
         #[cfg(feature = "import")]
@@ -48,7 +49,7 @@ impl Source {
         definition.asset = None;
         let source = Self::bare(definition, asset);
         #[cfg(feature = "import")]
-        let source = source.with_imports()?.with_foot_markers()?;
+        let source = source.gather(&Default::default())?;
         #[cfg(not(feature = "import"))]
         if !source.definition.import.is_empty() {
             return Err(source.definition.locate("import", without_importers()));
@@ -75,6 +76,6 @@ impl Source {
 }
 
 #[cfg(not(feature = "import"))]
-fn without_importers() -> Error {
-    Error::invalid("throng was built without its `import` feature, so it reads assets only from packs")
+fn without_importers() -> crate::Error {
+    crate::Error::invalid("throng was built without its `import` feature, so it reads assets only from packs")
 }

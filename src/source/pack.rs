@@ -8,6 +8,9 @@ use std::io::Read;
 use std::path::Path;
 use throng_core::pack;
 
+/// The largest file that is read as a pack.
+const MAX_BYTES: u64 = 2 << 30;
+
 /// A rig, its compressed clips and a graph as one file, which loads without the importers.
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
@@ -43,6 +46,24 @@ impl Pack {
         let is_read = path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
         is_read && pack::MAGIC.starts_with(&start) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pack"))
     }
+}
+
+pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
+    let io = |cause| Error::io(path, &cause);
+    let check = |length: u64| match length > MAX_BYTES {
+        true => Err(Error::limit(format!("the pack is larger than the limit of {} GiB", MAX_BYTES >> 30))),
+        false => Ok(()),
+    };
+    let (file, mut bytes) = (File::open(path).map_err(io)?, Vec::new());
+    let stated = file.metadata().map_err(io)?.len();
+    check(stated)?;
+    // A pipe or a device states no length, so one that holds no pack is given up at its first bytes.
+    (&file).take(pack::MAGIC.len() as u64).read_to_end(&mut bytes).map_err(io)?;
+    if bytes == pack::MAGIC {
+        bytes.reserve(stated as usize);
+        file.take(MAX_BYTES).read_to_end(&mut bytes).map_err(io)?;
+    }
+    check(bytes.len() as u64).map(|()| bytes)
 }
 
 impl Source {

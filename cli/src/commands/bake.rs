@@ -111,7 +111,7 @@ impl Bake {
         let mut recorder = Recorder { loaded, skin: self.skin, seed: self.seed, floor: &self.floor, takes: Vec::new() };
         let unscripted = (self.script.is_empty() && self.clip.is_empty()).then_some(None);
         for path in self.script.iter().map(|path| Some(path.as_path())).chain(unscripted) {
-            let script = Script::read(path, self.dt, |path| self.source.load_from(path))?;
+            let script = Script::read(path, self.dt, &self.source)?;
             let saves = script.saves_loaded();
             outputs.iter().try_for_each(|path| output::check_free(path, true, saves.iter().map(PathBuf::as_path)))?;
             let frames = self.frames.unwrap_or(script.frames);

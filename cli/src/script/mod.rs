@@ -15,7 +15,7 @@ pub use format::Action;
 pub use player::Player;
 pub use troupe::Troupe;
 
-use crate::source::Loaded;
+use crate::source::{GraphSource, Loaded};
 use format::{File, Step};
 use indexmap::IndexMap;
 use std::path::{Path, PathBuf};
@@ -29,8 +29,10 @@ const VERSION: i64 = 1;
 pub const DT_RANGE: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
 pub const DEFAULT_DT: f64 = 1.0 / 60.0;
 
-/// The latest frame of a step. Checking a script plays it up to its last.
+/// The latest frame of a step, and the last of a script. Checking a script plays it up to its last step.
 const MAX_FRAME: u64 = 10_000_000;
+/// The most graphs that a script reloads. All are compiled before it starts.
+const MAX_GRAPHS: usize = 64;
 
 pub struct Script {
     document: Document,
@@ -55,8 +57,9 @@ struct Cue {
 
 impl Script {
     /// Reads a file, or with none makes a script without steps. A `dt` that is given replaces the file's.
-    pub fn read(path: Option<&Path>, dt: Option<f64>, load_graph: impl Fn(&Path) -> Result<Loaded>) -> Result<Self> {
+    pub fn read(path: Option<&Path>, dt: Option<f64>, source: &GraphSource) -> Result<Self> {
         let document = path.map_or_else(|| Document::parse(&format!("version = {VERSION}")), Document::read)?;
+        let document = document.confined(source.confine);
         let top = KeyPath::default();
         let fault = |place: KeyPath, cause: &str| document.locate(&place, Error::invalid(cause));
         // Before the keys, of which a newer file may have unknown ones.
@@ -103,10 +106,14 @@ impl Script {
                 .map(|cue| cue.frame.saturating_add(frames_in(cue.over + 1.0, dt)))
                 .max()
                 .unwrap_or(frames_in(1.0, dt))
-                .max(1),
+                .clamp(1, MAX_FRAME + 1),
         };
+        let key = if file.frames.is_some() { "frames" } else { "seconds" };
+        if frames > MAX_FRAME + 1 {
+            let cause = format!("a script can last until frame {MAX_FRAME} at the latest");
+            return Err(document.locate(&top.key(key), Error::limit(cause)));
+        }
         if frames == 0 {
-            let key = if file.frames.is_some() { "frames" } else { "seconds" };
             return Err(fault(top.key(key), &format!("`{key}` must be over 0")));
         }
         let mut script = Self { document, dt, frames, cues, graphs: IndexMap::new() };
@@ -114,22 +121,25 @@ impl Script {
             if let Action::Reload(file) = action
                 && !script.graphs.contains_key(file)
             {
-                let graph = load_graph(&script.beside(file)).map_err(|error| script.document.locate(place, error))?;
+                let graph = match script.graphs.len() {
+                    MAX_GRAPHS => Err(Error::limit(format!("a script reloads {MAX_GRAPHS} different graphs at most"))),
+                    _ => script.beside(file).and_then(|path| source.load_from(&path)),
+                };
+                let graph = graph.map_err(|error| script.document.locate(place, error))?;
                 script.graphs.insert(file.clone(), graph);
             }
         }
         Ok(script)
     }
 
-    /// Backslashes count as separators everywhere, so that a script saved on Windows runs elsewhere.
-    fn beside(&self, relative: &str) -> PathBuf {
-        let folder = self.document.file().and_then(Path::parent).unwrap_or(Path::new(""));
-        folder.join(relative.replace('\\', "/")).components().filter(|part| part.as_os_str() != ".").collect()
+    /// A file that it names.
+    fn beside(&self, relative: &str) -> Result<PathBuf> {
+        Ok(self.document.named_file(relative)?.components().filter(|part| part.as_os_str() != ".").collect())
     }
 
     /// The files that its steps load.
     pub fn saves_loaded(&self) -> Vec<PathBuf> {
-        let loaded = |cue: &Cue| if let Action::Load(file) = &cue.action { Some(self.beside(file)) } else { None };
+        let loaded = |cue: &Cue| if let Action::Load(file) = &cue.action { self.beside(file).ok() } else { None };
         self.cues.iter().filter_map(loaded).collect()
     }
 

@@ -1,11 +1,10 @@
 //! The actions that keep a character's whole state, or replace it.
 
 use super::player::Player;
-use super::saves::Saves;
+use super::saves::{Saves, check_kept};
 use crate::print;
 use crate::source::Loaded;
 use std::mem::discriminant;
-use std::path::{Component, Path};
 use throng::document::KeyPath;
 use throng::{Dropped, Error, Result, Value};
 
@@ -13,6 +12,7 @@ impl Player<'_> {
     pub(super) fn snapshot(&mut self, name: &str) -> Result<()> {
         let mut bytes = Vec::new();
         self.crowd.snapshot_character(self.id, &mut bytes)?;
+        check_kept("snapshots", self.progress.snapshots.len(), bytes.len())?;
         self.progress.snapshots.insert(name.into(), (bytes, self.progress.ramps.clone()));
         Ok(())
     }
@@ -25,15 +25,14 @@ impl Player<'_> {
     }
 
     pub(super) fn save(&mut self, file: &str) -> Result<()> {
-        let is_inward = |part| matches!(part, Component::Normal(_) | Component::CurDir);
-        if !Path::new(&file.replace('\\', "/")).components().all(is_inward) {
+        if self.script.document.leads_outside(file) {
             return Err(Error::invalid("a script can save only within its own folder"));
         }
-        self.saves.write(self.script.beside(file), self.crowd.save_character(self.id)?)
+        self.saves.write(self.script.beside(file)?, self.crowd.save_character(self.id)?)
     }
 
     pub(super) fn load(&mut self, file: &str, place: &KeyPath) -> Result<()> {
-        let path = self.script.beside(file);
+        let path = self.script.beside(file)?;
         self.load_text(&self.saves.read(&path)?, place).map_err(|error| error.in_file(path))
     }
 

@@ -12,6 +12,9 @@ mod dot;
 mod humanoid;
 mod info;
 mod init;
+// Other systems lack `timeout`, or do not enforce a cap on memory.
+#[cfg(target_os = "linux")]
+mod limits;
 mod pack;
 mod run;
 mod sample;

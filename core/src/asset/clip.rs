@@ -80,6 +80,19 @@ impl Clip {
         Self { events: self.events.clone(), packing: self.packing, ..Self::new(&self.name, self.duration) }
     }
 
+    /// About how much memory its tracks and events take.
+    #[doc(hidden)]
+    pub fn key_bytes(&self) -> usize {
+        fn bytes<const N: usize>(track: &Track<N>) -> usize {
+            size_of_val(track) + size_of_val(track.times()) + size_of_val(track.values())
+        }
+        let vectors = self.joints.values().flat_map(|tracks| [&tracks.translation, &tracks.scale]).flatten();
+        let rotations = self.joints.values().filter_map(|tracks| tracks.rotation.as_ref());
+        let tracks = vectors.map(bytes).chain(rotations.map(bytes)).chain(self.curves.values().map(bytes));
+        let events = self.events.iter().map(|event| size_of_val(event) + event.name.len());
+        self.name.len() + self.joints.len() * size_of::<JointTracks>() + tracks.chain(events).sum::<usize>()
+    }
+
     /// Keys a second, in its densest track as it was authored.
     pub fn frame_rate(&self) -> f32 {
         let vectors = self.joints.values().flat_map(|tracks| [&tracks.translation, &tracks.scale]).flatten();

@@ -1,11 +1,13 @@
 //! Rigs and clips as their authors made them. The compiler bakes what a graph uses into its own layout.
 
+mod allowance;
 mod bind;
 mod clip;
 mod skeleton;
 mod track;
 mod transform;
 
+pub use allowance::Allowance;
 pub use bind::neutral_pose;
 pub use clip::{Clip, ClipEvent, JointTracks, Packing};
 pub use skeleton::{Joint, Skeleton};
@@ -14,6 +16,9 @@ pub use transform::{Matrix3x4, Transform, rotation_and_scale};
 
 use crate::{Error, Result};
 use std::sync::Arc;
+
+/// The most that the skins times the joints may come to, since a program can walk the whole skeleton for each skin.
+const MAX_SKIN_JOINTS: usize = 1 << 20;
 
 /// The joints that a mesh is bound to, in the order its vertices count them.
 #[derive(Clone, Debug, PartialEq)]
@@ -63,6 +68,9 @@ pub struct Asset {
 }
 
 impl Asset {
+    /// The most clips that an asset may have, and the most curves.
+    pub const MAX_NAMES: usize = 16_384;
+
     /// An asset with a skeleton and nothing else.
     pub fn new(skeleton: Skeleton) -> Self {
         Self { skeleton, skins: Vec::new(), curves: Vec::new(), clips: Vec::new() }
@@ -72,6 +80,9 @@ impl Asset {
     pub fn add_skin(&mut self, skin: Skin) -> Result<usize> {
         let fault = |cause: String| Err(Error::invalid(cause).within(format_args!("skin `{}`", skin.name)));
         let (joints, binds, known) = (skin.joints.len(), skin.inverse_binds.len(), self.skeleton.joints().len());
+        if self.skins.len() >= MAX_SKIN_JOINTS / known {
+            return Err(Error::limit(format!("a skeleton of {known} joints has {} skins at most", self.skins.len())));
+        }
         if joints != binds {
             return fault(format!("it has {joints} joints but {binds} inverse bind matrices"));
         }
@@ -87,6 +98,7 @@ impl Asset {
 
     /// Adds a curve and returns its index.
     pub fn add_curve(&mut self, curve: Curve) -> Result<usize> {
+        check_room("curves", self.curves.len())?;
         if self.curves.iter().any(|known| known.name == curve.name) {
             return Err(Error::invalid(format!("there are two curves named `{}`", curve.name)));
         }
@@ -99,6 +111,7 @@ impl Asset {
 
     /// Adds a clip and returns its index. Add the curves that it animates first.
     pub fn add_clip(&mut self, clip: Clip) -> Result<usize> {
+        check_room("clips", self.clips.len())?;
         self.check_clip(self.clips.len(), &clip)?;
         self.clips.push(Arc::new(clip));
         Ok(self.clips.len() - 1)
@@ -129,6 +142,12 @@ impl Asset {
             None => clip.clone(),
         };
         Self { clips: self.clips.iter().map(lean).collect(), ..self.clone() }
+    }
+
+    /// About how much memory its clips take.
+    #[doc(hidden)]
+    pub fn key_bytes(&self) -> usize {
+        self.clips.iter().map(|clip| clip.key_bytes()).sum()
     }
 
     /// The joints.
@@ -165,6 +184,13 @@ impl Asset {
 /// The position of `name` among `known`, or an error that offers the nearest.
 pub fn find<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
     known.clone().position(|candidate| candidate == name).ok_or_else(|| Error::unknown(what, name, known))
+}
+
+fn check_room(what: &str, count: usize) -> Result<()> {
+    if count >= Asset::MAX_NAMES {
+        return Err(Error::limit(format!("an asset has {} {what} at most", Asset::MAX_NAMES)));
+    }
+    Ok(())
 }
 
 fn all_finite(values: &[f32]) -> bool {

@@ -2,7 +2,7 @@
 
 use super::strand::Leverage;
 use super::{BakedClip, Channels, QuantisedClip, Take};
-use crate::asset::Asset;
+use crate::asset::{Allowance, Asset};
 use crate::{Error, Result};
 
 /// All are of one form, so that a blend has one kernel for all its inputs.
@@ -15,7 +15,7 @@ pub(crate) enum Clips {
 impl Clips {
     /// They are quantised if they came from a pack. One clip from elsewhere keeps all of them exact.
     pub(crate) fn new(asset: &Asset, takes: &[Take], channels: &Channels) -> Result<Self> {
-        fn each<T>(takes: &[Take], bake: impl Fn(&Take) -> Result<T>) -> Result<Vec<T>> {
+        fn each<T>(takes: &[Take], mut bake: impl FnMut(&Take) -> Result<T>) -> Result<Vec<T>> {
             let named = |take: &Take| bake(take).map_err(|e| e.within(format_args!("clip `{}`", take.clip.name)));
             takes.iter().map(named).collect()
         }
@@ -25,14 +25,23 @@ impl Clips {
             }
             packing => Ok(packing.map(|packing| packing.grain)),
         })?;
+        let mut allowance = Allowance::new("the graph's baked clips", asset.key_bytes());
         let is_packed = |take: &Take| take.clip.packing.is_some();
         let is_rest = |take: &Take| take.clip.joints.is_empty() && take.clip.curves.is_empty();
         if grains.iter().all(Option::is_none) || !takes.iter().all(|take| is_packed(take) || is_rest(take)) {
-            return each(takes, |take| BakedClip::new(asset, take, channels)).map(Self::Exact);
+            let bake = |take: &Take| {
+                let clip = BakedClip::new(asset, take, channels)?;
+                allowance.spend(clip.bytes()).map(|()| clip)
+            };
+            return each(takes, bake).map(Self::Exact);
         }
         let leverage = Leverage::new(asset.skeleton());
         let grain = |take: &Take| take.clip.packing.map_or(1.0, |packing| packing.grain);
-        each(takes, |take| QuantisedClip::new(asset, take, channels, &leverage, grain(take))).map(Self::Quantised)
+        let bake = |take: &Take| {
+            let clip = QuantisedClip::new(asset, take, channels, &leverage, grain(take))?;
+            allowance.spend(clip.bytes()).map(|()| clip)
+        };
+        each(takes, bake).map(Self::Quantised)
     }
 
     pub(crate) fn len(&self) -> usize {

@@ -14,14 +14,21 @@ const ROTATION_ERROR: f32 = 6e-5;
 const RELATIVE_ERROR: f32 = 1e-4;
 /// A gap between keys is halved this many times at most.
 const HALVINGS: u32 = 8;
-/// The most floats that one clip's frames may hold: a gigabyte.
-const MAX_FLOATS: usize = 1 << 28;
+/// The most floats that one clip's frames may hold: 512 MiB.
+const MAX_FLOATS: usize = 1 << 27;
 
 /// A motion at one moment.
 #[derive(Clone, Default)]
 pub(super) struct Frame {
     pub rotations: Vec<[f32; 4]>,
     pub values: Vec<f32>,
+}
+
+impl Frame {
+    /// The memory that it takes, in floats.
+    fn floats(&self) -> usize {
+        4 * self.rotations.len() + self.values.len() + 16
+    }
 }
 
 /// The times at which a set of tracks has keys.
@@ -85,6 +92,7 @@ impl Frames {
     /// Frames for the `motion` that tracks with these `keys` drive, from 0 to `duration` seconds.
     pub(super) fn new(keys: Keys, duration: f32, motion: impl Fn(f64) -> Frame) -> Result<Self> {
         let (times, mut at_keys) = (keys.frame_times(duration), Self::default());
+        check_size(times.len(), motion(0.0).floats())?;
         for (frame, &key) in times.iter().enumerate() {
             let (time, is_before_jump) = (f64::from(key), times.get(frame + 1) == Some(&key));
             at_keys.push(time, motion(if is_before_jump { time.next_down() } else { time }))?;
@@ -131,7 +139,7 @@ impl Frames {
     }
 
     fn push(&mut self, time: f64, mut frame: Frame) -> Result<()> {
-        check_size(self.frames.len() + 1, 4 * frame.rotations.len() + frame.values.len() + 16)?;
+        check_size(self.frames.len() + 1, frame.floats())?;
         if !frame.values.iter().chain(frame.rotations.as_flattened()).all(|value| value.is_finite()) {
             return Err(Error::invalid(format!("its values at {time} s are too large for an f32")));
         }
@@ -163,7 +171,7 @@ impl Frames {
 /// Refuses a clip of so many frames of so many floats if it would be too large.
 pub(super) fn check_size(frames: usize, floats: usize) -> Result<()> {
     if frames.saturating_mul(floats) > MAX_FLOATS {
-        return Err(Error::limit("its frames would take over 1 GiB; cut it into shorter clips"));
+        return Err(Error::limit("its frames would take over 512 MiB; cut it into shorter clips"));
     }
     Ok(())
 }

@@ -13,8 +13,6 @@ const VERSION: u32 = 1;
 /// The bytes of the magic, the version and the length; and of the checksum.
 const HEADER: usize = 20;
 const CHECKSUM: usize = 4;
-/// The most clips, and the most curves.
-const MAX_NAMES: usize = 16_384;
 /// What a track animates, by the low two bits of its tag. The fourth is a curve.
 const PARTS: [Part; 3] = [Part::Translation, Part::Rotation, Part::Scale];
 /// The bit of a tag that says the track moves.
@@ -75,8 +73,8 @@ fn read_body<'a>(input: &mut Reader<'a>) -> Result<(&'a str, Asset)> {
 }
 
 fn check_counts(curves: usize, clips: usize) -> Result<()> {
-    if curves.max(clips) > MAX_NAMES {
-        return Err(Error::limit(format!("a pack holds at most {MAX_NAMES} clips, and as many curves")));
+    if curves.max(clips) > Asset::MAX_NAMES {
+        return Err(Error::limit(format!("a pack holds at most {} clips, and as many curves", Asset::MAX_NAMES)));
     }
     Ok(())
 }

@@ -11,14 +11,19 @@ pub(super) fn annotate(graph: &GraphDef, asset: &Asset) -> Result<Asset> {
         let path = KeyPath::default().key("clips").key(name);
         let index = asset.find_clip(name).map_err(|error| graph.origin.locate(&path, error))?;
         let mut clip = Clip::clone(&asset.clips()[index]);
+        // Each event is checked alone, so that the time does not grow with the square of their number.
+        let mut alone = Clip::new("", clip.duration);
         for (number, event) in notes.events.iter().enumerate() {
-            let added = in_seconds(event, clip.duration).map(|event| clip.events.push(event));
-            let checked = added.and_then(|()| clip.check(asset.skeleton(), asset.curves().len()));
+            let added = in_seconds(event, clip.duration).map(|event| alone.events.push(event));
+            let checked = added.and_then(|()| alone.check(asset.skeleton(), 0));
             checked.map_err(|error| graph.origin.locate(&path.key("events").index(number), error))?;
+            clip.events.append(&mut alone.events);
         }
         for (curve, keys) in &notes.curves {
             let at = |error| graph.origin.locate(&path.key("curves").key(curve), error);
-            let curve = asset.find_curve(curve).or_else(|_| asset.add_curve(Curve::new(curve, 0.0))).map_err(at)?;
+            // `find_curve` would search for a likely slip each time that a curve is new.
+            let known = asset.curves().iter().position(|known| known.name == *curve);
+            let curve = known.map_or_else(|| asset.add_curve(Curve::new(curve, 0.0)), Ok).map_err(at)?;
             clip.curves.insert(curve, Track::linear(keys.0.iter().map(|&[time, value]| (time, [value]))).map_err(at)?);
         }
         asset.replace_clip(index, clip)?;

@@ -1,6 +1,6 @@
 //! What a clip's name in a graph stands for, in each animation set, and how the clip is to be baked.
 
-use super::resolve::Resolver;
+use super::resolve::{BYTES_PER_PART, Resolver};
 use super::scope::Place;
 use crate::NameId;
 use crate::decide::fade::FadePlace;
@@ -45,9 +45,11 @@ impl<'m> Resolver<'m> {
             let (mut clips, mut chain) = (IndexMap::new(), IndexSet::from([first]));
             while let Some((name, set)) = chain.last().and_then(|&index| sets.get_index(index)) {
                 let place = self.place.key("sets").key(name);
+                self.spend(set.clips.keys().map(|name| 1 + name.len() / BYTES_PER_PART).sum())?;
                 for (name, clip) in &set.clips {
                     let clip =
-                        self.asset.find_clip(clip).map_err(|error| place.key("clips").key(name).locate(error))?;
+                        self.asset_clips.get_index_of(clip.as_str()).map_or_else(|| self.asset.find_clip(clip), Ok);
+                    let clip = clip.map_err(|error| place.key("clips").key(name).locate(error))?;
                     clips.entry(name.clone()).or_insert(clip);
                 }
                 let Some(parent) = &set.parent else { break };
@@ -74,10 +76,11 @@ impl<'m> Resolver<'m> {
     /// Looks up the clip named at `key`, or for `None` at the present place. Only an `optional` one may be missing.
     pub(crate) fn clip(&mut self, key: Option<&str>, name: &'m str, optional: bool) -> Result<ClipName> {
         let (name, place) = self.name_of("a clip", name, key.map_or(self.place.clone(), |key| self.place.key(key)))?;
+        self.spend(1 + self.sets.0.len() * size_of::<u32>() / BYTES_PER_PART)?;
         self.played_names.insert(name);
         let mut by_set: Vec<Option<usize>> = self.sets.0.iter().map(|set| set.get(name).copied()).collect();
         let in_default = self.graph.sets.get_index_of(DEFAULT_SET).and_then(|set| by_set[set]);
-        let default = in_default.or_else(|| self.asset.clips().iter().position(|clip| clip.name == name));
+        let default = in_default.or_else(|| self.asset_clips.get_index_of(name));
         // A recipe's clip that may be left out has the empty name as its default.
         let is_left_out = name.is_empty() && place.within.is_some();
         if default.is_none() && !optional && !is_left_out {

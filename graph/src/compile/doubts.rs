@@ -4,6 +4,9 @@ use super::resolve::Resolver;
 use crate::node::{Kind, NodeId};
 use throng_core::Error;
 
+/// Of each kind. Wording a warning and finding its line take time that grows with the file.
+const MAX_DOUBTS: usize = 100;
+
 impl Resolver<'_> {
     pub(super) fn doubts(&self) -> Vec<String> {
         self.unplayed_names().chain(self.unreachable_exits()).map(|doubt| doubt.to_string()).collect()
@@ -13,7 +16,7 @@ impl Resolver<'_> {
     fn unplayed_names(&self) -> impl Iterator<Item = Error> {
         let played = &self.played_names;
         let keys = self.graph.sets.iter().flat_map(|(set, own)| own.clips.keys().map(move |name| (set, name)));
-        keys.filter(|(_, name)| !played.contains(name.as_str())).map(|(set, name)| {
+        keys.filter(|(_, name)| !played.contains(name.as_str())).take(MAX_DOUBTS).map(|(set, name)| {
             let doubt = Error::unknown("node that plays", name, played.iter().copied());
             self.place.key("sets").key(set).key("clips").key(name).locate(doubt)
         })
@@ -26,6 +29,9 @@ impl Resolver<'_> {
             let Kind::StateMachine(machine) = &draft.node.kind else { continue };
             let loops: Vec<bool> = draft.node.children.iter().map(|&state| self.may_loop(state, &mut known)).collect();
             for index in machine.exits_beyond_reach(&loops) {
+                if doubts.len() == MAX_DOUBTS {
+                    return doubts;
+                }
                 let doubt =
                     Error::invalid("this `exit` is never reached: it is over 1, and no state that it leaves loops");
                 doubts.push(draft.place.key("transitions").index(index).key("exit").locate(doubt));

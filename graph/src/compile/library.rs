@@ -128,6 +128,7 @@ impl Lowerer<'_> {
             index.map_or_else(|| Arc::new(Clip::new("rest", 0.0)), |i| self.asset.clips()[i].clone())
         };
         let source = clip_at(form.source);
+        self.allowance.spend(source.curves.len() * size_of::<usize>())?;
         self.curves_seen.extend(source.curves.keys());
         if let Some(&index) = self.forms.get(&form) {
             return Ok(index);
@@ -153,6 +154,9 @@ impl Lowerer<'_> {
             }
             clip = delta.into();
         }
+        // Even a form that shares its keys with another is read and baked by itself, for every joint and curve.
+        let channels = self.asset.skeleton().joints().len() + self.asset.curves().len();
+        self.allowance.spend(clip.key_bytes() + channels * size_of::<Transform>())?;
         let curve = |curve| clip.curves.get(curve).map(|track| CurveTrack::new(track, clip.duration)).transpose();
         let playable = Playable {
             name: NameId(form.name),

@@ -16,7 +16,7 @@ use crate::decide::state::words;
 use crate::node::shared::Shared;
 use crate::node::{Kind, NodeId};
 use std::collections::BTreeMap;
-use throng_core::asset::Asset;
+use throng_core::asset::{Allowance, Asset};
 use throng_core::program::tape::Term;
 use throng_core::program::{Builder, Instruction, Register};
 use throng_core::{Error, Result};
@@ -45,6 +45,7 @@ pub(crate) struct Lowerer<'a> {
     pub builder: Builder<'a>,
     pub library: Vec<Playable>,
     pub(super) forms: BTreeMap<Form, u32>,
+    pub(super) allowance: Allowance,
     /// The curves of every clip that has been bound, in order and with repeats.
     pub curves_seen: Vec<usize>,
     /// The next free word of the frame that is being laid out.
@@ -63,6 +64,7 @@ pub(super) fn lower(tree: Tree, asset: &Asset) -> Result<Compiled> {
         builder: Builder::new(asset),
         library: Vec::new(),
         forms: BTreeMap::new(),
+        allowance: Allowance::new("the forms in which the graph plays its clips", asset.key_bytes()),
         curves_seen: Vec::new(),
         next_word: tree.layout.words,
         shared_treatments: vec![None; shared_nodes.len()],

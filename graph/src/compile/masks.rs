@@ -1,6 +1,6 @@
 //! From a mask's branches to a weight for each joint.
 
-use super::resolve::Resolver;
+use super::resolve::{BYTES_PER_PART, Resolver};
 use crate::model::{Mask, MaskChoice};
 use throng_core::{Error, Result};
 
@@ -26,20 +26,20 @@ impl<'m> Resolver<'m> {
         let known = masks.chain(skeleton.joints().iter().map(|joint| &joint.name)).map(String::as_str);
         let top = skeleton.find(name).map_err(|_| place.locate(Error::unknown("mask or joint", name, known)))?;
         let mut weights = vec![0.0; skeleton.joints().len()];
-        self.fill_branch(&mut weights, top, 1.0, 1.0);
+        self.fill_branch(&mut weights, top, 1.0, 1.0)?;
         Ok((name.into(), weights))
     }
 
     pub(super) fn mask_weights(&mut self, mask: &'m Mask) -> Result<Vec<f32>> {
         let mut weights = vec![0.0; self.asset.skeleton().joints().len()];
+        self.spend(size_of_val(&weights[..]) / BYTES_PER_PART + mask.joints.len())?;
         self.each("branches", &mask.branches, |cx, _, branch| {
             let top = cx.joint("from", &branch.from)?;
             let (weight, ramp) = (
                 cx.fraction("weight", branch.weight.unwrap_or(1.0))?,
                 cx.fraction("ramp", branch.ramp.unwrap_or(1.0))?,
             );
-            cx.fill_branch(&mut weights, top, weight, ramp);
-            Ok(())
+            cx.fill_branch(&mut weights, top, weight, ramp)
         })?;
         for (name, &weight) in &mask.joints {
             let (joint, weight) =
@@ -53,7 +53,8 @@ impl<'m> Resolver<'m> {
         if (0.0..=1.0).contains(&value) { Ok(value) } else { self.fail(key, format!("{value} is not from 0 to 1")) }
     }
 
-    fn fill_branch(&self, weights: &mut [f32], top: usize, weight: f32, ramp: f32) {
+    fn fill_branch(&mut self, weights: &mut [f32], top: usize, weight: f32, ramp: f32) -> Result<()> {
+        self.spend(size_of_val(weights) / BYTES_PER_PART)?;
         let skeleton = self.asset.skeleton();
         let mut levels = vec![None; weights.len()];
         for &joint in skeleton.depth_first() {
@@ -61,5 +62,6 @@ impl<'m> Resolver<'m> {
             levels[joint] = if joint == top { Some(1.0) } else { above.map(|level: f32| level + 1.0) };
             weights[joint] = levels[joint].map_or(weights[joint], |level| weight * (level * ramp).min(1.0));
         }
+        Ok(())
     }
 }

@@ -1,12 +1,13 @@
 //! Inlining recipes, what their arguments stand for, and the recipes that come with throng.
 
-use super::resolve::Resolver;
+use super::resolve::{BYTES_PER_PART, Resolver};
 use super::scope::{Binding, Place, Scope, Use};
 use super::variables::check_name;
 use crate::document::Document;
 use crate::model::{Argument, Input, Recipe};
 use crate::node::Kind;
 use indexmap::IndexMap;
+use std::collections::BTreeSet;
 use std::sync::{Arc, LazyLock};
 use throng_core::{Error, Result};
 
@@ -84,6 +85,9 @@ impl<'m> Resolver<'m> {
             return Err(self.locate("recipe", Error::unknown("recipe", name, known)));
         };
         self.check_expansion(name).map_err(|error| self.locate("recipe", error))?;
+        let size = || serde_json::to_vec(recipe).map_or(0, |text| text.len() / BYTES_PER_PART);
+        let parts = *self.recipe_parts.entry(name).or_insert_with(size);
+        self.spend(parts)?;
 
         let (scope, caller) = (self.scopes.len(), self.place.key("recipe"));
         let within =
@@ -188,8 +192,13 @@ fn check_arguments(recipe: &Recipe, place: &Place) -> Result<()> {
         check(name).map_err(|error| place.key("arguments").index(index).locate(error))?;
     }
     let next = |&name: &&str| recipe.defaults.get(name)?.as_name().filter(|&next| next != name);
+    // A walk stops at a name that an earlier one has followed to its end.
+    let mut settled = BTreeSet::new();
     for name in recipe.defaults.keys() {
-        let checked = match std::iter::successors(Some(name.as_str()), next).nth(recipe.defaults.len() + 1) {
+        let walk = std::iter::successors(Some(name.as_str()), next).take_while(|name| !settled.contains(name));
+        let way: Vec<&str> = walk.take(recipe.defaults.len() + 2).collect();
+        settled.extend(way.iter().copied());
+        let checked = match way.get(recipe.defaults.len() + 1) {
             Some(_) => Err(Error::invalid(format!("the default of `{name}` never comes to a value"))),
             None => check(name),
         };

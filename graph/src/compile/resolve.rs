@@ -18,6 +18,7 @@ use crate::model::{self, Argument, Control, GraphDef, Input, Pace, Pose, Syncing
 use crate::node::controlled::Controlled;
 use crate::node::modifier::Modifier;
 use crate::node::{Kind, Node, NodeId};
+use indexmap::IndexSet;
 use std::collections::{BTreeMap, BTreeSet};
 use throng_core::asset::Asset;
 use throng_core::{Error, Result};
@@ -28,6 +29,8 @@ const MAX_NODES: usize = 1 << 16;
 const MAX_DEPTH: usize = 100;
 /// The most characters of expressions, parts of them and arguments that a graph may come to, with its recipes inlined.
 const MAX_PARTS: usize = 1 << 22;
+/// What is only copied, such as a name or a mask, counts as one part for this many bytes.
+pub(super) const BYTES_PER_PART: usize = 16;
 
 /// How many poses of a state machine, random node or slot can be fading at once, by default.
 const DEFAULT_CHANNELS: usize = 4;
@@ -50,8 +53,12 @@ pub(crate) struct Resolver<'m> {
     depth: usize,
     /// Towards [`MAX_PARTS`].
     parts: usize,
+    /// The size of each recipe that has been used, in parts.
+    pub(super) recipe_parts: BTreeMap<&'m str, usize>,
     pub(super) variables: Variables,
     pub(super) sets: SetTable,
+    /// The names of the asset's clips, in their order.
+    pub(super) asset_clips: IndexSet<&'m str>,
     /// The names of clips that nodes have asked for.
     pub(super) played_names: BTreeSet<&'m str>,
     pub(super) control_names: Vec<ControlName>,
@@ -72,8 +79,10 @@ pub(super) fn resolve(graph: &GraphDef, asset: &Asset) -> Result<Tree> {
         open: Vec::new(),
         depth: 0,
         parts: 0,
+        recipe_parts: BTreeMap::new(),
         variables: Variables::default(),
         sets: SetTable::default(),
+        asset_clips: asset.clips().iter().map(|clip| clip.name.as_str()).collect(),
         played_names: BTreeSet::new(),
         control_names: Vec::new(),
         stand_ins: BTreeMap::new(),
@@ -180,14 +189,19 @@ impl<'m> Resolver<'m> {
 
     /// Does `work` one level further in. The limit bounds the stack.
     pub(super) fn deeper<T>(&mut self, work: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
-        if self.depth >= MAX_DEPTH {
-            let message = format!("nodes, recipes and named expressions nest over {MAX_DEPTH} deep");
-            return Err(self.place.locate(Error::limit(message)));
-        }
+        self.check_depth(self.depth)?;
         self.depth += 1;
         let result = work(self);
         self.depth -= 1;
         result
+    }
+
+    fn check_depth(&self, depth: usize) -> Result<()> {
+        if depth >= MAX_DEPTH {
+            let message = format!("nodes, recipes and named expressions nest over {MAX_DEPTH} deep");
+            return Err(self.place.locate(Error::limit(message)));
+        }
+        Ok(())
     }
 
     /// Counts work that recipes can multiply, so that a small file cannot take long to compile.
@@ -212,11 +226,15 @@ impl<'m> Resolver<'m> {
         if self.tree.drafts.len() >= MAX_NODES {
             return Err(self.place.locate(Error::limit(format!("the graph has over {MAX_NODES} nodes"))));
         }
+        self.spend(name.len() / BYTES_PER_PART)?;
         let id = NodeId::new(self.tree.drafts.len());
         let node = Node { id, name, handle: id, ..Node::default() };
         self.tree.drafts.push(Draft { node, place: self.place.clone(), ..Draft::default() });
         let outer = std::mem::replace(&mut self.current, id);
         self.draft().node.kind = self.deeper(define)?;
+        // A named node is resolved once, so a chain of them can be longer than any way that `deeper` has come.
+        let height = self.draft().height;
+        self.check_depth(height)?;
         self.current = outer;
         Ok(id)
     }
@@ -234,6 +252,8 @@ impl<'m> Resolver<'m> {
     }
 
     fn adopt(&mut self, child: NodeId, label: &str) {
+        let height = self.tree.drafts[child.index()].height + 1;
+        self.draft().height = self.draft().height.max(height);
         self.draft().node.children.push(child);
         self.draft().node.labels.push(label.into());
     }
@@ -325,7 +345,7 @@ impl<'m> Resolver<'m> {
 
     /// Makes the current node play the clip of a name that no node has.
     fn define_clip(&mut self, name: &'m str) -> Result<Kind> {
-        if self.clip_names().all(|clip| clip != name) {
+        if !self.asset_clips.contains(name) && self.graph.sets.values().all(|set| !set.clips.contains_key(name)) {
             let nodes = self.scopes[self.place.scope].nodes.keys().map(String::as_str);
             return Err(self.place.locate(Error::unknown("node or clip", name, nodes.chain(self.clip_names()))));
         }
@@ -402,17 +422,17 @@ impl<'m> Resolver<'m> {
     }
 
     fn declare_groups(&mut self) -> Result<()> {
+        let events = self.asset.clips().iter().flat_map(|clip| &clip.events);
+        let known: IndexSet<&str> = events.map(|event| event.name.as_str()).collect();
         for (name, group) in &self.graph.groups {
             let place = self.place.key("groups").key(name);
             let rate = match &group.rate {
                 Some(rate) => self.at(place, |cx| cx.global_input("rate", rate, Type::Float))?,
                 None => Operand::constant(1.0),
             };
-            let events = || self.asset.clips().iter().flat_map(|clip| &clip.events).map(|event| event.name.as_str());
-            let is_unknown = |marker: &String| events().all(|event| event != marker);
+            let is_unknown = |marker: &String| !known.contains(marker.as_str());
             if let Some(index) = group.markers.iter().position(is_unknown) {
-                let unknown =
-                    Error::unknown("event", &group.markers[index], events().collect::<indexmap::IndexSet<_>>());
+                let unknown = Error::unknown("event", &group.markers[index], known.iter().copied());
                 return Err(self.place.key("groups").key(name).key("markers").index(index).locate(unknown));
             }
             let (address, markers, all_events) = (self.global(Group::WORDS), group.markers.clone(), group.all_events);

@@ -36,6 +36,8 @@ pub(crate) struct Draft {
     pub place: Place,
     /// The words of state that it has asked for so far.
     pub words: usize,
+    /// How many levels of nodes lie below it.
+    pub height: usize,
     pub clocking: Clocking,
     /// Lowering has made a clock for the clips below it.
     pub owns_clock: bool,
@@ -73,10 +75,12 @@ impl Tree {
         let (mut users, mut finished) = (vec![0; self.drafts.len()], Vec::new());
         self.count_users(self.output, &mut users, &mut finished);
         self.shared = finished.iter().rev().copied().filter(|node| users[node.index()] > 1).collect();
+        let mut ranks = vec![None; self.drafts.len()];
+        self.shared.iter().enumerate().for_each(|(rank, node)| ranks[node.index()] = Some(rank));
         for user in finished {
             for slot in 0..self.drafts[user.index()].node.children.len() {
                 let target = self.drafts[user.index()].node.children[slot];
-                let Some(rank) = self.shared.iter().position(|&shared| shared == target) else { continue };
+                let Some(rank) = ranks[target.index()] else { continue };
                 let id = NodeId::new(self.drafts.len());
                 let Draft { node: Node { name, handle, .. }, place, .. } = &self.drafts[target.index()];
                 let (kind, inner) = (Kind::SharedUse(SharedUse::new(rank)), Some(target));

@@ -33,6 +33,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use syntax::Syntax;
+use throng_core::folder::leads_outside;
 use throng_core::{Error, Result, text};
 use tree::{Node, Value};
 
@@ -44,6 +45,8 @@ pub struct Document {
     file: Option<PathBuf>,
     text: Arc<str>,
     root: Arc<Node>,
+    /// It may name only files in its own folder.
+    is_confined: bool,
 }
 
 impl Document {
@@ -71,12 +74,46 @@ impl Document {
         if let Value::Table(entries) = &mut root.value {
             entries.retain(|entry| entry.key != "$schema");
         }
-        Ok(Self { file: file.map(Path::to_owned), text: text.into(), root: Arc::new(root) })
+        Ok(Self { file: file.map(Path::to_owned), text: text.into(), root: Arc::new(root), is_confined: false })
     }
 
     /// The file that was read, if any.
     pub fn file(&self) -> Option<&Path> {
         self.file.as_deref()
+    }
+
+    /// Keeps [`Document::named_file`] to the document's own folder, if `is_confined`.
+    pub fn confined(self, is_confined: bool) -> Self {
+        Self { is_confined, ..self }
+    }
+
+    /// Whether it may name only files in its own folder.
+    pub fn is_confined(&self) -> bool {
+        self.is_confined
+    }
+
+    /// The folder that its paths start from.
+    pub fn folder(&self) -> &Path {
+        self.file().and_then(Path::parent).unwrap_or(Path::new(""))
+    }
+
+    /// Whether a path in it leads out of its folder, by its text or through a link.
+    pub fn leads_outside(&self, relative: &str) -> bool {
+        leads_outside(self.folder(), Path::new(&relative.replace('\\', "/")))
+    }
+
+    /// The file that a path in it stands for. It may be missing, but not a pipe or a device, which may never end.
+    ///
+    /// Backslashes count as separators everywhere, so that a file saved on Windows opens elsewhere.
+    pub fn named_file(&self, relative: &str) -> Result<PathBuf> {
+        if self.is_confined && self.leads_outside(relative) {
+            return Err(Error::limit(format!("`{relative}` lies outside the folder to which this file is confined")));
+        }
+        let path = self.folder().join(relative.replace('\\', "/"));
+        if path.metadata().is_ok_and(|found| !found.is_file() && !found.is_dir()) {
+            return Err(Error::invalid(format!("`{relative}` is not a plain file")));
+        }
+        Ok(path)
     }
 
     /// The whole document as a `T`.

@@ -12,6 +12,8 @@ use toml::de::{DeTable, DeValue};
 
 /// Everything that walks a document recurses, so this bounds the stack it needs.
 const MAX_DEPTH: usize = 64;
+/// Keys are names, which are copied wherever they are used.
+const MAX_KEY_BYTES: usize = 1024;
 
 #[derive(Clone, Copy)]
 pub enum Syntax {
@@ -133,6 +135,9 @@ fn node(offset: usize, depth: usize, value: impl FnOnce() -> Result<Value, Fault
 fn table(entries: impl Iterator<Item = Result<Entry, Fault>>) -> Result<Value, Fault> {
     let mut entries = entries.collect::<Result<Vec<_>, _>>()?;
     entries.sort_by_key(|entry| entry.key_offset);
+    if let Some(entry) = entries.iter().find(|entry| entry.key.len() > MAX_KEY_BYTES) {
+        return Err(Fault::from(Error::limit(format!("this key has over {MAX_KEY_BYTES} bytes"))).at(entry.key_offset));
+    }
     let mut seen = BTreeSet::new();
     match entries.iter().find(|entry| !seen.insert(&entry.key)) {
         Some(entry) => Err(Fault::repeated(&entry.key).at(entry.key_offset)),

@@ -9,6 +9,9 @@ use crate::document::{self, Document, KeyPath};
 use std::path::{Path, PathBuf};
 use throng_core::{Error, Result};
 
+/// The most that the recipes and aim profiles which a graph takes from other files may come to.
+const MAX_INCLUDED_BYTES: u64 = 64 << 20;
+
 /// A graph as its author wrote it, before it is checked against an asset and compiled.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
 #[setters(into, strip_option)]
@@ -231,6 +234,11 @@ impl GraphDef {
         Self::from_document(Document::read(path.as_ref())?)
     }
 
+    /// As [`GraphDef::read`], for a graph that you do not trust: every file that it names must be in its own folder.
+    pub fn read_confined(path: impl AsRef<Path>) -> Result<Self> {
+        Self::from_document(Document::read(path.as_ref())?.confined(true))
+    }
+
     /// Parses TOML or JSON. Paths in it are relative to the working directory.
     pub fn parse(text: &str) -> Result<Self> {
         Self::from_document(Document::parse(text)?)
@@ -274,8 +282,19 @@ impl GraphDef {
     /// Backslashes count as separators everywhere, so that a file saved on Windows opens elsewhere.
     #[doc(hidden)]
     pub fn beside(&self, relative: &str) -> PathBuf {
-        let folder = self.origin.0.as_ref().and_then(Document::file).and_then(Path::parent);
-        folder.unwrap_or(Path::new("")).join(relative.replace('\\', "/"))
+        self.origin.0.as_ref().map_or(Path::new(""), Document::folder).join(relative.replace('\\', "/"))
+    }
+
+    /// As [`GraphDef::beside`], for a file that is to be opened: see [`Document::named_file`].
+    #[doc(hidden)]
+    pub fn named_file(&self, relative: &str) -> Result<PathBuf> {
+        self.origin.0.as_ref().map_or_else(|| Ok(self.beside(relative)), |document| document.named_file(relative))
+    }
+
+    /// Whether it came from [`GraphDef::read_confined`].
+    #[doc(hidden)]
+    pub fn is_confined(&self) -> bool {
+        self.origin.0.as_ref().is_some_and(Document::is_confined)
     }
 
     pub(crate) fn check_version(version: i64) -> Result<()> {
@@ -290,8 +309,19 @@ impl GraphDef {
         let version = document.version().map_or(Ok(()), Self::check_version);
         version.map_err(|error| document.locate(&KeyPath::default().key("version"), error))?;
         let mut graph = Self { origin: Origin(Some(document.clone())), ..document.deserialize()? };
+        let mut included = 0_u64;
+        let mut include = |file: &str| {
+            let path = document.named_file(file)?;
+            included = included.saturating_add(path.metadata().map_or(0, |found| found.len()));
+            if included > MAX_INCLUDED_BYTES {
+                let limit = MAX_INCLUDED_BYTES >> 20;
+                return Err(Error::limit(format!("the files that the graph includes come to over {limit} MiB")));
+            }
+            Ok(path)
+        };
         for (index, file) in std::mem::take(&mut graph.include).iter().enumerate() {
-            let (path, place) = (graph.beside(file), KeyPath::default().key("include").index(index));
+            let place = KeyPath::default().key("include").index(index);
+            let path = include(file).map_err(|error| document.locate(&place, error))?;
             let name = path.file_stem().unwrap_or_default().to_string_lossy().into_owned();
             let recipe =
                 Document::read(&path).and_then(Recipe::from_document).map_err(|e| document.locate(&place, e))?;
@@ -302,7 +332,8 @@ impl GraphDef {
         for index in 0..graph.aim_profiles.len() {
             if let Some((name, AimProfileChoice::Name(file))) = graph.aim_profiles.get_index(index) {
                 let place = KeyPath::default().key("aim_profiles").key(name);
-                let profile = AimProfile::read(graph.beside(file)).map_err(|error| document.locate(&place, error))?;
+                let profile =
+                    include(file).and_then(AimProfile::read).map_err(|error| document.locate(&place, error))?;
                 graph.aim_profiles[index] = profile.into();
             }
         }

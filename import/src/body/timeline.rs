@@ -9,7 +9,7 @@ use throng_core::{Error, Result};
 const RATES: [f64; 2] = [30.0, 240.0];
 /// How many joint poses resampling may cost: this many, and more in proportion to the keys.
 const FREE_POSES: usize = 4 << 20;
-const POSES_PER_KEY: usize = 64;
+const POSES_PER_KEY: usize = 8;
 
 /// Evenly spaced frames from a clip's start to its end. They land on its keys where those are evenly spaced too.
 pub(crate) struct Timeline {

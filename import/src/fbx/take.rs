@@ -63,6 +63,8 @@ impl Take {
             take.nodes.insert(index, tracks.map_err(|error| error.within(format_args!("node `{name}`")))?);
         }
         for element in &baked.elements {
+            // Keys that we drop took time to bake too, and any number of takes can share their curves.
+            reading.reserve(element.props.iter().map(|property| property.keys.len()).sum(), size_of::<[f32; 2]>())?;
             for percent in element.props.iter().filter(|property| property.name == "DeformPercent") {
                 let track = span.track(percent.keys.iter().map(|key| (key.time, [(key.value.x / 100.0) as f32])))?;
                 take.weights.extend(track.map(|track| (element.element_id, track)));

@@ -8,7 +8,7 @@ pub use retarget::retarget;
 
 use crate::names::unique;
 use derive_setters::Setters;
-use throng_core::asset::{Asset, Clip, Curve, Track};
+use throng_core::asset::{Allowance, Asset, Clip, Curve, Track};
 use throng_core::{Error, Result};
 
 /// How to bring clips over. Start from `Transfer::default()` and chain the `with_` methods.
@@ -93,12 +93,18 @@ impl Transfer {
         let chosen = self.choose(source, target, &mut report.warnings)?;
         let curves: Vec<Option<usize>> = target.curves().iter().map(|curve| leading_curve(source, curve)).collect();
         let mut result = target.clone();
+        let mut allowance = Allowance::new("the added clips", source.key_bytes());
         for (old, name) in &chosen {
+            // Any number of curves can follow the same one, so they are counted before they are copied.
+            for track in curves.iter().flatten().filter_map(|leader| old.curves.get(leader)) {
+                allowance.spend(size_of_val(track) + size_of_val(track.times()) + size_of_val(track.values()))?;
+            }
             let mut clip = Clip::new(name, old.duration);
             clip.events = old.events.clone();
+            move_joints(old, &mut clip).map_err(|error| error.within(format_args!("clip `{}`", old.name)))?;
+            allowance.spend(clip.key_bytes())?;
             let track = |(curve, leader): (usize, &Option<usize>)| Some((curve, old.curves.get(&(*leader)?)?.clone()));
             clip.curves = curves.iter().enumerate().filter_map(track).collect();
-            move_joints(old, &mut clip).map_err(|error| error.within(format_args!("clip `{}`", old.name)))?;
             report.clips.push(result.add_clip(clip)?);
         }
 

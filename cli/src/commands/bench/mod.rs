@@ -51,7 +51,7 @@ pub struct Bench {
 impl Bench {
     pub fn run(&self, printer: &mut Printer) -> Result {
         let loaded = self.source.load()?;
-        let script = Script::read(self.script.as_deref(), None, |path| self.source.load_from(path))?;
+        let script = Script::read(self.script.as_deref(), None, &self.source)?;
         script.unreached(script.frames).into_iter().for_each(|warning| print::remark("warning", warning));
         Player::rehearse(&script, &loaded, 0)?;
         let work =

@@ -54,7 +54,7 @@ pub fn seconds(text: &str) -> Result<f64, String> {
 impl Run {
     pub fn run(&self, printer: &mut Printer) -> Result {
         let loaded = self.source.load()?;
-        let script = Script::read(self.script.as_deref(), self.dt, |path| self.source.load_from(path))?;
+        let script = Script::read(self.script.as_deref(), self.dt, &self.source)?;
         let mut player = Player::new(&script, &loaded, self.seed)?;
         self.floor.lay(&mut player.crowd);
         for loaded in [&loaded].into_iter().chain(script.graphs.values()) {
