@@ -116,6 +116,49 @@ fn one_clip_asked_for_thousands_of_times() {
 }
 
 #[test]
+fn thousands_of_curves_that_follow_one() {
+    let (mut face, mut rig) = (long_take(), gltf(1, &[]));
+    face["nodes"][0] = json!({ "weights": [0] });
+    face["accessors"][1]["type"] = "SCALAR".into();
+    face["animations"][0]["channels"][0]["target"]["path"] = "weights".into();
+    rig["nodes"] = vec![json!({ "weights": [0] }); 4000].into();
+    let folder = project(&rig, "output = 'c0'\nimport = [{ file = 'face.gltf' }]").with("face.gltf", face.to_string());
+    assert_refused(&folder, "check graph.toml", "the added clips would take over 512 MiB");
+}
+
+#[test]
+fn an_fbx_curve_that_is_resampled_for_years() {
+    const SECOND: u64 = 46_186_158_000;
+    let times = Vec::from_iter((0..20_000).map(|key| (1000 * key * SECOND).to_string())).join(",");
+    let values = vec!["0,90"; 10_000].join(",");
+    let fbx = format!(
+        r#"FBXHeaderExtension: {{ FBXVersion: 7400 }}
+Objects: {{
+Model: 1, "Model::bone", "LimbNode" {{ }}
+AnimationStack: 2, "AnimStack::take", "" {{ }}
+AnimationLayer: 3, "AnimLayer::layer", "" {{ }}
+AnimationCurveNode: 4, "AnimCurveNode::R", "" {{ }}
+AnimationCurve: 5, "AnimCurve::", "" {{
+KeyTime: *20000 {{ a: {times} }}
+KeyValueFloat: *20000 {{ a: {values} }}
+KeyAttrFlags: *1 {{ a: 4 }}
+KeyAttrDataFloat: *4 {{ a: 0,0,0,0 }}
+KeyAttrRefCount: *1 {{ a: 20000 }}
+}}
+}}
+Connections: {{
+C: "OO",1,0
+C: "OO",3,2
+C: "OO",4,3
+C: "OP",4,1,"Lcl Rotation"
+C: "OP",5,4,"d|X"
+}}
+"#
+    );
+    assert_refused(&Folder::new().with("long.fbx", fbx), "info long.fbx", "`max_expansion`");
+}
+
+#[test]
 fn what_a_graph_multiplies() {
     let rig = gltf(4096, &[Vec::from_iter((0..4096).map(|node| Keys { node, first: 0, keys: 1 }))]);
     // Each recipe uses the one before twice.
@@ -174,6 +217,16 @@ fn a_script_reloads_only_so_many_graphs() {
     let folder = (Folder::new().with("arm.bvh", ARM_BVH).with("graph.toml", "asset = 'arm.bvh'\noutput = 'arm'"))
         .with("script.toml", format!("version = 1\nsteps = [{steps}]"));
     assert_refused(&folder, "run graph.toml --script script.toml", "64 different graphs at most");
+}
+
+#[test]
+fn a_script_keeps_only_so_many_snapshots() {
+    let graph =
+        format!("asset = 'arm.bvh'\noutput = 'arm'\n{}", repeat(20_000, |at| format!("parameters.p{at} = 'quat'\n")));
+    let steps = repeat(5000, |at| format!("{{ frame = 0, snapshot = 's{at}' }},"));
+    let folder = (Folder::new().with("arm.bvh", ARM_BVH).with("graph.toml", graph))
+        .with("script.toml", format!("version = 1\nsteps = [{steps}]"));
+    assert_refused(&folder, "run graph.toml --script script.toml", "snapshots would take over 256 MiB");
 }
 
 #[test]
