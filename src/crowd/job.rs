@@ -83,8 +83,7 @@ impl<'a> Job<'a> {
             if let Some(dt) = self.dt {
                 self.advance(&mut block, dt, worker);
                 if let Some(sensed) = self.sensed {
-                    let has_asked = |index: usize| self.pacing.is_none_or(|all| all.entries[index].stride().is_some());
-                    ground::sense(&self.graph.compiled, sensed, block.states().filter(|&(index, _)| has_asked(index)));
+                    ground::sense(&self.graph.compiled, sensed, self.due(&mut block));
                 }
             }
             if let Some(backend) = self.backend {
@@ -99,15 +98,20 @@ impl<'a> Job<'a> {
         }
     }
 
+    /// The index and state of each of a block's characters that this advance steps.
+    #[inline]
+    fn due<'b>(&self, block: &'b mut Block) -> impl Iterator<Item = (usize, &'b mut [u32])> {
+        block.states().filter(|&(index, _)| self.pacing.is_none_or(|pacing| pacing.entries[index].stride().is_some()))
+    }
+
     fn advance(&self, block: &mut Block, dt: f32, Worker { workspace, events, .. }: &mut Worker) {
         let compiled = &*self.graph.compiled;
-        let stride = |index: usize| self.pacing.map(|pacing| pacing.entries[index].stride());
-        let mut due = block.states().filter(|&(index, _)| !matches!(stride(index), Some(None))).peekable();
+        let mut due = self.due(block).peekable();
         while let Some((index, state)) = due.next() {
             if let Some((_, next)) = due.peek().filter(|_| state.len() > SMALL_STATE) {
                 throng_simd::prefetch(&next[..next.len().min(MOST_PREFETCHED)]);
             }
-            match stride(index).flatten() {
+            match self.pacing.and_then(|pacing| pacing.entries[index].stride()) {
                 None => compiled.advance(state, dt, workspace),
                 Some(stride) => compiled.take_stride(state, stride, workspace),
             }

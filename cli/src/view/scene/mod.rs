@@ -61,9 +61,8 @@ impl<'a> From<throng::Variable<'a>> for Variable<'a> {
 
 pub fn packet(subject: &Subject, number: u64) -> Vec<u8> {
     let (graph, definition, mut packet) = (&subject.graph, &subject.source.definition, Packet::default());
-    let (asset, offset) = (graph.asset(), definition.model_offset);
-    let offset =
-        Mat4::from_rotation_translation(Quat::from_array(offset.rotation).normalize(), offset.translation.into());
+    let (asset, offset) = (graph.asset(), graph.model_offset());
+    let offset = Mat4::from_rotation_translation(Quat::from_array(offset.rotation), offset.translation.into());
     let scene = Scene {
         number,
         kind: subject.kind,
