@@ -29,6 +29,15 @@ enum Kind {
     Array,
 }
 
+/// The widest lanes that are compiled in. Each back end is a copy of every kernel, so leaving some out shortens a build.
+const WIDEST: usize = if cfg!(any(fuzzing, throng_lanes = "4")) {
+    4
+} else if cfg!(throng_lanes = "8") {
+    8
+} else {
+    16
+};
+
 impl Backend {
     /// The names of the back ends, fastest first, whether or not this processor has them.
     pub const NAMES: &[&str] = &["avx512", "avx2", "portable"];
@@ -37,12 +46,12 @@ impl Backend {
     pub fn available() -> impl Iterator<Item = Self> {
         let kinds = [
             #[cfg(target_arch = "x86_64")]
-            (Kind::Avx512, is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512dq")),
+            (Kind::Avx512, WIDEST >= 16 && is_x86_feature_detected!("avx512f") && is_x86_feature_detected!("avx512dq")),
             #[cfg(target_arch = "x86_64")]
-            (Kind::Avx2, is_x86_feature_detected!("avx2")),
+            (Kind::Avx2, WIDEST >= 8 && is_x86_feature_detected!("avx2")),
             (Kind::Portable, true),
             #[cfg(any(test, feature = "array-backend"))]
-            (Kind::Array, true),
+            (Kind::Array, WIDEST >= 16),
         ];
         kinds.into_iter().filter_map(|(kind, present)| present.then_some(Self(kind)))
     }
@@ -89,12 +98,12 @@ impl Backend {
         }
         match self.0 {
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx512 => with::<crate::x86::Avx512, K>(kernel),
+            Kind::Avx512 if const { WIDEST >= 16 } => with::<crate::x86::Avx512, K>(kernel),
             #[cfg(target_arch = "x86_64")]
-            Kind::Avx2 => with::<crate::x86::Avx2, K>(kernel),
-            Kind::Portable => with::<crate::portable::Portable, K>(kernel),
+            Kind::Avx2 if const { WIDEST >= 8 } => with::<crate::x86::Avx2, K>(kernel),
             #[cfg(any(test, feature = "array-backend"))]
-            Kind::Array => with::<crate::array::Array, K>(kernel),
+            Kind::Array if const { WIDEST >= 16 } => with::<crate::array::Array, K>(kernel),
+            _ => with::<crate::portable::Portable, K>(kernel),
         }
     }
 }
