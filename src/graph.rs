@@ -24,20 +24,20 @@ pub struct Graph {
     state_map: Arc<OnceLock<StateMap>>,
 }
 
-/// A parameter or a named expression, as [`Graph::variables`] lists them.
+/// A parameter or a named expression, as [`Graph::parameters`] lists them.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
-pub struct Variable<'a> {
+pub struct ParameterInfo<'a> {
     /// What [`Graph::parameter`] finds it by.
     pub name: &'a str,
     /// Its type.
     pub kind: ParameterType,
     /// The host sets it, rather than an expression.
-    pub is_parameter: bool,
+    pub is_settable: bool,
     /// Its value in a new character.
-    pub default: Value,
+    pub default_value: Value,
     /// The names of an int's values, from 0 up.
-    pub values: &'a [String],
+    pub value_names: &'a [String],
 }
 
 impl Graph {
@@ -103,13 +103,13 @@ impl Graph {
     }
 
     /// The parameters and named expressions.
-    pub fn variables(&self) -> impl Iterator<Item = Variable<'_>> {
-        self.compiled.variables().iter().map(|own| Variable {
+    pub fn parameters(&self) -> impl Iterator<Item = ParameterInfo<'_>> {
+        self.compiled.variables().iter().map(|own| ParameterInfo {
             name: &own.name,
             kind: own.kind,
-            is_parameter: own.is_parameter,
-            default: Value::decode(own.kind, own.default),
-            values: &own.values,
+            is_settable: own.is_parameter,
+            default_value: Value::decode(own.kind, own.default),
+            value_names: &own.values,
         })
     }
 
@@ -129,8 +129,8 @@ impl Graph {
     }
 
     /// A node's `type`, such as `select`. For a subgraph it is that of the recipe's output.
-    pub fn node_type(&self, node: Node) -> Result<&'static str> {
-        Ok(self.compiled.node_type(self.id.accept(node.0, node.1)?))
+    pub fn node_kind(&self, node: Node) -> Result<&'static str> {
+        Ok(self.compiled.node_kind(self.id.accept(node.0, node.1)?))
     }
 
     /// The nodes that a node takes poses from.
@@ -159,12 +159,12 @@ impl Graph {
     }
 
     /// The animation set of this name.
-    pub fn set(&self, name: &str) -> Result<AnimationSet> {
-        Ok(AnimationSet(self.id, find("animation set", name, self.set_names())?))
+    pub fn animation_set(&self, name: &str) -> Result<AnimationSet> {
+        Ok(AnimationSet(self.id, find("animation set", name, self.animation_set_names())?))
     }
 
     /// The names of the animation sets.
-    pub fn set_names(&self) -> impl Iterator<Item = &str> + Clone {
+    pub fn animation_set_names(&self) -> impl Iterator<Item = &str> + Clone {
         self.compiled.sets().iter().map(String::as_str)
     }
 

@@ -15,7 +15,7 @@ pub use crowd::{
     Profile, RootMotion, Skipped, Target, Work,
 };
 pub use event::Event;
-pub use graph::{Graph, Variable};
+pub use graph::{Graph, ParameterInfo};
 pub use handle::{AnimationSet, Name, Node, Parameter};
 pub use scheduler::Scheduler;
 #[cfg(feature = "rayon")]
@@ -28,7 +28,7 @@ pub use throng_core::ground::{Ground, GroundPlane, HeightField, Hit, Ray};
 pub use throng_core::run::{Axes, Axis, Format, Layout, Output};
 pub use throng_core::{Error, ErrorKind, Result};
 pub use throng_graph::Segment;
-pub use throng_graph::decide::{EventKind, Play};
+pub use throng_graph::decide::{EventKind, PlayOptions};
 #[doc(hidden)]
 pub use throng_graph::document;
 pub use throng_graph::{model, outline};
@@ -50,7 +50,7 @@ pub mod asset {
 #[cfg(feature = "import")]
 pub mod import {
     pub use throng_import::{
-        Anatomy, BvhPositions, FootPlants, GltfScene, Imported, Mesh, Options, Report, Surface, Transfer, Up,
-        add_clips, anatomy, cut, foot_plants, from_bytes, gltf_scene, load, retarget,
+        Anatomy, BvhPositions, FootPlants, GltfScene, Imported, Mesh, Options, Report, Surface, TransferOptions, Up,
+        anatomy, cut, foot_plants, from_bytes, gltf_scene, load, retarget, transfer_clips,
     };
 }

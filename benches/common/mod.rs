@@ -44,12 +44,12 @@ pub fn scatter(character: usize) -> f32 {
 
 /// A crowd on one thread that has run ten frames, and given the portable back end's matrices.
 pub fn checked(backend: Backend, make: impl Fn(CrowdOptions) -> Crowd) -> Crowd {
-    let [crowd, portable] = [backend, Backend::named("portable").unwrap()].map(|backend| {
+    let [crowd, portable] = [backend, Backend::from_name("portable").unwrap()].map(|backend| {
         let mut crowd = make(CrowdOptions::default().threads(1).backend(backend));
         (0..10).for_each(|_| crowd.update(DT).unwrap());
         crowd
     });
-    assert!(crowd.characters().all(|id| crowd.skinning(id) == portable.skinning(id)), "{backend} differs");
+    assert!(crowd.characters().all(|id| crowd.skinning(id, 0) == portable.skinning(id, 0)), "{backend} differs");
     crowd
 }
 
@@ -70,5 +70,5 @@ pub fn time(
 
 /// The back ends that users get.
 pub fn backends() -> impl Iterator<Item = Backend> {
-    Backend::NAMES.iter().filter_map(|name| Backend::named(name))
+    Backend::NAMES.iter().filter_map(|name| Backend::from_name(name))
 }

@@ -37,7 +37,7 @@ pub struct ThrongName {
 /// A handle to an animation set.
 #[derive(Clone, Copy, Default)]
 #[repr(C)]
-pub struct ThrongSet {
+pub struct ThrongAnimationSet {
     pub graph: u32,
     pub index: u32,
 }
@@ -83,7 +83,7 @@ impl ThrongParameter {
     #[cold]
     pub fn is_not(self, kind: ThrongType, tables: &Tables) -> Failure {
         let given = ["float", "int", "bool", "trigger", "vec3", "quat"][kind as usize];
-        let own = tables.graph.variables().nth(self.index as usize);
+        let own = tables.graph.parameters().nth(self.index as usize);
         let (name, kind) = own.map(|own| (own.name, own.kind.name())).unwrap_or_default();
         Failure::argument(format!("parameter `{name}` is of type {kind}, not {given}"))
     }
@@ -108,7 +108,7 @@ macro_rules! handles {
 handles! {
     ThrongNode: Node, in nodes, called "node";
     ThrongName: Name, in names, called "name";
-    ThrongSet: AnimationSet, in sets, called "animation set";
+    ThrongAnimationSet: AnimationSet, in sets, called "animation set";
     ThrongSocket: Socket, in sockets, called "socket";
     ThrongSweep: Sweep, in sweeps, called "sweep";
 }
@@ -131,7 +131,7 @@ pub extern "C" fn throng_graph_find_parameter(
 ) -> ThrongStatus {
     find(graph, name, handle, |tables, name| {
         tables.graph.parameter::<throng::Value>(name)?;
-        let index = tables.graph.variables().take_while(|variable| variable.name != name).count();
+        let index = tables.graph.parameters().take_while(|own| own.name != name).count();
         Ok(ThrongParameter { graph: tables.id, index: index as u32 })
     })
 }
@@ -175,12 +175,12 @@ pub extern "C" fn throng_graph_find_name(
 
 /// The animation set of this name.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_graph_find_set(
+pub extern "C" fn throng_graph_find_animation_set(
     graph: Option<&ThrongGraph>,
     name: Text,
-    handle: Option<&mut MaybeUninit<ThrongSet>>,
+    handle: Option<&mut MaybeUninit<ThrongAnimationSet>>,
 ) -> ThrongStatus {
-    find(graph, name, handle, |tables, name| Ok(ThrongSet::of(tables, tables.graph.set(name)?)))
+    find(graph, name, handle, |tables, name| Ok(ThrongAnimationSet::of(tables, tables.graph.animation_set(name)?)))
 }
 
 /// The socket of this name.

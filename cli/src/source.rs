@@ -79,7 +79,7 @@ impl ImportFlags {
     }
 
     fn load_pack(&self, path: &Path) -> Result<Source> {
-        if self.options().with_meshes(false) != import::Options::default() {
+        if self.options().meshes(false) != import::Options::default() {
             print::remark(
                 "warning",
                 format_args!("{}: the flags for reading assets do nothing to a pack", path.display()),

@@ -20,7 +20,7 @@ pub fn backend(name: &str) -> Result<Backend> {
     if name == "auto" {
         return Ok(Backend::default());
     }
-    Backend::named(name).ok_or_else(|| {
+    Backend::from_name(name).ok_or_else(|| {
         let available = Backend::available().map(Backend::name).collect::<Vec<_>>().join("`, `");
         Failure::about("--backend", format!("this processor has no `{name}`; it has `{available}`"))
     })
@@ -33,7 +33,7 @@ pub fn cores() -> usize {
 /// FNV-1a over the little-endian bytes of every character's skinning matrices, in hexadecimal.
 pub fn hash(crowd: &Crowd) -> Result<String> {
     let hash = crowd.characters().try_fold(0xcbf2_9ce4_8422_2325, |hash, id| {
-        let bytes = crowd.skinning(id)?.iter().flat_map(|matrix| matrix.0).flat_map(f32::to_le_bytes);
+        let bytes = crowd.skinning(id, 0)?.iter().flat_map(|matrix| matrix.0).flat_map(f32::to_le_bytes);
         Ok::<_, Failure>(bytes.fold(hash, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)))
     })?;
     Ok(format!("{hash:016x}"))

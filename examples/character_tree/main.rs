@@ -3,7 +3,7 @@
 //! `cargo run --example character_tree -- path/to/ual.gltf`, with Quaternius's Universal Animation Library.
 
 use throng::model::GraphDef;
-use throng::{CharacterId, Crowd, Graph, Play, Value};
+use throng::{CharacterId, Crowd, Graph, PlayOptions, Value};
 
 const FRAME: f32 = 1.0 / 60.0;
 
@@ -38,12 +38,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         match input {
             Input::Set(name, value) => crowd.set(hero, graph.parameter(name)?, value)?,
             Input::Play { slot, clip } => {
-                crowd.play(hero, graph.node(slot)?, graph.name(clip)?, Play::default())?;
+                crowd.play(hero, graph.node(slot)?, graph.name(clip)?, PlayOptions::default())?;
             }
         }
         for _ in 0..60 {
             crowd.update(FRAME)?;
-            // A game would draw `crowd.skinning(hero)` here.
+            // A game would draw `crowd.skinning(hero, 0)` here.
         }
         println!("{caption:14} {}", playing(&crowd, hero)?.join(", "));
     }
@@ -54,7 +54,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 fn playing(crowd: &Crowd, id: CharacterId) -> throng::Result<Vec<String>> {
     let (graph, mut clips) = (crowd.graph(), Vec::new());
     for throng::ActiveNode { node, status, .. } in crowd.inspect(id)? {
-        if let ("clip" | "slot", Some(clip), true) = (graph.node_type(node)?, status.clip, status.weight > 0.0) {
+        if let ("clip" | "slot", Some(clip), true) = (graph.node_kind(node)?, status.clip, status.weight > 0.0) {
             clips.push(format!("{} {:.0}% at rate {:.2}", graph.text(clip)?, 100.0 * status.weight, status.rate));
         }
     }

@@ -80,13 +80,13 @@ fn hills(size: f32) -> Result<HeightField> {
 }
 
 fn run(arguments: &Arguments) -> Result {
-    let rig = import::load(&arguments.rig, &import::Options::default().with_meshes(true))?;
+    let rig = import::load(&arguments.rig, &import::Options::default().meshes(true))?;
     let leg = |names: &String| match names.split_once('+') {
         Some((knee, ankle)) => Leg::new(ankle).middle(knee).detached(true),
         None => Leg::new(names),
     };
     let legs: Vec<_> = arguments.feet.iter().map(leg).collect();
-    let feet = legs.iter().map(|leg| rig.asset.skeleton().find(&leg.end)).collect::<throng::Result<Vec<_>>>()?;
+    let feet = legs.iter().map(|leg| rig.asset.skeleton().find_joint(&leg.end)).collect::<throng::Result<Vec<_>>>()?;
     let walk = GraphDef::new(arguments.clip.as_str());
     let (velocity, size) = measure(&walk, &rig.asset, &feet)?;
 

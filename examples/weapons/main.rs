@@ -14,7 +14,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     let graph = Graph::compile(&GraphDef::parse(include_str!("weapons.toml"))?, &asset)?;
     let (action, forward, yaw) = (graph.parameter("action")?, graph.parameter("forward")?, graph.parameter("yaw")?);
     let (idle, attack) = (graph.value(action, "idle")?, graph.value(action, "attack")?);
-    let hand = asset.skeleton().find("handslot.r")?;
+    let hand = asset.skeleton().find_joint("handslot.r")?;
 
     let mut server = Crowd::with_options(&graph, CrowdOptions::default().outputs([]))?;
     let mut client = Crowd::with_options(&graph, CrowdOptions::default().outputs([Output::Model]))?;
@@ -23,9 +23,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     server.set(knight, forward, 0.5)?;
     let (mut packet, mut bytes_sent) = (Vec::new(), 0);
 
-    for weapon in graph.set_names() {
+    for weapon in graph.animation_set_names() {
         println!("{weapon}");
-        server.use_sets(knight, &[graph.set(weapon)?], 0.2)?;
+        server.use_sets(knight, &[graph.animation_set(weapon)?], 0.2)?;
         for frame in 0..FRAMES_PER_WEAPON {
             if frame == 20 {
                 server.set(knight, action, attack)?;
@@ -45,7 +45,7 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
                 let ([x, y, z], name) = (client.model(knight)?[hand].translation(), graph.text(event.name())?);
                 println!("  frame {frame:3}: {} {name}, the hand at ({x:.2}, {y:.2}, {z:.2})", event.kind().name());
             }
-            if server.events().iter().any(|event| event.kind() == EventKind::Ended) {
+            if server.events().iter().any(|event| event.kind() == EventKind::Finished) {
                 server.set(knight, action, idle)?;
             }
         }

@@ -4,7 +4,7 @@ use super::workload::{DT, random};
 use glam::{Quat, Vec3};
 use std::f32::consts::TAU;
 use std::ops::Range;
-use throng::{CharacterId, Crowd, EventKind, Name, Node, Parameter, Play, Result};
+use throng::{CharacterId, Crowd, EventKind, Name, Node, Parameter, PlayOptions, Result};
 
 /// The chance that a character gets a request in one frame. It keeps a tenth of them in a cross-fade of the base.
 const REQUEST_CHANCE: f32 = 0.7 * DT;
@@ -51,7 +51,7 @@ pub struct Tally {
     pub jumps: usize,
     pub rolls: usize,
     pub one_shots: usize,
-    /// Ended or interrupted.
+    /// Finished or interrupted.
     pub one_shots_over: usize,
     pub footsteps: usize,
 }
@@ -131,7 +131,7 @@ impl Game {
             8..10 => (&mut tally.jumps, crowd.set(id, handles.jump, true)),
             10..12 => (&mut tally.rolls, crowd.set(id, handles.roll, true)),
             sixteenth => {
-                let (action, options) = (handles.actions[sixteenth % 4], Play::default().restart(true));
+                let (action, options) = (handles.actions[sixteenth % 4], PlayOptions::default().restart(true));
                 (&mut tally.one_shots, crowd.play(id, handles.slot, action, options).map(drop))
             }
         };
@@ -143,7 +143,8 @@ impl Game {
     pub fn read(&mut self, crowd: &Crowd) -> Result<()> {
         for event in crowd.events() {
             self.tally.footsteps += usize::from(event.kind() == EventKind::Point);
-            self.tally.one_shots_over += usize::from(matches!(event.kind(), EventKind::Ended | EventKind::Interrupted));
+            self.tally.one_shots_over +=
+                usize::from(matches!(event.kind(), EventKind::Finished | EventKind::Interrupted));
         }
         for (&id, place) in self.ids.iter().zip(&mut self.places) {
             let motion = crowd.root_motion(id)?;

@@ -100,7 +100,7 @@ fn time(arguments: &Arguments, mut scene: Scene) -> Result<serde_json::Value> {
 fn dump(arguments: &Arguments, asset: &Asset, mut scene: Scene) -> Result<serde_json::Value> {
     (0..arguments.frames.get()).try_for_each(|_| scene.frame())?;
     let crowd = &scene.crowds[0];
-    let palette = |id| Ok(crowd.skinning(id)?.iter().map(|matrix| matrix.0).collect::<Vec<_>>());
+    let palette = |id| Ok(crowd.skinning(id, 0)?.iter().map(|matrix| matrix.0).collect::<Vec<_>>());
     let skin = asset.skins().first().ok_or("the asset has no skin")?;
     Ok(json!({
         "frames": arguments.frames,

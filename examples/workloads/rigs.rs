@@ -5,7 +5,7 @@ use throng::asset::{Asset, Clip, Skeleton, Track};
 
 /// The rig with a chest that swells unevenly in every clip, which takes the hierarchy of matrices.
 pub fn with_moving_scale(asset: &Asset) -> Result<Asset> {
-    let (chest, mut changed) = (asset.skeleton().find("DEF-spine.003")?, asset.clone());
+    let (chest, mut changed) = (asset.skeleton().find_joint("DEF-spine.003")?, asset.clone());
     for (index, clip) in asset.clips().iter().enumerate() {
         let mut clip = Clip::clone(clip);
         let keys = [(0.0, [1.0; 3]), (clip.duration, [1.1, 1.0, 1.2])];

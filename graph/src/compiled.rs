@@ -227,7 +227,7 @@ impl Compiled {
     }
 
     /// A node's `type`.
-    pub fn node_type(&self, node: NodeId) -> &'static str {
+    pub fn node_kind(&self, node: NodeId) -> &'static str {
         self.innermost(node).kind.name()
     }
 

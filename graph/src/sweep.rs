@@ -140,8 +140,10 @@ impl Compiled {
             for event in events.iter().filter(|event| event.name == sweep.event) {
                 let time = Wide::new((now - f64::from(dt - event.time)).max(0.0));
                 match event.kind {
-                    EventKind::Begin => (swing.count, swing.hits, swing.began) = (swing.count.wrapping_add(1), 0, time),
-                    EventKind::End => swing.ended = time,
+                    EventKind::RangeBegin => {
+                        (swing.count, swing.hits, swing.began) = (swing.count.wrapping_add(1), 0, time)
+                    }
+                    EventKind::RangeEnd => swing.ended = time,
                     _ => {}
                 }
             }

@@ -24,4 +24,4 @@ pub use gltf::scene::GltfScene;
 pub use load::{Imported, from_bytes, gltf_scene, load};
 pub use mesh::{Mesh, Surface};
 pub use options::{BvhPositions, Options, Up};
-pub use transfer::{Report, Transfer, add_clips, retarget};
+pub use transfer::{Report, TransferOptions, retarget, transfer_clips};

@@ -2,9 +2,9 @@
 
 use derive_setters::Setters;
 
-/// How to read a file. Start from `Options::default()` and chain the `with_` methods.
+/// How to read a file. Start from `Options::default()` and chain the methods that are named after its fields.
 #[derive(Clone, Debug, PartialEq, Setters)]
-#[setters(prefix = "with_", strip_option)]
+#[setters(strip_option)]
 #[non_exhaustive]
 pub struct Options {
     /// Keeps the file's own units and axes, where the default converts to metres with Y up.

@@ -57,7 +57,7 @@ impl Backend {
     }
 
     /// The back end of this name, if the processor has it.
-    pub fn named(name: &str) -> Option<Self> {
+    pub fn from_name(name: &str) -> Option<Self> {
         Self::available().find(|backend| backend.name() == name)
     }
 

@@ -3,7 +3,7 @@
 use super::wire::{Reader, Writer};
 use super::{CharacterId, Crowd, parameters};
 use crate::model::ParameterType;
-use crate::{AnimationSet, Error, Graph, Node, Parameter, Play, Result, Transform, Value};
+use crate::{AnimationSet, Error, Graph, Node, Parameter, PlayOptions, Result, Transform, Value};
 use std::marker::PhantomData;
 use throng_graph::decide::{Command, Driven};
 use throng_graph::{NameId, NodeId};
@@ -173,7 +173,7 @@ fn write_command(command: Command, out: &mut Writer) {
     match command {
         Command::Play { clip, options } | Command::Queue { clip, options } => {
             write(matches!(command, Command::Queue { .. }).into(), Some(clip), None);
-            let Play { rate, duration, blend_in, blend_out, from, to, looping, hold, restart, .. } = options;
+            let PlayOptions { rate, duration, blend_in, blend_out, from, to, looping, hold, restart, .. } = options;
             let numbers = [rate, duration, blend_in, blend_out, from, to];
             // A bit for each number that is given; then two for each flag, which may be left out too.
             let flags = [looping, hold].map(|flag| [flag.is_some(), flag == Some(true)]);
@@ -202,9 +202,9 @@ fn read_command<'a>(input: &mut Reader, driven: &'a mut Vec<Driven>) -> Result<C
     let name = |input: &mut Reader| input.index().map(|name| NameId(name as u32));
     Ok(match input.index()? {
         tag @ (0 | 1) => {
-            let (clip, bits, mut options) = (name(input)?, input.index()?, Play::default());
+            let (clip, bits, mut options) = (name(input)?, input.index()?, PlayOptions::default());
             let bit = |place: usize| bits >> place & 1 == 1;
-            let Play { rate, duration, blend_in, blend_out, from, to, .. } = &mut options;
+            let PlayOptions { rate, duration, blend_in, blend_out, from, to, .. } = &mut options;
             for (place, number) in [rate, duration, blend_in, blend_out, from, to].into_iter().enumerate() {
                 *number = bit(place).then(|| float(input)).transpose()?;
             }

@@ -5,7 +5,7 @@
 
 use super::change::Change;
 use super::{CharacterId, Crowd, advance};
-use crate::{AnimationSet, Error, Name, Node, Play, Result, Transform};
+use crate::{AnimationSet, Error, Name, Node, PlayOptions, Result, Transform};
 use throng_graph::NameId;
 use throng_graph::decide::{self, Command};
 
@@ -22,12 +22,12 @@ pub struct Driven {
 
 impl Crowd {
     /// Plays an action in a slot, in place of what plays or waits there. Returns the seconds that it takes.
-    pub fn play(&mut self, id: CharacterId, slot: Node, clip: Name, options: Play) -> Result<f32> {
+    pub fn play(&mut self, id: CharacterId, slot: Node, clip: Name, options: PlayOptions) -> Result<f32> {
         self.command(id, slot, &Command::Play { clip: self.name(clip)?, options })
     }
 
     /// Plays an action in a slot after the one-shots that play or wait there. Returns the seconds that it takes.
-    pub fn queue(&mut self, id: CharacterId, slot: Node, clip: Name, options: Play) -> Result<f32> {
+    pub fn queue(&mut self, id: CharacterId, slot: Node, clip: Name, options: PlayOptions) -> Result<f32> {
         self.command(id, slot, &Command::Queue { clip: self.name(clip)?, options })
     }
 

@@ -116,7 +116,7 @@ impl Crowd {
     /// `poses` has an entry for each of the `characters`: a local transform for every joint, usually [`Crowd::local`]
     /// with the simulated joints replaced, or `None` for one that physics has left as it was animated.
     pub fn evaluate_after_physics(&mut self, characters: &[CharacterId], poses: &[Option<&[Transform]>]) -> Result<()> {
-        self.run(Work::after_physics(characters, poses))
+        self.run(Work::evaluate_after_physics(characters, poses))
     }
 
     pub(super) fn check_poses(&self, characters: &[CharacterId], poses: &[Option<&[Transform]>]) -> Result<()> {
@@ -149,13 +149,8 @@ impl Crowd {
         Ok(scratch.lines.unwrap_or_default())
     }
 
-    /// A character's matrices for the first skin, in the skin's order.
-    pub fn skinning(&self, id: CharacterId) -> Result<&[Matrix3x4]> {
-        self.skin(id, 0)
-    }
-
-    /// A character's matrices for any skin that is among the outputs.
-    pub fn skin(&self, id: CharacterId, skin: usize) -> Result<&[Matrix3x4]> {
+    /// A character's matrices for a skin that is among the outputs, in that skin's order. The first skin is 0.
+    pub fn skinning(&self, id: CharacterId, skin: usize) -> Result<&[Matrix3x4]> {
         self.read(id, Output::Skinning(skin))
     }
 
@@ -176,15 +171,15 @@ impl Crowd {
 
     /// One output of the whole crowd, ready to upload, and its stride: a character's starts at byte
     /// `id.index() * stride`, which is a multiple of 64.
-    pub fn bytes(&self, output: Output) -> Result<(&[u8], usize)> {
-        self.buffer(output).map(Buffer::whole)
+    pub fn buffer(&self, output: Output) -> Result<(&[u8], usize)> {
+        self.kept(output).map(Buffer::whole)
     }
 
-    fn buffer(&self, output: Output) -> Result<&Buffer> {
+    fn kept(&self, output: Output) -> Result<&Buffer> {
         Buffer::find(&self.buffers[..self.options.outputs.len()], output)
     }
 
     pub(super) fn read<T: Pod>(&self, id: CharacterId, output: Output) -> Result<&[T]> {
-        Ok(self.buffer(output)?.part(self.roster.index(id)?))
+        Ok(self.kept(output)?.part(self.roster.index(id)?))
     }
 }

@@ -41,7 +41,7 @@ impl<'a, 'b> Work<'a, 'b> {
     }
 
     /// As [`Crowd::evaluate_after_physics`].
-    pub fn after_physics(characters: &'a [CharacterId], poses: &'a [Option<&'a [Transform]>]) -> Self {
+    pub fn evaluate_after_physics(characters: &'a [CharacterId], poses: &'a [Option<&'a [Transform]>]) -> Self {
         Self { physics: Some(poses), ..Self::evaluate(characters) }
     }
 

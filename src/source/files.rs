@@ -2,7 +2,7 @@
 
 use super::Source;
 use crate::asset::{Asset, Clip};
-use crate::import::{self, Imported, Options, Transfer};
+use crate::import::{self, Imported, Options, TransferOptions};
 use crate::model::{AssetFile, BvhPositions, ClipPart, Excerpt, GraphDef, Import, JointMap, Up};
 use crate::{Error, Result};
 use std::collections::BTreeSet;
@@ -67,7 +67,7 @@ impl Source {
     pub(super) fn gather(mut self, limits: &Options) -> Result<Self> {
         self.definition.asset = None;
         let mut imports = Imports {
-            options: Options::default().with_max_bytes(limits.max_bytes).with_max_expansion(limits.max_expansion),
+            options: Options::default().max_bytes(limits.max_bytes).max_expansion(limits.max_expansion),
             allowance: Allowance::new("the imported clips", self.asset.key_bytes()),
             files: BTreeSet::new(),
         };
@@ -113,7 +113,7 @@ impl Source {
             });
         };
 
-        let mut transfer = Transfer::default().with_joints(joint_map(definition, entry).map_err(at("joints"))?);
+        let mut transfer = TransferOptions::default().joints(joint_map(definition, entry).map_err(at("joints"))?);
         (transfer.feet, transfer.rest_in_first_frame) = (entry.feet.clone(), entry.rest_in_first_frame);
         transfer.plant_feet = entry.plant_feet.unwrap_or(transfer.plant_feet);
         for (clip, name) in clips {
@@ -123,7 +123,7 @@ impl Source {
                 donor.add_clip(clip)?;
             }
         }
-        let bring = if entry.retarget { import::retarget } else { import::add_clips };
+        let bring = if entry.retarget { import::retarget } else { import::transfer_clips };
         let report = bring(&mut self.asset, &donor, &transfer)?;
         imports.allowance.spend(report.clips.iter().map(|&clip| self.asset.clips()[clip].key_bytes()).sum())?;
         let path = definition.beside(file);

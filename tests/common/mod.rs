@@ -5,7 +5,7 @@
 use glam::{Quat, Vec3};
 use throng::asset::{Asset, Clip, Joint, Skeleton, Track};
 use throng::model::GraphDef;
-use throng::{CharacterId, Crowd, CrowdOptions, Graph, Node, NodeStatus, Output, Play, Transform, Value};
+use throng::{CharacterId, Crowd, CrowdOptions, Graph, Node, NodeStatus, Output, PlayOptions, Transform, Value};
 
 mod shared;
 
@@ -152,7 +152,7 @@ impl Actor {
     }
 
     #[track_caller]
-    pub fn play(&mut self, slot: &str, clip: &str, options: Play) -> f32 {
+    pub fn play(&mut self, slot: &str, clip: &str, options: PlayOptions) -> f32 {
         self.crowd.play(self.id, self.node(slot), self.graph.name(clip).unwrap(), options).unwrap()
     }
 

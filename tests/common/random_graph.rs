@@ -5,7 +5,7 @@
 use crate::common::{rig, x_turn, y_turn};
 use throng::asset::{Asset, Clip, ClipEvent, Track};
 use throng::model::GraphDef;
-use throng::{CharacterId, Crowd, Driven, Graph, Play, Result, Transform, Value};
+use throng::{CharacterId, Crowd, Driven, Graph, PlayOptions, Result, Transform, Value};
 
 /// The asset's clips and their seconds. The last is a still pose.
 pub const CLIPS: [(&str, f32); 5] = [("a", 1.0), ("b", 1.3), ("c", 2.0), ("d", 0.25), ("still", 0.0)];
@@ -199,7 +199,7 @@ impl RandomGraph {
                 _ => Order::Set("hit", true.into()),
             };
         }
-        let mut play = Play::default().restart(dice.one_in(2));
+        let mut play = PlayOptions::default().restart(dice.one_in(2));
         (play.blend_in, play.blend_out) = (dice.sometimes(fades), dice.sometimes(fades));
         (play.looping, play.hold) = (dice.sometimes(&[false, true]), dice.sometimes(&[false, true]));
         if is_wild {
@@ -423,8 +423,8 @@ pub enum Order {
 /// Each is the method of [`Crowd`] with that name.
 #[derive(Clone, Copy, Debug)]
 pub enum Command {
-    Play(&'static str, Play),
-    Queue(&'static str, Play),
+    Play(&'static str, PlayOptions),
+    Queue(&'static str, PlayOptions),
     /// With a time and a weight.
     Drive(&'static str, f32, f32),
     Stop(f32),
@@ -444,7 +444,9 @@ impl Order {
         let graph = crowd.graph().clone();
         let (node, command) = match *self {
             Self::Set(name, value) => return crowd.set(id, graph.parameter(name)?, value),
-            Self::UseOtherSet(uses, fade) => return crowd.use_sets(id, &[graph.set("other")?][..uses.into()], fade),
+            Self::UseOtherSet(uses, fade) => {
+                return crowd.use_sets(id, &[graph.animation_set("other")?][..uses.into()], fade);
+            }
             Self::Tell(ref node, command) => (graph.node(node)?, command),
         };
         match command {

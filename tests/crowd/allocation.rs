@@ -4,7 +4,7 @@ use crate::common::*;
 use crate::compile;
 use crate::counting::allocations_so_far;
 use throng::asset::{Asset, ClipEvent, Track};
-use throng::{CharacterId, Crowd, CrowdOptions, Driven, Graph, Matrix3x4, Output, Play, Result};
+use throng::{CharacterId, Crowd, CrowdOptions, Driven, Graph, Matrix3x4, Output, PlayOptions, Result};
 
 const CHARACTERS: usize = 21;
 const FRAMES: usize = 1000;
@@ -113,7 +113,7 @@ fn machines_slots_events_sets_commands_and_queries_allocate_nothing() {
     let graph = compile(&asset(), GAME);
     let [action, machine, pose] = ["action", "machine", "pose"].map(|name| graph.node(name).unwrap());
     let [wave, hit, go] = ["wave", "hit", "go"].map(|name| graph.name(name).unwrap());
-    let (hurt, injured) = (graph.parameter("hurt").unwrap(), graph.set("injured").unwrap());
+    let (hurt, injured) = (graph.parameter("hurt").unwrap(), graph.animation_set("injured").unwrap());
     let (mut events, mut travel, mut going) = (0, 0.0, 0);
     let count = allocations(&graph, |crowd, ids, frame| {
         let id = ids[frame % CHARACTERS];
@@ -122,8 +122,8 @@ fn machines_slots_events_sets_commands_and_queries_allocate_nothing() {
         going += usize::from(crowd.status(id, machine)?.state == Some(go));
         match frame % 11 {
             0 => crowd
-                .play(id, action, wave, Play::default())
-                .and(crowd.queue(id, action, hit, Play::default()))
+                .play(id, action, wave, PlayOptions::default())
+                .and(crowd.queue(id, action, hit, PlayOptions::default()))
                 .map(drop),
             1 => crowd.set(id, hurt, true),
             2 => crowd.use_sets(id, &[injured], 0.3),
@@ -133,7 +133,9 @@ fn machines_slots_events_sets_commands_and_queries_allocate_nothing() {
             6 => crowd.seek(id, pose, 0.3).and(crowd.set_rate(id, pose, 1.5)),
             7 => crowd.set_clip(id, pose, wave).and(crowd.scrub(id, pose, 0.6)),
             8 => crowd.use_sets(id, &[], 0.0),
-            9 => ids.iter().try_for_each(|&id| crowd.play(id, action, hit, Play::default().restart(true)).map(drop)),
+            9 => ids
+                .iter()
+                .try_for_each(|&id| crowd.play(id, action, hit, PlayOptions::default().restart(true)).map(drop)),
             _ => crowd.replay(id, pose),
         }
     });
@@ -150,7 +152,7 @@ fn snapshots_and_deltas_allocate_nothing_once_their_buffers_have_grown() {
     server.record_deltas(true);
     let (id, mut bytes, mut before) = (server.spawn(), Vec::with_capacity(1 << 16), 0);
     for frame in 0..100 {
-        server.play(id, action, hit, Play::default().restart(true)).unwrap();
+        server.play(id, action, hit, PlayOptions::default().restart(true)).unwrap();
         server.take_delta(&mut bytes);
         replica.apply_delta(&bytes).unwrap();
         replica.snapshot(&mut bytes);

@@ -13,7 +13,7 @@ fn graph() -> Graph {
 }
 
 fn x(crowd: &Crowd, id: CharacterId) -> f32 {
-    crowd.skinning(id).unwrap()[0].translation()[0]
+    crowd.skinning(id, 0).unwrap()[0].translation()[0]
 }
 
 #[test]
@@ -44,7 +44,7 @@ fn a_stale_id_is_refused_even_once_its_place_is_taken() {
             crowd.get(gone, rate).map(drop),
             crowd.evaluate(&[gone]),
             crowd.evaluate_into(&[gone], Output::Model, &mut [0_u8; 48], 48),
-            crowd.skinning(gone).map(drop),
+            crowd.skinning(gone, 0).map(drop),
             crowd.root_motion(gone).map(drop),
             crowd.status(gone, node).map(drop),
             crowd.inspect(gone).map(drop),
@@ -67,7 +67,7 @@ fn a_reused_place_keeps_nothing_of_its_last_character() {
     crowd.despawn(gone).unwrap();
     crowd.update(0.25).unwrap();
     assert_eq!((crowd.len(), Vec::from_iter(crowd.characters())), (2, vec![first, last]));
-    let (bytes, stride) = crowd.bytes(Output::Skinning(0)).unwrap();
+    let (bytes, stride) = crowd.buffer(Output::Skinning(0)).unwrap();
     assert_eq!(bytes[stride..2 * stride], [0; 64]);
 
     let new = crowd.spawn();
@@ -107,7 +107,7 @@ fn an_empty_crowd_runs() {
         crowd.update(0.1).and_then(|()| crowd.evaluate(&[])).unwrap();
         crowd.evaluate_into::<u8>(&[], Output::Model, &mut [], 48).unwrap();
         assert!(crowd.is_empty() && crowd.events().is_empty());
-        assert_eq!(crowd.bytes(Output::Skinning(0)).unwrap().0.len(), 64 * places);
+        assert_eq!(crowd.buffer(Output::Skinning(0)).unwrap().0.len(), 64 * places);
         let id = crowd.spawn();
         crowd.despawn(id).unwrap();
     }

@@ -224,7 +224,7 @@ fn an_update_fills_several_targets_in_order_or_by_index() {
     crowd.run(Work::update(1.0).to(targets)).unwrap();
     assert_eq!([0, 1, 15].map(|rank| 32.0 * dense[rank][0].translation[0]), [0.0, 2.0, 16.0]);
     assert_eq!([0, 1, 2, 16].map(|index| placed[index][0].translation()[0]), [0.0, 7.0, 2.0 / 32.0, 0.5]);
-    assert_eq!(crowd.skinning(ids[2]).unwrap()[0].0, [0.0; 12]);
+    assert_eq!(crowd.skinning(ids[2], 0).unwrap()[0].0, [0.0; 12]);
 }
 
 #[test]

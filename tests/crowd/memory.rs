@@ -58,11 +58,11 @@ fn characters_live_in_the_hosts_memory_and_all_of_it_goes_back() {
     let first = crowd.spawn();
     crowd.advance(0.25).unwrap();
     let last = [(); 99].map(|()| crowd.spawn())[98];
-    assert_eq!(crowd.skinning(last).unwrap()[0].0, [0.0; 12]);
+    assert_eq!(crowd.skinning(last, 0).unwrap()[0].0, [0.0; 12]);
     crowd.load(&crowd.save()).and_then(|_| crowd.reload(&graph())).and_then(|_| crowd.update(0.25)).unwrap();
-    assert_eq!([first, last].map(|id| crowd.skinning(id).unwrap()[0].translation()[0]), [0.5, 0.25]);
+    assert_eq!([first, last].map(|id| crowd.skinning(id, 0).unwrap()[0].translation()[0]), [0.5, 0.25]);
 
-    assert!(budget.1.lock().unwrap().contains_key(&crowd.bytes(Output::Skinning(0)).unwrap().0.as_ptr().addr()));
+    assert!(budget.1.lock().unwrap().contains_key(&crowd.buffer(Output::Skinning(0)).unwrap().0.as_ptr().addr()));
     assert_eq!(budget.bytes(), 100 * (crowd.graph().state_bytes() + 64));
     drop(crowd);
     assert_eq!(budget.bytes(), 0);
@@ -88,5 +88,5 @@ fn a_crowd_that_is_refused_memory_stays_as_it_was() {
     }
 
     crowd.despawn(ids[0]).and_then(|()| crowd.reserve(1)).and_then(|()| crowd.update(0.25)).unwrap();
-    assert_eq!((crowd.len(), crowd.skinning(ids[9]).unwrap()[0].translation()[0]), (9, 0.5));
+    assert_eq!((crowd.len(), crowd.skinning(ids[9], 0).unwrap()[0].translation()[0]), (9, 0.5));
 }

@@ -37,7 +37,7 @@ fn keeping_all() -> CrowdOptions {
 fn each_skin_has_its_own_joints_in_its_own_order() {
     let (mut crowd, ids) = crowd(3, 17, keeping_all());
     crowd.evaluate_all();
-    let origins = |skin| Vec::from_iter(crowd.skin(ids[16], skin).unwrap().iter().map(Matrix3x4::translation));
+    let origins = |skin| Vec::from_iter(crowd.skinning(ids[16], skin).unwrap().iter().map(Matrix3x4::translation));
     assert_eq!(origins(0), [[0.25, 2.0, 0.0], [0.25, 1.0, 0.0], [0.25, 0.0, 0.0]]);
     assert_eq!(origins(1), [[0.25, 2.0, -5.0]]);
     assert_eq!(crowd.curves(ids[16]).unwrap(), [0.25]);
@@ -70,7 +70,7 @@ fn the_hosts_buffer_gets_the_outputs_and_nothing_else_at_any_alignment_and_strid
                 let needed = (chosen.len() - 1) * stride + length;
                 let mut found = vec![UNTOUCHED; needed + 256];
                 let (start, mut expected) = (found.as_ptr().align_offset(64) + 64 + offset, found.clone());
-                let (own, own_stride) = crowd.bytes(output).unwrap();
+                let (own, own_stride) = crowd.buffer(output).unwrap();
                 for (rank, id) in chosen.iter().enumerate() {
                     expected[start + rank * stride..][..length]
                         .copy_from_slice(&own[id.index() * own_stride..][..length]);
@@ -126,5 +126,5 @@ fn a_short_buffer_a_short_stride_and_a_repeated_character_are_refused_before_any
 
     assert_refused(crowd.evaluate(&twice), Argument, "character 1 is listed twice");
     crowd.evaluate(&ids).unwrap();
-    assert_eq!(crowd.skinning(ids[1]).unwrap()[0].translation(), [1.0 / 64.0, 299.0, 0.0]);
+    assert_eq!(crowd.skinning(ids[1], 0).unwrap()[0].translation(), [1.0 / 64.0, 299.0, 0.0]);
 }

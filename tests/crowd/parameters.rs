@@ -79,7 +79,7 @@ fn a_column_goes_to_the_living_in_order_and_is_set_wholly_or_not_at_all() {
     let last_is_bad = crowd.set_column(speed, &[0.0, 0.0, f32::NAN]);
     assert_refused(last_is_bad, Argument, "value 2: parameter `speed`: Float(NaN) is not finite");
     crowd.update(0.1).unwrap();
-    assert_at([a, b, c].map(|id| crowd.skinning(id).unwrap()[0].translation()[0]), [1.5, 3.0, 4.5]);
+    assert_at([a, b, c].map(|id| crowd.skinning(id, 0).unwrap()[0].translation()[0]), [1.5, 3.0, 4.5]);
 }
 
 #[test]

@@ -57,7 +57,7 @@ fn crowd(seconds: f32, characters: usize, options: CrowdOptions, more: &str) -> 
 #[track_caller]
 fn assert_updated(crowd: &Crowd) {
     for id in crowd.characters() {
-        assert_eq!(crowd.skinning(id).unwrap()[0].translation()[0], id.index() as f32 / 2048.0);
+        assert_eq!(crowd.skinning(id, 0).unwrap()[0].translation()[0], id.index() as f32 / 2048.0);
     }
     let steps = crowd.events().iter().filter(|event| event.kind() == EventKind::Point);
     let expected = crowd.characters().filter(|id| id.index() >= 512);
@@ -75,7 +75,7 @@ fn poses_and_events_are_the_same_whatever_the_scheduler_does() {
             if frame.is_multiple_of(2) { crowd.update(0.3) } else { crowd.advance(0.3) }.unwrap();
             crowd.evaluate_all();
             let events = crowd.events().iter().map(|event| (event.character(), event.kind(), event.time()));
-            (Vec::from_iter(events), crowd.bytes(Output::Skinning(0)).unwrap().0.to_vec())
+            (Vec::from_iter(events), crowd.buffer(Output::Skinning(0)).unwrap().0.to_vec())
         };
         Vec::from_iter((0..6).map(frame))
     };

@@ -8,7 +8,7 @@ fn waits(crowd: &mut Crowd, frames: usize, count: usize) -> Vec<(usize, usize)> 
     crowd.update(DT).unwrap();
     let (mut last, mut found) = (vec![0; crowd.len()], vec![(0, 0); crowd.len()]);
     for frame in 1..=frames {
-        assert_eq!(crowd.update_within(DT, Budget::Count(count)).unwrap(), count);
+        assert_eq!(crowd.update_within(DT, Budget::Steps(count)).unwrap(), count);
         assert!(stepped(crowd).len() <= count);
         found.iter_mut().zip(&last).for_each(|(found, last)| found.0 = found.0.max(frame - last));
         stepped(crowd).into_iter().for_each(|index| (last[index], found[index].1) = (frame, found[index].1 + 1));
@@ -50,7 +50,7 @@ fn finer_levels_come_first_and_hidden_characters_last() {
 fn a_budget_that_suffices_changes_nothing() {
     let [(mut free, _), (mut bound, _)] = [(); 2].map(|()| walkers((0..70).map(|index| index % 7), keeping([])));
     for _ in 0..30 {
-        free.update(DT).and_then(|()| bound.update_within(DT, Budget::Count(70))).unwrap();
+        free.update(DT).and_then(|()| bound.update_within(DT, Budget::Steps(70))).unwrap();
         assert_eq!(crate::hero::snapshot(&free), crate::hero::snapshot(&bound));
     }
 }
@@ -61,7 +61,7 @@ fn the_woken_are_stepped_beyond_the_budget_without_starving_the_rest() {
     crowd.advance(DT).unwrap();
     for other in [3, 4, 5, 3] {
         ids[..3].iter().for_each(|&id| crowd.wake(id).unwrap());
-        crowd.advance_within(DT, Budget::Count(2)).unwrap();
+        crowd.advance_within(DT, Budget::Steps(2)).unwrap();
         assert_eq!(stepped(&crowd), [0, 1, 2, other]);
     }
 }
@@ -72,7 +72,7 @@ fn the_count_that_a_time_came_to_makes_a_replica_equal() {
     for frame in 0..30 {
         let count = timed.update_within(DT, Budget::Time(Duration::from_micros(frame % 3 * 40))).unwrap();
         assert!(frame % 3 != 0 || count == 1);
-        counted.update_within(DT, Budget::Count(count)).unwrap();
+        counted.update_within(DT, Budget::Steps(count)).unwrap();
         assert_eq!(crate::hero::snapshot(&timed), crate::hero::snapshot(&counted));
     }
 }

@@ -27,21 +27,21 @@ fn bad_arguments_are_refused_and_change_nothing() {
     crowd.despawn(ids[2]).and_then(|()| crowd.advance(DT)).unwrap();
     let (before, mut buffer) = (crate::hero::snapshot(&crowd), [0.0_f32; 72]);
     let mut palette = |crowd: &mut Crowd, ids: &[_], stride| {
-        crowd.palette(ids, Output::Model, &mut buffer, stride, Skipped::Report).map(drop)
+        crowd.palette(ids, Output::Model, &mut buffer, stride, Skipped::Leave).map(drop)
     };
     for (outcome, cause) in [
-        (crowd.set_level(ids[0], 7), "there is no level 7; the graph has 7"),
-        (crowd.set_level(ids[2], 0), "character 2 has been despawned"),
+        (crowd.set_lod(ids[0], 7), "there is no level 7; the graph has 7"),
+        (crowd.set_lod(ids[2], 0), "character 2 has been despawned"),
         (crowd.wake(ids[2]), "character 2 has been despawned"),
         (crowd.set_importance(ids[0], f32::NAN), "the importance must be from 0.001 to 1000, not NaN"),
-        (crowd.set_levels_by_distance(&[], &[[0.0; 3]; 2]), "there must be a viewer"),
-        (crowd.set_levels_by_distance(&[[0.0; 3]], &[]), "the crowd has 2 characters, but there are 0 positions"),
-        (crowd.set_levels_by_distance(&[[0.0; 3]], &[[0.0; 3], [f32::NAN; 3]]), "position 1 is not finite"),
-        (crowd.advance_within(-1.0, Budget::Count(1)).map(drop), "dt must be from 0"),
+        (crowd.set_lod_by_distance(&[], &[[0.0; 3]; 2]), "there must be a viewer"),
+        (crowd.set_lod_by_distance(&[[0.0; 3]], &[]), "the crowd has 2 characters, but there are 0 positions"),
+        (crowd.set_lod_by_distance(&[[0.0; 3]], &[[0.0; 3], [f32::NAN; 3]]), "position 1 is not finite"),
+        (crowd.advance_within(-1.0, Budget::Steps(1)).map(drop), "dt must be from 0"),
         (palette(&mut crowd, &ids[..2], 100), "the stride is 100 bytes, but one character's output takes 144"),
         (palette(&mut crowd, &ids[..2], 148), "the buffer has 288 bytes, but the output needs 292"),
         (palette(&mut crowd, &[ids[0]; 2], 144), "character 0 is listed twice"),
-        (crowd.previous_skin(ids[0], 0).map(drop), "the crowd keeps no previous outputs"),
+        (crowd.previous_skinning(ids[0], 0).map(drop), "the crowd keeps no previous outputs"),
     ] {
         let error = outcome.unwrap_err().to_string();
         assert!(error.contains(cause), "{error}");
@@ -53,7 +53,7 @@ fn bad_arguments_are_refused_and_change_nothing() {
 fn a_graph_without_levels_says_so() {
     let Actor { mut crowd, id, graph } = Actor::new(&walker(), "output = 'walk'");
     let outcomes =
-        [crowd.set_level(id, 0), crowd.set_visible(id, false), crowd.update_within(DT, Budget::Count(1)).map(drop)];
+        [crowd.set_lod(id, 0), crowd.set_visible(id, false), crowd.update_within(DT, Budget::Steps(1)).map(drop)];
     outcomes.into_iter().for_each(|outcome| assert!(outcome.unwrap_err().to_string().contains("give it `levels`")));
-    assert_eq!((graph.levels(), graph.level_at(50.0)), (0, 0));
+    assert_eq!((graph.level_count(), graph.lod_at(50.0)), (0, 0));
 }

@@ -52,7 +52,7 @@ fn dropped_joints_rest_on_their_parents_and_the_others_keep_their_bits() {
         let outputs = [Output::Local, Output::Model, Output::Skinning(0), Output::Sockets];
         let mut crowd = Crowd::with_options(&graph, keeping(outputs)).unwrap();
         let id = crowd.spawn();
-        crowd.set_level(id, level).and_then(|()| crowd.update(0.4)).unwrap();
+        crowd.set_lod(id, level).and_then(|()| crowd.update(0.4)).unwrap();
         whole.step(0.4);
 
         let (mut models, binds) = (Vec::<Affine3A>::new(), asset.skeleton().rest_skin().inverse_binds);
@@ -65,7 +65,7 @@ fn dropped_joints_rest_on_their_parents_and_the_others_keep_their_bits() {
             models.push(joint.parent.map_or(own, |parent| models[parent] * own));
             assert!(affine(&crowd.model(id).unwrap()[index]).abs_diff_eq(models[index], 1e-5), "joint {index}");
             let skinning = models[index] * affine(&binds[index]);
-            assert!(affine(&crowd.skinning(id).unwrap()[index]).abs_diff_eq(skinning, 1e-5), "joint {index}");
+            assert!(affine(&crowd.skinning(id, 0).unwrap()[index]).abs_diff_eq(skinning, 1e-5), "joint {index}");
         }
         assert!(affine(&crowd.sockets(id).unwrap()[0]).abs_diff_eq(models[40], 1e-5));
     }
@@ -82,12 +82,12 @@ fn a_characters_bits_do_not_depend_on_the_levels_of_its_neighbours_the_back_end_
         let mut seen = vec![Vec::<u32>::new(); ids.len()];
         for frame in 0..24 {
             for &(seed, id) in &ids {
-                crowd.set_level(id, (seed + frame / (2 + seed % 7) * 3) % 5).unwrap();
+                crowd.set_lod(id, (seed + frame / (2 + seed % 7) * 3) % 5).unwrap();
                 crowd.set(id, graph.parameter("on").unwrap(), (frame + seed) % 10 < 5).unwrap();
             }
             crowd.update(DT).unwrap();
             for (seen, &(_, id)) in seen.iter_mut().zip(&ids) {
-                seen.extend(bytemuck::cast_slice::<_, u32>(crowd.skinning(id).unwrap()));
+                seen.extend(bytemuck::cast_slice::<_, u32>(crowd.skinning(id, 0).unwrap()));
             }
         }
         seen

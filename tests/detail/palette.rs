@@ -15,7 +15,7 @@ fn mixed(options: CrowdOptions) -> (Crowd, Vec<CharacterId>) {
 
 #[test]
 fn a_palette_writes_the_skipped_again_or_reports_them() {
-    for (kept, skipped) in [0, 1].into_iter().flat_map(|kept| [(kept, Skipped::WriteAgain), (kept, Skipped::Report)]) {
+    for (kept, skipped) in [0, 1].into_iter().flat_map(|kept| [(kept, Skipped::WriteAgain), (kept, Skipped::Leave)]) {
         let ((mut crowd, ids), (mut twin, _)) = (mixed(keeping(vec![SKIN; kept])), mixed(keeping([SKIN])));
         let visible: Vec<_> = ids.iter().rev().copied().filter(|id| id.index() % 9 != 0).collect();
         let (mut last, mut old) = (vec![JUNK; visible.len()], 0);
@@ -26,7 +26,7 @@ fn a_palette_writes_the_skipped_again_or_reports_them() {
                 let mut buffer = vec![JUNK; visible.len()];
                 let report = crowd.palette(&visible, SKIN, &mut buffer, STRIDE, skipped).unwrap();
                 for (position, &id) in visible.iter().enumerate() {
-                    let pose: Pose = twin.skinning(id).unwrap().try_into().unwrap();
+                    let pose: Pose = twin.skinning(id, 0).unwrap().try_into().unwrap();
                     assert_eq!(report[position], pose != last[position]);
                     assert_eq!(
                         buffer[position],
@@ -44,7 +44,7 @@ fn a_palette_writes_the_skipped_again_or_reports_them() {
 #[test]
 fn a_step_that_was_taken_out_of_sight_is_reported_on_return() {
     let (mut crowd, ids) = walkers([3], keeping([]));
-    let report = |crowd: &mut Crowd| crowd.palette(&ids, SKIN, &mut [JUNK], STRIDE, Skipped::Report).unwrap()[0];
+    let report = |crowd: &mut Crowd| crowd.palette(&ids, SKIN, &mut [JUNK], STRIDE, Skipped::Leave).unwrap()[0];
     crowd.advance(DT).unwrap();
     assert!(report(&mut crowd));
     while crowd.detail(ids[0]).unwrap().behind != DT {
@@ -56,7 +56,7 @@ fn a_step_that_was_taken_out_of_sight_is_reported_on_return() {
 
 #[test]
 fn an_update_into_the_hosts_buffer_leaves_no_visible_character_stale_unless_asked_to() {
-    for skipped in [None, Some(Skipped::Report)] {
+    for skipped in [None, Some(Skipped::Leave)] {
         let ((mut crowd, ids), (mut twin, _)) = (mixed(keeping([])), mixed(keeping([SKIN])));
         crowd.set_visible(ids[0], false).unwrap();
         for _ in 0..12 {
@@ -66,7 +66,7 @@ fn an_update_into_the_hosts_buffer_leaves_no_visible_character_stale_unless_aske
             for &id in &ids {
                 let detail = crowd.detail(id).unwrap();
                 let is_written = detail.visible && (skipped.is_none() || detail.new_pose);
-                assert_eq!(buffer[id.index()], if is_written { twin.skinning(id).unwrap() } else { &JUNK });
+                assert_eq!(buffer[id.index()], if is_written { twin.skinning(id, 0).unwrap() } else { &JUNK });
                 assert!(detail.new_pose || !detail.stepped || !detail.visible);
             }
         }
@@ -85,7 +85,7 @@ fn previous_outputs_are_those_of_the_frame_before_or_else_the_present_ones() {
             }
             known.push((crowd.spawn(), None));
             let ids: Vec<_> = known.iter().map(|&(id, _)| id).collect();
-            assert_eq!(crowd.set_level(ids[ids.len() - 1], frame % 7).is_ok(), !levels.is_empty());
+            assert_eq!(crowd.set_lod(ids[ids.len() - 1], frame % 7).is_ok(), !levels.is_empty());
             match frame % 3 {
                 0 => crowd.update(DT).map(|()| crowd.evaluate_all()).unwrap(),
                 1 => crowd.update(DT).unwrap(),
@@ -94,10 +94,14 @@ fn previous_outputs_are_those_of_the_frame_before_or_else_the_present_ones() {
             let mut dense = vec![JUNK; ids.len()];
             crowd.previous_palette(&ids, SKIN, &mut dense, STRIDE).unwrap();
             for ((id, before), dense) in known.iter_mut().zip(dense) {
-                let now: Pose = crowd.skinning(*id).unwrap().try_into().unwrap();
+                let now: Pose = crowd.skinning(*id, 0).unwrap().try_into().unwrap();
                 let (expected, (bytes, stride)) =
-                    (before.replace(now).unwrap_or(now), crowd.previous_bytes(SKIN).unwrap());
-                assert_eq!((dense, crowd.previous_skin(*id, 0).unwrap()), (expected, &expected[..]), "frame {frame}");
+                    (before.replace(now).unwrap_or(now), crowd.previous_buffer(SKIN).unwrap());
+                assert_eq!(
+                    (dense, crowd.previous_skinning(*id, 0).unwrap()),
+                    (expected, &expected[..]),
+                    "frame {frame}"
+                );
                 assert_eq!(&bytes[id.index() * stride..][..STRIDE], bytemuck::bytes_of(&expected));
             }
         }
@@ -110,16 +114,16 @@ fn one_that_is_shown_again_has_not_moved() {
     for visible in [true, true, false, false, true] {
         crowd.set_visible(ids[0], visible).and_then(|()| crowd.update(DT)).unwrap();
     }
-    assert_near(crowd.previous_skin(ids[0], 0).unwrap()[1].translation()[0], 5.0 * DT);
+    assert_near(crowd.previous_skinning(ids[0], 0).unwrap()[1].translation()[0], 5.0 * DT);
 }
 
 #[test]
 fn a_profile_leaves_the_outputs_of_skipped_characters_as_they_were() {
     let (mut crowd, _) = mixed(keeping([SKIN]));
     (0..12).for_each(|_| crowd.update(DT).unwrap());
-    let before = crowd.bytes(SKIN).unwrap().0.to_vec();
+    let before = crowd.buffer(SKIN).unwrap().0.to_vec();
     assert_eq!(crowd.profile(1).instructions[0].runs, 150);
-    assert!(crowd.bytes(SKIN).unwrap().0 == before);
+    assert!(crowd.buffer(SKIN).unwrap().0 == before);
 }
 
 #[test]
@@ -130,10 +134,10 @@ fn a_frame_allocates_nothing() {
     for frame in 0..40 {
         positions.iter_mut().enumerate().for_each(|(index, at)| at[0] = ((index + frame) % 50) as f32);
         if frame > 20 {
-            crowd.set_levels_by_distance(&[[0.0; 3]], &positions).unwrap();
+            crowd.set_lod_by_distance(&[[0.0; 3]], &positions).unwrap();
         }
         crowd.set_visible(ids[frame % 7], frame % 2 == 0).and_then(|()| crowd.wake(ids[frame])).unwrap();
-        crowd.update_within(DT, Budget::Count(20 + frame)).unwrap();
+        crowd.update_within(DT, Budget::Steps(20 + frame)).unwrap();
         crowd.palette(&ids, SKIN, &mut buffer, STRIDE, Skipped::WriteAgain).unwrap();
         crowd.palette(&ids, Output::Model, &mut buffer, STRIDE, Skipped::WriteAgain).unwrap();
     }

@@ -42,7 +42,7 @@ fn turns_are_spread_among_characters_that_are_spawned_one_a_frame() {
     let (mut crowd, _) = walkers([], keeping([]));
     for _ in 0..400 {
         let id = crowd.spawn();
-        crowd.set_level(id, 3).and_then(|()| crowd.advance(DT)).unwrap();
+        crowd.set_lod(id, 3).and_then(|()| crowd.advance(DT)).unwrap();
     }
     for _ in 0..8 {
         crowd.advance(DT).unwrap();
@@ -82,7 +82,7 @@ fn one_whose_level_changes_in_every_frame_is_still_stepped() {
         let (mut crowd, _) = walkers([], keeping([]));
         let id = crowd.spawn_seeded(seed);
         for frame in 0..64 {
-            crowd.set_level(id, 2 + frame % 2).and_then(|()| crowd.advance(DT)).unwrap();
+            crowd.set_lod(id, 2 + frame % 2).and_then(|()| crowd.advance(DT)).unwrap();
             assert!(crowd.detail(id).unwrap().behind < 8.0 * DT);
         }
     }
@@ -118,7 +118,7 @@ fn triggers_and_commands_start_from_now_and_not_from_the_last_step() {
 
     let mut actor = Actor::of(&graph(text));
     actor.level(3).fall_behind(5);
-    actor.play("top", "wave", Play::default().blend_in(0.0));
+    actor.play("top", "wave", PlayOptions::default().blend_in(0.0));
     assert_near(actor.step(DT).shown(), DT);
 }
 
@@ -129,7 +129,7 @@ fn one_that_is_despawned_delivers_the_events_that_it_was_behind_with() {
     while actor.step(0.0).detail().behind != 0.0 || !actor.detail().stepped {}
     assert!(actor.steps(5, DT).is_empty());
     actor.crowd.despawn(actor.id).unwrap();
-    assert_eq!(actor.step(DT).events(), ["tick", "begin glow", "end glow"]);
+    assert_eq!(actor.step(DT).events(), ["tick", "range_begin glow", "range_end glow"]);
 }
 
 #[test]
@@ -169,21 +169,18 @@ fn levels_follow_the_nearest_viewer_and_do_not_flicker() {
     for (z, level) in
         [(9.9, 0), (10.0, 1), (9.1, 1), (8.9, 0), (100.0, 3), (37.0, 3), (35.0, 2), (185.0, 1), (-1e30, 3)]
     {
-        crowd.set_levels_by_distance(&viewers, &[[0.0, 0.0, z]]).unwrap();
-        assert_eq!(crowd.detail(ids[0]).unwrap().level, level, "at {z}");
+        crowd.set_lod_by_distance(&viewers, &[[0.0, 0.0, z]]).unwrap();
+        assert_eq!(crowd.detail(ids[0]).unwrap().lod, level, "at {z}");
         assert_eq!(crowd.get(ids[0], crowd.graph().parameter::<i32>("lod").unwrap()).unwrap(), level as i32);
     }
-    assert_eq!(
-        [0.0, 19.0, 20.0, f32::INFINITY, f32::NAN].map(|metres| crowd.graph().level_at(metres)),
-        [0, 1, 2, 3, 0]
-    );
+    assert_eq!([0.0, 19.0, 20.0, f32::INFINITY, f32::NAN].map(|metres| crowd.graph().lod_at(metres)), [0, 1, 2, 3, 0]);
 }
 
 #[test]
 fn the_parameter_lod_is_the_level_and_past_the_last_means_the_last() {
     let mut actor = walking(0);
     for (lod, level) in [(2, 2), (99, 6), (-1, 0)] {
-        assert_eq!(actor.set("lod", lod).detail().level, level);
+        assert_eq!(actor.set("lod", lod).detail().lod, level);
     }
     actor.level(0);
     assert_eq!(actor.crowd.get(actor.id, actor.graph.parameter::<i32>("lod").unwrap()).unwrap(), 0);

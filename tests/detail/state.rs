@@ -14,7 +14,7 @@ fn poke(crowd: &mut Crowd, frame: u64) {
     let mut dice = Dice(frame);
     for id in crowd.characters().collect::<Vec<_>>() {
         match dice.below(60) {
-            level @ 0..7 => crowd.set_level(id, level).unwrap(),
+            level @ 0..7 => crowd.set_lod(id, level).unwrap(),
             7 => crowd.set_visible(id, dice.below(3) > 0).unwrap(),
             8 => crowd.set_importance(id, 1.0 + dice.below(9) as f32).unwrap(),
             9 => crowd.wake(id).unwrap(),
@@ -26,7 +26,7 @@ fn poke(crowd: &mut Crowd, frame: u64) {
 
 /// Plays one frame. A hidden character's outputs are no part of its state.
 fn step(crowd: &mut Crowd, frame: u64) -> Vec<String> {
-    crowd.update_within(hero::DT, Budget::Count(3 + frame as usize % 20)).unwrap();
+    crowd.update_within(hero::DT, Budget::Steps(3 + frame as usize % 20)).unwrap();
     let visible = crowd.characters().filter(|&id| crowd.detail(id).unwrap().visible);
     visible.map(|id| hero::outcome(crowd, id)).collect()
 }

@@ -4,7 +4,7 @@ pub use crate::common::*;
 pub use glam::{Quat, Vec3};
 pub use throng::asset::{Asset, Clip, ClipEvent, Track};
 use throng::model::GraphDef;
-pub use throng::{Backend, Budget, CharacterId, Crowd, CrowdOptions, Graph, Output, Play, Skipped};
+pub use throng::{Backend, Budget, CharacterId, Crowd, CrowdOptions, Graph, Output, PlayOptions, Skipped};
 
 /// A power of two, so that sums of frames are exact.
 pub const DT: f32 = 1.0 / 64.0;
@@ -64,7 +64,7 @@ pub fn walkers(levels: impl IntoIterator<Item = usize>, options: CrowdOptions) -
     let mut crowd = Crowd::with_options(&graph("output = 'walk'"), options).unwrap();
     let spawn = |level| {
         let id = crowd.spawn();
-        crowd.set_level(id, level).map(|()| id).unwrap()
+        crowd.set_lod(id, level).map(|()| id).unwrap()
     };
     let ids = levels.into_iter().map(spawn).collect();
     (crowd, ids)
@@ -80,7 +80,7 @@ pub fn stepped(crowd: &Crowd) -> Vec<usize> {
 
 impl Actor {
     pub fn level(&mut self, level: usize) -> &mut Self {
-        self.crowd.set_level(self.id, level).unwrap();
+        self.crowd.set_lod(self.id, level).unwrap();
         self
     }
 

@@ -27,7 +27,7 @@ fn expressions_read_the_joints_of_the_last_evaluation() {
     actor.crowd.advance(0.1).unwrap();
     assert_at(read(&actor, "at"), [2.0, 0.0, 0.0]);
     assert_at(read(&actor, "facing"), [1.0, 0.0, 0.0]);
-    assert!(actor.crowd.skin(actor.id, 1).is_err() && actor.graph.output_bytes(Output::Skinning(1)).is_err());
+    assert!(actor.crowd.skinning(actor.id, 1).is_err() && actor.graph.output_bytes(Output::Skinning(1)).is_err());
 }
 
 #[test]

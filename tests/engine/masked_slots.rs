@@ -1,7 +1,7 @@
 //! A slot on one part of the body.
 
 use crate::common::*;
-use throng::Play;
+use throng::PlayOptions;
 use throng::asset::{Asset, Clip, Track};
 
 fn asset() -> Asset {
@@ -25,8 +25,8 @@ fn slot(keys: &str) -> Actor {
 fn it_plays_queues_and_stops_on_its_part_alone() {
     let mut actor = slot("");
     let (arms, wave) = (actor.node("arms"), actor.graph.name("wave").unwrap());
-    actor.play("arms", "shot", Play::default());
-    actor.crowd.queue(actor.id, arms, wave, Play::default().looping(true)).unwrap();
+    actor.play("arms", "shot", PlayOptions::default());
+    actor.crowd.queue(actor.id, arms, wave, PlayOptions::default().looping(true)).unwrap();
     assert_near(actor.step(0.05).local(1).translation[0], 4.5);
     assert_near(actor.weight("arms/source"), 1.0);
     actor.steps(19, 0.05);
@@ -42,8 +42,8 @@ fn its_additive_actions_are_masked_too() {
     let mut actor = slot(
         "actions = ['wave', { clip = 'shake', reference = 'first_frame' }, { clip = 'walk', reference = 'first_frame' }]",
     );
-    actor.play("arms", "shake", Play::default());
+    actor.play("arms", "shake", PlayOptions::default());
     assert_near(actor.step(0.5).local(1).translation[0], 1.0);
-    actor.play("arms", "walk", Play::default());
+    actor.play("arms", "walk", PlayOptions::default());
     assert_near(actor.step(0.5).x(), 1.0);
 }

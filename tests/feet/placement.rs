@@ -260,7 +260,7 @@ fn a_fox_walks_a_slope_on_four_legs() {
     for _ in 0..45 {
         flat.step(DT);
         placed.step(DT);
-        for paw in paws.map(|paw| asset.skeleton().find(paw).unwrap()) {
+        for paw in paws.map(|paw| asset.skeleton().find_joint(paw).unwrap()) {
             let expected = flat.position(paw) + Vec3::Y * flat.position(paw).z * 12_f32.to_radians().tan();
             // It is 150 units long.
             assert!(placed.position(paw).distance(expected) < 0.01, "{} is not {expected}", placed.position(paw));
@@ -286,7 +286,7 @@ fn a_real_walk_keeps_its_clearance_over_hills() {
         let position = Vec3::new(0.0, hills.height(0.0, z).unwrap(), z);
         flat.step(DT);
         placed.set("position", position.to_array()).step(DT);
-        for foot in ["DEF-foot.L", "DEF-foot.R"].map(|foot| asset.skeleton().find(foot).unwrap()) {
+        for foot in ["DEF-foot.L", "DEF-foot.R"].map(|foot| asset.skeleton().find_joint(foot).unwrap()) {
             let at = position + placed.position(foot);
             let error = at.y - hills.height(at.x, at.z).unwrap() - flat.position(foot).y;
             assert!(error.abs() < 0.01, "{error} m in frame {frame}");

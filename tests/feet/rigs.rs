@@ -97,7 +97,7 @@ fn the_robot_walks_a_slope_with_its_feet_on_its_legs() {
         flat.step(DT);
         placed.step(DT);
         for side in ["L", "R"] {
-            let [knee, ankle] = ["LowerLeg", "Foot"].map(|name| skeleton.find(&format!("{name}{side}")).unwrap());
+            let [knee, ankle] = ["LowerLeg", "Foot"].map(|name| skeleton.find_joint(&format!("{name}{side}")).unwrap());
             let (at, sole) = (flat.position(ankle), Vec3::Y * rest[ankle].translation.y as f32);
             let expected = at + Vec3::Y * at.z * 12_f32.to_radians().tan() + slope * sole - sole;
             // It is 4.5 m tall.

@@ -44,5 +44,5 @@ fn newcomers_inherit_nothing_from_the_broken_characters_whose_places_they_take()
 /// The ranges that began in the last frame, less those that ended.
 fn opened(host: &Host) -> isize {
     let count = |kind| host.crowd.events().iter().filter(|event| event.kind() == kind).count() as isize;
-    count(EventKind::Begin) - count(EventKind::End)
+    count(EventKind::RangeBegin) - count(EventKind::RangeEnd)
 }

@@ -28,7 +28,7 @@ fn a_machine_goes_round_by_one_state_a_frame_and_stops_when_told() {
     for frame in 1..=10 {
         assert_near(actor.step(if frame > 5 { 0.0 } else { DT }).x(), (frame % 3) as f32);
     }
-    assert_eq!(actor.events(), ["left p", "entered q"]);
+    assert_eq!(actor.events(), ["exited p", "entered q"]);
     assert!(actor.set("spin", false).steps(5, DT).is_empty());
     assert_near(actor.x(), 1.0);
 }

@@ -24,7 +24,7 @@ fn week(actor: &mut Actor, mut check: impl FnMut(&mut Actor, f64, f64)) {
             seconds += f64::from(dt);
             metres += f64::from(actor.crowd.root_motion(actor.id).unwrap().translation[0]);
         }
-        let behind = if actor.graph.levels() > 1 { actor.crowd.detail(actor.id).unwrap().behind } else { 0.0 };
+        let behind = if actor.graph.level_count() > 1 { actor.crowd.detail(actor.id).unwrap().behind } else { 0.0 };
         if behind > 0.0 {
             actor.crowd.wake(actor.id).unwrap();
         }
@@ -47,7 +47,7 @@ fn clips_keep_their_phase_at_every_level() {
     );
     for level in 0..3 {
         let mut actor = Actor::of(&graph);
-        actor.crowd.set_level(actor.id, level).unwrap();
+        actor.crowd.set_lod(actor.id, level).unwrap();
         // A long step is rounded to an `f32`, and what that leaves over stays owed until the next.
         let tolerance = if level == 0 { 1e-6 } else { 2e-4 };
         week(&mut actor, |actor, seconds, _| {

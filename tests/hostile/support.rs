@@ -33,7 +33,7 @@ impl<'a> Host<'a> {
 
     pub fn spawn(&mut self, seed: u32) -> CharacterId {
         let id = self.crowd.spawn_seeded(seed);
-        self.subject.level.into_iter().for_each(|level| self.crowd.set_level(id, level).unwrap());
+        self.subject.level.into_iter().for_each(|level| self.crowd.set_lod(id, level).unwrap());
         id
     }
 

@@ -63,7 +63,7 @@ fn the_models_axes_hold_on_every_joint_of_real_rigs() {
         for (child, joint) in skeleton.joints().iter().enumerate().step_by(3) {
             let Some(parent) = joint.parent else { continue };
             let name = &skeleton.joints()[parent].name;
-            if skeleton.find(name).unwrap() != parent {
+            if skeleton.find_joint(name).unwrap() != parent {
                 continue;
             }
             let text = format!(
@@ -101,7 +101,7 @@ fn a_character_has_the_same_bits_alone_and_in_mixed_batches_on_every_back_end() 
             .map(|&id| crowd.model(id).unwrap().iter().flat_map(|matrix| matrix.0.map(f32::to_bits)).collect())
             .collect()
     };
-    let (all, portable): (Vec<u8>, _) = ((0..37).collect(), Backend::named("portable").unwrap());
+    let (all, portable): (Vec<u8>, _) = ((0..37).collect(), Backend::from_name("portable").unwrap());
     let alone: Vec<_> = all.iter().flat_map(|&number| bits(portable, &[number])).collect();
     for backend in Backend::available() {
         assert!(bits(backend, &all) == alone, "{}", backend.name());

@@ -10,7 +10,7 @@ use glam::Vec3;
 fn the_car_aims_at_its_enemy_and_clears_its_own_deck() {
     let asset = rig::vehicle().unwrap();
     let mut car = Actor::new(&asset, include_str!("../../examples/vehicle/vehicle.toml"));
-    let [barrel, muzzle] = ["barrel", "muzzle"].map(|name| asset.skeleton().find(name).unwrap());
+    let [barrel, muzzle] = ["barrel", "muzzle"].map(|name| asset.skeleton().find_joint(name).unwrap());
     let line = |car: &Actor| (car.position(muzzle) - car.position(barrel)).normalize();
     assert_at(line(car.set("enemy", [-8.0, 7.4, 0.0]).wait(2.0)), [-0.8, 0.6, 0.0]);
     assert_at(line(car.set("enemy", [0.0, 0.0, -20.0]).wait(2.0)), x_turn(15.0) * Vec3::NEG_Z);

@@ -37,7 +37,7 @@ fn duration_and_size() {
         )
     };
     let (day, any) = (bvh(86_400), Options::default());
-    from_bytes(day.as_bytes(), &any.clone().with_max_bytes(day.len() as u64)).unwrap();
-    assert_limit(from_bytes(day.as_bytes(), &any.clone().with_max_bytes(day.len() as u64 - 1)), "`max_bytes`");
+    from_bytes(day.as_bytes(), &any.clone().max_bytes(day.len() as u64)).unwrap();
+    assert_limit(from_bytes(day.as_bytes(), &any.clone().max_bytes(day.len() as u64 - 1)), "`max_bytes`");
     assert_limit(from_bytes(bvh(86_401).as_bytes(), &any), "the limit is 86400 s");
 }

@@ -58,14 +58,14 @@ fn a_confined_graph_names_only_files_in_its_folder() {
 fn a_confined_graph_cannot_give_its_asset_leave() {
     let (project, keys) = (Project::new(), "asset = { file = 'walk.bvh', allow_outside_folder = true }");
     assert_limit(project.load(keys, true, &Options::default()), "cannot set `allow_outside_folder`");
-    project.load(keys, true, &Options::default().with_allow_outside_folder(true)).unwrap();
+    project.load(keys, true, &Options::default().allow_outside_folder(true)).unwrap();
 }
 
 #[test]
 fn the_callers_limits_hold_for_imports() {
     let (project, keys) = (Project::new(), "asset = 'walk.bvh'\nimport = [{ file = 'longer.bvh' }]");
     fs::write(project.0.path().join("mod/longer.bvh"), format!("{BVH}\n")).unwrap();
-    let load = |bytes: usize| project.load(keys, false, &Options::default().with_max_bytes(bytes as u64));
+    let load = |bytes: usize| project.load(keys, false, &Options::default().max_bytes(bytes as u64));
     load(BVH.len() + 1).unwrap();
     assert_limit(load(BVH.len()), "`max_bytes`");
 }

@@ -118,7 +118,7 @@ fn every_back_end_gives_the_same_bits() {
         let mut crowd = Crowd::with_options(&graph, CrowdOptions::default().threads(1).backend(backend)).unwrap();
         let id = crowd.spawn();
         let frame =
-            |_| crowd.update(0.13).map(|()| bytemuck::cast_slice::<_, u32>(crowd.skinning(id).unwrap()).to_vec());
+            |_| crowd.update(0.13).map(|()| bytemuck::cast_slice::<_, u32>(crowd.skinning(id, 0).unwrap()).to_vec());
         (0..9).map(frame).collect::<Result<Vec<_>, _>>().unwrap()
     };
     let all: Vec<_> = Backend::available().map(bits).collect();

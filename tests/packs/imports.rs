@@ -120,7 +120,7 @@ fn a_retargeted_walk_gets_foot_markers_and_keeps_them_in_a_pack() {
     }
     source.asset = few;
     let graph = Graph::from_pack(&source.pack(1e-3, |_| ()).unwrap().bytes).unwrap();
-    let [left, right] = ["DEF-foot.L", "DEF-foot.R"].map(|name| graph.asset().skeleton().find(name).unwrap());
+    let [left, right] = ["DEF-foot.L", "DEF-foot.R"].map(|name| graph.asset().skeleton().find_joint(name).unwrap());
     // In each clip and between them, the foot that lands is the one in front.
     for speed in [0.0, 0.5, 1.0] {
         let (mut actor, mut landings) = (Actor::of(&graph), 0);

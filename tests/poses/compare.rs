@@ -49,7 +49,7 @@ impl Judge {
         let model = oracle::model(asset.skeleton(), local);
         self.matrices("model matrix", crowd.model(id).unwrap(), &model);
         for (index, skin) in asset.skins().iter().enumerate() {
-            self.matrices("skinning matrix", crowd.skin(id, index).unwrap(), &oracle::skinning(skin, &model));
+            self.matrices("skinning matrix", crowd.skinning(id, index).unwrap(), &oracle::skinning(skin, &model));
         }
     }
 

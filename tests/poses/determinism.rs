@@ -24,7 +24,7 @@ fn play(scene: &Scene, options: CrowdOptions, characters: &[usize], frames: usiz
     }
     let bytes_of = |place: usize| {
         let of_output = |output| {
-            let (bytes, stride) = crowd.bytes(output).unwrap();
+            let (bytes, stride) = crowd.buffer(output).unwrap();
             &bytes[place * stride..][..stride]
         };
         scene.outputs().into_iter().map(of_output).collect::<Vec<_>>().concat()
@@ -45,7 +45,7 @@ fn one_thread() -> CrowdOptions {
 
 #[test]
 fn every_back_end_gives_the_same_bits() {
-    for name in Backend::NAMES.iter().filter(|name| Backend::named(name).is_none()) {
+    for name in Backend::NAMES.iter().filter(|name| Backend::from_name(name).is_none()) {
         eprintln!("skipped: this processor has no {name}");
     }
     assert!(Backend::available().any(|backend| backend.lanes() == 16));

@@ -129,7 +129,7 @@ fn one_characters_wild_input_reaches_neither_the_others_nor_its_own_later_frames
             [&mut clean, &mut wild].into_iter().for_each(|actor| _ = actor.step(0.05));
             let bits = |actor: &Actor, place| {
                 let id = actor.crowd.characters().nth(place).unwrap();
-                bytemuck::cast_slice::<_, u32>(actor.crowd.skinning(id).unwrap()).to_vec()
+                bytemuck::cast_slice::<_, u32>(actor.crowd.skinning(id, 0).unwrap()).to_vec()
             };
             assert!((0..17).all(|place| place == 3 || bits(&clean, place) == bits(&wild, place)), "{name} = {x}");
             let own = bits(&wild, 3);

@@ -153,7 +153,7 @@ fn a_character_has_the_same_bits_alone_and_in_mixed_batches_on_every_back_end() 
         }
         ids.iter().map(|&id| crowd.model(id).unwrap().iter().flat_map(|m| m.0.map(f32::to_bits)).collect()).collect()
     };
-    let (all, portable): (Vec<u8>, _) = ((0..35).collect(), Backend::named("portable").unwrap());
+    let (all, portable): (Vec<u8>, _) = ((0..35).collect(), Backend::from_name("portable").unwrap());
     let alone: Vec<_> = all.iter().flat_map(|&number| bits(portable, &[number])).collect();
     for backend in Backend::available() {
         assert!(bits(backend, &all) == alone, "{}", backend.name());

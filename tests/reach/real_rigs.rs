@@ -20,7 +20,7 @@ fn heads_face_their_targets_and_chains_reach_theirs() {
         let skeleton = asset.skeleton();
         let play = |keys: &str| Actor::new(&asset, &graph(&[keys]).replace("'pose'", &format!("'{clip}'")));
         let mut actor = play(&format!("type = 'aim', joint = '{head}', target = 't', chain = 2, upright = true"));
-        let head = skeleton.find(head).unwrap();
+        let head = skeleton.find_joint(head).unwrap();
         let rest = skeleton.to_model(|joint| skeleton.joints()[joint].rest)[head];
         let [left, forward] = [DVec3::X, DVec3::Z].map(|axis| rest.inverse().transform_vector3(axis).as_vec3());
         let target = toward(35.0, 20.0) * rest.translation.length() as f32 * 4.0;
@@ -31,7 +31,7 @@ fn heads_face_their_targets_and_chains_reach_theirs() {
         let mut actor =
             play(&format!("type = 'chain_ik', start = '{start}', end = '{end}', target = 't', weight = 'w'"));
         actor.set("w", 0.0).step(0.3);
-        let [start, end] = [start, end].map(|name| skeleton.find(name).unwrap());
+        let [start, end] = [start, end].map(|name| skeleton.find_joint(name).unwrap());
         let span: Vec3 = actor.position(end) - actor.position(start);
         let target = actor.position(start) + x_turn(-30.0) * span * 0.8;
         let missed = actor.set("w", 1.0).at(target).position(end).distance(target);
@@ -51,7 +51,8 @@ fn limbs_reach_their_targets_and_bend_the_way_that_they_are_animated() {
         let limb = format!("type = 'two_bone_ik', start = '{start}', middle = '{middle}', end = '{end}', target = 't'");
         let text = graph(&[&format!("{limb}, weight = 'w'")])
             .replace("'pose'", &format!("{{ clip = '{clip}', rate = 0, start = 0.3 }}"));
-        let (mut actor, joints) = (Actor::new(&asset, &text), names.map(|name| asset.skeleton().find(name).unwrap()));
+        let (mut actor, joints) =
+            (Actor::new(&asset, &text), names.map(|name| asset.skeleton().find_joint(name).unwrap()));
         let places = |actor: &Actor| joints.map(|joint| actor.position(joint));
         let before = places(actor.set("w", 0.0).step(0.1));
         let target = before[0].lerp(before[2], 0.7);
@@ -72,7 +73,7 @@ fn a_forearm_twists_about_its_own_length() {
         ("gltf/Fox.glb", ["b_RightForeArm_07", "b_RightHand_08"]),
     ] {
         let Some(mut asset) = load(path) else { return };
-        let joints = [arm, hand].map(|name| asset.skeleton().find(name).unwrap());
+        let joints = [arm, hand].map(|name| asset.skeleton().find_joint(name).unwrap());
         let [upper, lower] = joints.map(|joint| asset.skeleton().joints()[joint].rest);
         let roll =
             |degrees: f32| Quat::from_axis_angle(Vec3::from(lower.translation).normalize(), degrees.to_radians());

@@ -2,7 +2,7 @@
 
 use crate::common::{Actor, assert_near, assert_turned, y_turn};
 use crate::{example, joint};
-use throng::Play;
+use throng::PlayOptions;
 
 fn hero() -> Option<Actor> {
     example("ual/ual.gltf", include_str!("../../examples/character_tree/character.toml"))
@@ -36,7 +36,7 @@ fn crouching_keeps_the_phase() {
 #[test]
 fn the_upper_slot_moves_the_arms_and_no_joint_of_the_legs() {
     let (Some(mut plain), Some(mut reloading)) = (runner(), runner()) else { return };
-    reloading.play("upper_body", "Pistol_Reload", Play::default());
+    reloading.play("upper_body", "Pistol_Reload", PlayOptions::default());
     for _ in 0..8 {
         let [plain, reloading] = [&mut plain, &mut reloading].map(|actor| &*actor.step(0.1));
         for name in ["hips", "thigh.L", "shin.L", "foot.L", "toe.L", "thigh.R", "shin.R", "foot.R", "toe.R"] {

@@ -38,5 +38,5 @@ fn example(rig: &str, graph: &str) -> Option<Actor> {
 }
 
 fn joint(actor: &Actor, name: &str) -> usize {
-    actor.graph.asset().skeleton().find(name).unwrap()
+    actor.graph.asset().skeleton().find_joint(name).unwrap()
 }

@@ -3,7 +3,7 @@
 use crate::asset;
 use crate::common::{Actor, assert_at, assert_near, rig};
 use throng::model::{Blend1d, GraphDef, Recipe, Subgraph};
-use throng::{Graph, Play, Value};
+use throng::{Graph, PlayOptions, Value};
 
 const MIX: &str = r#"
     [recipes.mix]
@@ -152,8 +152,8 @@ fn commands_reach_a_recipes_output_by_the_subgraphs_name() {
                    recipes.r = {{ output = {output}, nodes.own = {{ type = "slot", source = "a" }} }}"#
             ),
         );
-        assert_eq!(actor.graph.node_type(actor.node("top")).unwrap(), "slot");
-        actor.play("top", "e", Play::default().blend_in(0.0));
+        assert_eq!(actor.graph.node_kind(actor.node("top")).unwrap(), "slot");
+        actor.play("top", "e", PlayOptions::default().blend_in(0.0));
         assert_near(actor.step(0.1).step(0.1).x(), 5.0);
         assert!(actor.crowd.get::<bool>(actor.id, actor.graph.parameter("busy").unwrap()).unwrap());
     }

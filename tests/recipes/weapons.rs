@@ -13,7 +13,7 @@ const SPECIAL: i32 = 2;
 const BLOCK: i32 = 3;
 
 fn equip(actor: &mut Actor, weapon: &str, blend: f32) {
-    actor.crowd.use_sets(actor.id, &[actor.graph.set(weapon).unwrap()], blend).unwrap();
+    actor.crowd.use_sets(actor.id, &[actor.graph.animation_set(weapon).unwrap()], blend).unwrap();
 }
 
 fn knight(weapon: &str) -> Option<Actor> {
@@ -104,7 +104,10 @@ fn a_double_swing_has_two_windows_even_in_one_step_and_then_idles() {
     for (steps, dt) in [(120, 1.0 / 60.0), (1, 2.0)] {
         let Some(mut actor) = knight("two_swords") else { return };
         let events = actor.set("action", ATTACK).steps(steps, dt);
-        assert_eq!(events, ["begin damage", "end damage", "begin damage", "end damage", "ended attack"]);
+        assert_eq!(
+            events,
+            ["range_begin damage", "range_end damage", "range_begin damage", "range_end damage", "finished attack"]
+        );
         assert_eq!(actor.status("arms").clip, Some(actor.graph.name("idle").unwrap()));
         assert_eq!(actor.set("action", IDLE).steps(20, 0.25), [""; 0]);
     }
@@ -113,8 +116,8 @@ fn a_double_swing_has_two_windows_even_in_one_step_and_then_idles() {
 #[test]
 fn a_block_closes_the_window_of_the_blow_that_it_cuts_short_and_never_ends() {
     let Some(mut actor) = knight("greatsword") else { return };
-    assert_eq!(actor.set("action", ATTACK).step(0.71).events(), ["begin damage"]);
-    assert_eq!(actor.set("action", BLOCK).steps(16, 0.01), ["interrupted attack", "end damage"]);
+    assert_eq!(actor.set("action", ATTACK).step(0.71).events(), ["range_begin damage"]);
+    assert_eq!(actor.set("action", BLOCK).steps(16, 0.01), ["interrupted attack", "range_end damage"]);
     assert_eq!(actor.steps(20, 0.25), [""; 0]);
 }
 
@@ -155,7 +158,7 @@ fn clients_keep_in_step_with_a_server_that_only_advances() {
 
         server.crowd.advance(1.0 / 60.0).unwrap();
         alone.step(1.0 / 60.0);
-        blows += server.events().iter().filter(|event| *event == "begin damage").count();
+        blows += server.events().iter().filter(|event| *event == "range_begin damage").count();
         for client in [&mut early, &mut late].into_iter().take(if frame < 300 { 1 } else { 2 }) {
             assert_eq!(client.step(1.0 / 60.0).events(), server.events());
             assert_eq!(client.crowd.model(client.id).unwrap(), alone.crowd.model(alone.id).unwrap());

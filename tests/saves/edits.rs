@@ -2,7 +2,7 @@
 
 use crate::common::*;
 use crate::hero::{self, DT, TEXT, compile, crowd, play, snapshot};
-use throng::{Graph, Output, Play, Transform, Value};
+use throng::{Graph, Output, PlayOptions, Transform, Value};
 
 fn actor(text: &str) -> Actor {
     Actor::new(&hero::asset(), text)
@@ -116,16 +116,16 @@ fn a_machine_with_fewer_channels_keeps_the_newest_states() {
 fn a_machine_whose_state_is_gone_starts_anew_and_ends_its_events() {
     let mut actor = among_three_states();
     reload(&mut actor, &machine("a = 'idle', z = 'swing'", 3));
-    assert_eq!(actor.step(0.1).events(), ["end hit", "entered a"]);
+    assert_eq!(actor.step(0.1).events(), ["range_end hit", "entered a"]);
     assert_near(actor.x(), 0.1);
 }
 
 #[test]
 fn an_open_event_whose_name_is_gone_ends_without_it() {
     let mut actor = actor("output = 'swing'");
-    assert_eq!(actor.step(0.5).events(), ["begin hit"]);
+    assert_eq!(actor.step(0.5).events(), ["range_begin hit"]);
     assert_eq!(reload(&mut actor, "output = 'idle'"), ["open_events.hit: there is no longer room for it"]);
-    assert_eq!(actor.step(0.0).events(), ["end"]);
+    assert_eq!(actor.step(0.0).events(), ["range_end"]);
 }
 
 #[test]
@@ -135,12 +135,12 @@ fn a_slot_keeps_its_action_and_what_is_left_of_its_queue() {
     };
     let mut actor = actor(&text("['swing', 'wave', 'fall']"));
     for clip in ["swing", "wave", "fall"] {
-        actor.crowd.queue(actor.id, actor.node("s"), actor.graph.name(clip).unwrap(), Play::default()).unwrap();
+        actor.crowd.queue(actor.id, actor.node("s"), actor.graph.name(clip).unwrap(), PlayOptions::default()).unwrap();
     }
     actor.step(0.5);
     let dropped = reload(&mut actor, &text("['fall', 'idle', 'swing']"));
     assert_eq!(dropped, ["nodes.s.slot.queue.0: the graph no longer has `wave` there"]);
-    assert_eq!(actor.steps(60, DT), ["end hit", "ended swing", "tick"]);
+    assert_eq!(actor.steps(60, DT), ["range_end hit", "finished swing", "tick"]);
     assert_near(actor.x(), 0.5);
 }
 
@@ -190,7 +190,7 @@ fn nodes_are_found_by_name_or_by_type_and_a_miss_is_an_error() {
     let (top, left, right) = (select("['left', 'right']"), select("['idle']"), select("['run']"));
     let mut actor = actor(&format!("output = 'top'\nnodes = {{ top = {top}, left = {left}, right = {right} }}"));
     let graph = actor.graph.clone();
-    let selects = graph.nodes().filter(|&node| graph.node_type(node) == Ok("select"));
+    let selects = graph.nodes().filter(|&node| graph.node_kind(node) == Ok("select"));
     assert_eq!(selects.map(|node| graph.node_name(node).unwrap()).collect::<Vec<_>>(), ["top", "left", "right"]);
     assert_eq!(graph.node("lefd").unwrap_err().to_string(), "there is no node `lefd`; did you mean `left`?");
     actor.crowd.despawn(actor.id).unwrap();

@@ -3,7 +3,7 @@
 use crate::common::*;
 use throng::asset::{Asset, ClipEvent, Track};
 use throng::model::GraphDef;
-use throng::{CharacterId, Crowd, CrowdOptions, Graph, Output, Play, Transform, Value};
+use throng::{CharacterId, Crowd, CrowdOptions, Graph, Output, PlayOptions, Transform, Value};
 
 pub const TEXT: &str = include_str!("hero.toml");
 pub const DT: f32 = 1.0 / 60.0;
@@ -62,10 +62,12 @@ pub fn poke(crowd: &mut Crowd, id: CharacterId, seed: u64) {
         6..=7 => set("jump", true.into()),
         8 => set("limp", flag.into()),
         9 => set("look", [number, 0.0, 1.0].into()),
-        10..=11 => crowd.play(id, node("upper"), action, Play::default().rate(0.5 + number).restart(flag)).map(drop),
-        12..=13 => crowd.queue(id, node("upper"), action, Play::default().from(number / 4.0)).map(drop),
+        10..=11 => {
+            crowd.play(id, node("upper"), action, PlayOptions::default().rate(0.5 + number).restart(flag)).map(drop)
+        }
+        12..=13 => crowd.queue(id, node("upper"), action, PlayOptions::default().from(number / 4.0)).map(drop),
         14 => crowd.stop(id, node("upper"), number),
-        15 => crowd.use_sets(id, &[graph.set("hurt").unwrap()][..usize::from(flag)], number),
+        15 => crowd.use_sets(id, &[graph.animation_set("hurt").unwrap()][..usize::from(flag)], number),
         16..=17 => crowd.enter(id, node("body"), name(if flag { "air" } else { "move" }), number),
         18 => crowd.set_rate(id, node("leap"), 2.0 * number),
         19 => crowd.set_clip(id, node("leap"), name(if flag { "wave" } else { "swing" })),

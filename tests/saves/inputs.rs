@@ -32,7 +32,7 @@ fn an_override_shows_in_the_pose_and_the_dump_until_it_is_taken_away() {
     assert_near(actor.step(0.1).x(), 3.0);
     assert_near(actor.crowd.local(other).unwrap()[0].translation[0], 10.0);
     let line = |active: throng::ActiveNode| {
-        let (name, kind) = (actor.graph.node_name(active.node).unwrap(), actor.graph.node_type(active.node).unwrap());
+        let (name, kind) = (actor.graph.node_name(active.node).unwrap(), actor.graph.node_kind(active.node).unwrap());
         format!("{name} {kind} {:.4} {:?}", active.status.weight, active.inputs)
     };
     let dump: Vec<String> = actor.crowd.inspect(actor.id).unwrap().into_iter().map(line).collect();

@@ -1,5 +1,5 @@
 use crate::hero::{Dice, TEXT, compile, crowd, nth, poke_all, snapshot, step};
-use throng::{Crowd, Play};
+use throng::{Crowd, PlayOptions};
 
 fn delta(server: &mut Crowd) -> Vec<u8> {
     let mut delta = vec![1, 2, 3];
@@ -23,7 +23,7 @@ fn replicas_match_for_600_frames_and_so_does_one_that_joins_at_300() {
         if frame == 300 {
             // In the middle of a frame's changes, some of which it will be sent as well.
             let (slot, wave) = (server.graph().node("upper").unwrap(), server.graph().name("wave").unwrap());
-            server.play(nth(&server, 0), slot, wave, Play::default().restart(true)).unwrap();
+            server.play(nth(&server, 0), slot, wave, PlayOptions::default().restart(true)).unwrap();
             replicas.push(crowd(&compile(TEXT), 0));
             replicas[1].restore(&snapshot(&server)).unwrap();
         }

@@ -4,7 +4,7 @@ use crate::common::*;
 use crate::hero::{self, DT, Dice, TEXT, compile, crowd, nth, play, poke_all, snapshot};
 use crate::snapshots::{busy_actor, sixty_steps};
 use serde_json::{Value, json};
-use throng::Play;
+use throng::PlayOptions;
 
 #[test]
 fn a_character_loaded_mid_fade_replays_to_the_same_bits() {
@@ -51,9 +51,9 @@ const SMALL: &str = r#"
 /// The file was saved after these steps.
 fn as_in_the_fixture() -> Actor {
     let mut actor = Actor::new(&hero::asset(), SMALL);
-    actor.set("stance", 1).step(0.5).set("speed", 3.0).play("upper", "swing", Play::default());
+    actor.set("stance", 1).step(0.5).set("speed", 3.0).play("upper", "swing", PlayOptions::default());
     let (slot, wave) = (actor.node("upper"), actor.graph.name("wave").unwrap());
-    actor.crowd.queue(actor.id, slot, wave, Play::default()).unwrap();
+    actor.crowd.queue(actor.id, slot, wave, PlayOptions::default()).unwrap();
     actor.step(0.25);
     actor
 }
@@ -66,7 +66,7 @@ fn a_save_of_version_1_still_loads() {
     assert_near(actor.step(0.0).x(), 0.25 * 0.25 + 0.75 * (0.25 * 0.25 + 0.75 * 0.75));
     assert_eq!(actor.crowd.get(actor.id, actor.graph.parameter::<f32>("pace").unwrap()), Ok(0.5));
     let events = actor.steps(60, DT);
-    assert!(events.contains(&"end hit".into()) && !events.contains(&"begin hit".into()));
+    assert!(events.contains(&"range_end hit".into()) && !events.contains(&"range_begin hit".into()));
     assert_eq!(events, as_in_the_fixture().steps(60, DT));
 }
 
@@ -146,7 +146,7 @@ fn the_last_events_of_a_despawned_character_are_kept_in_their_order() {
     let [mut restored, mut loaded] = [(); 2].map(|()| crowd(&actor.graph, 0));
     restored.restore(&snapshot(&actor.crowd)).unwrap();
     loaded.load(&actor.crowd.save()).unwrap();
-    assert!(actor.step(0.0).events().contains(&"end hit".into()));
+    assert!(actor.step(0.0).events().contains(&"range_end hit".into()));
     for mut crowd in [restored, loaded] {
         crowd.advance(0.0).unwrap();
         assert_eq!(crowd.events(), actor.crowd.events());

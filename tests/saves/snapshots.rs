@@ -1,14 +1,14 @@
 use crate::common::*;
 use crate::hero::{self, DT, Dice, TEXT, compile, crowd, outcome, play, poke, poke_all, snapshot};
-use throng::Play;
+use throng::PlayOptions;
 
 /// In the middle of a transition, with a slot playing and its ranged event open.
 pub fn busy_actor() -> Actor {
     let mut actor = Actor::new(&hero::asset(), TEXT);
     actor.steps(5, DT);
-    actor.play("upper", "swing", Play::default());
+    actor.play("upper", "swing", PlayOptions::default());
     let events = actor.set("speed", 2.0).steps(15, DT);
-    assert!(events.contains(&"begin hit".into()) && !events.contains(&"end hit".into()));
+    assert!(events.contains(&"range_begin hit".into()) && !events.contains(&"range_end hit".into()));
     assert!(actor.state("body") == "move" && actor.weight("fidget") == 0.0 && actor.status("fidget").active);
     actor
 }
@@ -23,7 +23,7 @@ fn a_character_restored_mid_fade_replays_to_the_same_bits() {
     let (mut actor, mut bytes) = (busy_actor(), Vec::new());
     actor.crowd.snapshot_character(actor.id, &mut bytes).unwrap();
     let first = sixty_steps(&mut actor);
-    assert!(first.iter().any(|frame| frame.contains("End, \"hit\"")));
+    assert!(first.iter().any(|frame| frame.contains("RangeEnd, \"hit\"")));
     actor.crowd.restore_character(actor.id, &bytes).unwrap();
     assert_eq!(sixty_steps(&mut actor), first);
 }
@@ -55,7 +55,7 @@ fn a_rollback_brings_back_ids_free_places_and_seeds() {
     let first = future(&mut crowd);
     crowd.restore(&bytes).unwrap();
     assert_eq!(crowd.characters().collect::<Vec<_>>(), [ids[1], ids[3]]);
-    let (outputs, stride) = crowd.bytes(throng::Output::Local).unwrap();
+    let (outputs, stride) = crowd.buffer(throng::Output::Local).unwrap();
     assert!(outputs.len() == 4 * stride && outputs[..stride].iter().all(|&byte| byte == 0));
     assert_eq!(future(&mut crowd), first);
 }
@@ -63,9 +63,9 @@ fn a_rollback_brings_back_ids_free_places_and_seeds() {
 #[test]
 fn a_restored_character_has_the_pending_events_of_its_snapshot_alone() {
     let (mut actor, mut bytes) = (busy_actor(), Vec::new());
-    actor.play("upper", "wave", Play::default());
+    actor.play("upper", "wave", PlayOptions::default());
     actor.crowd.snapshot_character(actor.id, &mut bytes).unwrap();
-    actor.play("upper", "swing", Play::default());
+    actor.play("upper", "swing", PlayOptions::default());
     actor.crowd.restore_character(actor.id, &bytes).unwrap();
     assert_eq!(actor.step(0.0).events(), ["interrupted swing"]);
 }

@@ -44,7 +44,7 @@ fn run(backend: Backend, fault: Option<(&str, Value)>) -> Vec<Vec<Vec<f32>>> {
         crowd.evaluate(&shown).unwrap();
         crowd.evaluate_after_physics(&shown, &vec![None; shown.len()]).unwrap();
         let floats = |place: usize, output| {
-            let (bytes, stride) = crowd.bytes(output).unwrap();
+            let (bytes, stride) = crowd.buffer(output).unwrap();
             bytes[place * stride..][..stride].as_chunks().0.iter().map(|&word| f32::from_ne_bytes(word))
         };
         let outputs = [Output::Model, Output::Sockets, Output::Bounds];

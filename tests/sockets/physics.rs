@@ -38,7 +38,7 @@ fn the_hosts_own_curves_outlast_physics() {
     let (ids, pose) = ([actor.id], [Transform::IDENTITY; 3]);
     let mut targets = [Target::new(Output::Curves, &mut curves, 4)];
     actor.crowd.run(Work::update(0.25).to(&mut targets)).unwrap();
-    actor.crowd.run(Work::after_physics(&ids, &[Some(&pose)]).to(&mut targets)).unwrap();
+    actor.crowd.run(Work::evaluate_after_physics(&ids, &[Some(&pose)]).to(&mut targets)).unwrap();
     assert_near(curves[0], 0.25);
 }
 
@@ -49,7 +49,7 @@ fn physics_gives_a_new_character_no_motion_vector() {
     let mut frame = |height| {
         let pose = [Transform::from_translation([0.0, height, 0.0]); 3];
         crowd.update(0.1).and_then(|()| crowd.evaluate_after_physics(&[id], &[Some(&pose)])).unwrap();
-        [crowd.previous_skin(id, 0), crowd.skinning(id)].map(|skin| skin.unwrap()[0].translation()[1])
+        [crowd.previous_skinning(id, 0), crowd.skinning(id, 0)].map(|skin| skin.unwrap()[0].translation()[1])
     };
     assert_eq!([frame(2.0), frame(3.0)], [[2.0, 2.0], [2.0, 3.0]]);
 }

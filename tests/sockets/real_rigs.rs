@@ -14,7 +14,7 @@ fn sockets_trails_and_splines_work_under_turned_and_scaled_parents() {
         ("gltf/Fox.glb", "Survey", ["b_Tail01_012", "b_Tail02_013", "b_Tail03_014"]),
     ] {
         let Some(asset) = load(path) else { return };
-        let ([start, _, end], joints) = (names, names.map(|name| asset.skeleton().find(name).unwrap()));
+        let ([start, _, end], joints) = (names, names.map(|name| asset.skeleton().find_joint(name).unwrap()));
         let posed = |control: &str| {
             let mut actor = actor(
                 &asset,

@@ -67,7 +67,7 @@ fn bounds_hold_only_the_skinned_joints() {
 #[test]
 fn faulty_sockets_are_refused() {
     let refused = |socket: &str| cause(&fencer(), &format!("output = 'idle'\nsockets.s = {{ {socket} }}"));
-    assert_eq!(refused("joint = 'hnad'"), fencer().skeleton().find("hnad").unwrap_err().message());
+    assert_eq!(refused("joint = 'hnad'"), fencer().skeleton().find_joint("hnad").unwrap_err().message());
     assert_eq!(refused("radius = -1"), "`radius` must be from 0 to 1000000");
     assert_eq!(refused("offset = [1e9, 0, 0]"), "the offset must be within 1000000 metres");
     assert_eq!(refused("rotation = [0, 0, 0, 0]"), "the rotation must be finite and of some length");

@@ -1,7 +1,7 @@
 use crate::common::*;
 use crate::support::*;
 use glam::Vec3;
-use throng::{Play, Segment};
+use throng::{PlayOptions, Segment};
 
 fn swordsman() -> Actor {
     let mut actor = actor(&fencer(), &format!("output = 'slash'{SWORD}"));
@@ -92,7 +92,7 @@ fn a_target_counts_once_a_swing() {
 fn an_interrupted_swing_ends() {
     let mut actor =
         actor(&fencer(), &format!("output = 'act'\nnodes.act = {{ type = 'slot', source = 'idle' }}{SWORD}"));
-    actor.play("act", "slash", Play::default());
+    actor.play("act", "slash", PlayOptions::default());
     actor.steps(4, 0.1);
     assert!(!segments(&actor).is_empty());
     actor.crowd.stop(actor.id, actor.node("act"), 0.0).unwrap();

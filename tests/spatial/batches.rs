@@ -50,7 +50,7 @@ fn bits(graph: &Graph, backend: Backend, characters: &[u8]) -> Vec<Vec<u32>> {
 #[test]
 fn a_character_has_the_same_bits_alone_and_in_mixed_batches_on_every_back_end() {
     let graph = Graph::compile(&GraphDef::parse(GRAPH).unwrap(), &body(&[(HIPS, [-1.0, 2.0, 1.0])])).unwrap();
-    let (all, portable): (Vec<u8>, _) = ((0..51).collect(), Backend::named("portable").unwrap());
+    let (all, portable): (Vec<u8>, _) = ((0..51).collect(), Backend::from_name("portable").unwrap());
     let alone: Vec<_> = all.iter().flat_map(|&number| bits(&graph, portable, &[number])).collect();
     for backend in Backend::available() {
         assert!(bits(&graph, backend, &all) == alone, "{}", backend.name());

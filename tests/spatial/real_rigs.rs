@@ -20,7 +20,8 @@ fn real_rigs_are_mirrored_without_any_settings() {
         for &joint in &asset.skins()[0].joints {
             let name = &skeleton.joints()[joint].name;
             let [from, to] = if name.ends_with(sides[0]) { sides } else { [sides[1], sides[0]] };
-            let partner = name.strip_suffix(from).map_or(joint, |stem| skeleton.find(&format!("{stem}{to}")).unwrap());
+            let partner =
+                name.strip_suffix(from).map_or(joint, |stem| skeleton.find_joint(&format!("{stem}{to}")).unwrap());
             let (found, expected) =
                 (deformation(&mirrored, &rest, joint), reflected(deformation(&plain, &rest, partner)));
             // A millimetre, for rigs that are not quite symmetric.

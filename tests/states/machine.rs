@@ -38,7 +38,7 @@ fn an_interrupted_transition_neither_jumps_nor_waits() {
 fn time_left_over_at_a_clips_end_goes_to_the_next_state() {
     let mut actor = machine("a = { clip = 'ramp1', loop = false }, b = 'ramp2'", "{ to = 'b', exit = 1, blend = 0 }");
     assert_near(actor.step(0.9).x(), 0.9);
-    assert_eq!(timed(&mut actor, 1, 0.25), ["left a 0.100", "entered b 0.100"]);
+    assert_eq!(timed(&mut actor, 1, 0.25), ["exited a 0.100", "entered b 0.100"]);
     assert_near(actor.x(), 0.15);
 }
 
@@ -59,7 +59,7 @@ fn a_long_wait_keeps_its_precision() {
     let mut actor = machine(STILLS, "{ from = 'a', to = 'b', after = 100010 }");
     actor.step(100_000.0);
     assert_eq!(actor.steps(999, 0.01), [""; 0]);
-    assert_eq!(actor.steps(2, 0.01), ["left a", "entered b"]);
+    assert_eq!(actor.steps(2, 0.01), ["exited a", "entered b"]);
 }
 
 #[test]
@@ -67,7 +67,7 @@ fn a_condition_an_exit_and_a_wait_must_all_hold() {
     let mut actor = machine("a = 'ramp1', b = 'B'", "{ to = 'b', when = 'on', exit = 0.5, after = 'x' }");
     assert_eq!(actor.set("on", true).step(0.4).state("n"), "a");
     assert_eq!(actor.set("on", false).step(0.4).state("n"), "a");
-    assert_eq!(timed(actor.set("on", true).set("x", 1.0), 1, 0.4), ["left a 0.200", "entered b 0.200"]);
+    assert_eq!(timed(actor.set("on", true).set("x", 1.0), 1, 0.4), ["exited a 0.200", "entered b 0.200"]);
 }
 
 #[test]
@@ -150,7 +150,7 @@ fn an_uninterruptible_transition_finishes_first() {
 fn the_host_can_enter_any_state() {
     let mut actor = machine(STILLS, "");
     enter(&mut actor, "n", "c", 0.4).unwrap();
-    assert_eq!(actor.step(0.1).events(), ["left a", "entered c"]);
+    assert_eq!(actor.step(0.1).events(), ["exited a", "entered c"]);
     assert_near(actor.x(), 5.0);
     let fault = enter(&mut actor, "n", "B", 0.0).unwrap_err().to_string();
     assert_eq!(fault, "node `n`: there is no state `B`; did you mean `b`?");
@@ -167,7 +167,7 @@ fn a_nested_machine_fades_and_starts_afresh_with_its_state() {
     let mut actor = nested();
     let fault = enter(&mut actor, "inner", "b", 0.0).unwrap_err().to_string();
     assert_eq!(fault, "node `inner`: it is in `inner`, which is not playing");
-    assert_eq!(actor.set("on", true).step(0.01).events(), ["left out", "entered in", "entered a"]);
+    assert_eq!(actor.set("on", true).step(0.01).events(), ["exited out", "entered in", "entered a"]);
     assert_near(actor.set("hit", true).step(0.1).weight("inner/b"), 0.5);
     actor.set("on", false).step(0.01).set("on", true).step(0.01);
     assert_eq!((actor.state("inner"), actor.x()), ("a".into(), 0.0));
@@ -178,7 +178,7 @@ fn leaving_a_state_leaves_those_within_it_first() {
     let mut actor = nested();
     assert_eq!(
         actor.set("on", true).step(0.01).set("on", false).step(0.01).events(),
-        ["left a", "left in", "entered out"]
+        ["exited a", "exited in", "entered out"]
     );
     assert_eq!(actor.set("hit", true).steps(30, 0.01), [""; 0]);
 }
@@ -258,7 +258,7 @@ fn faults_are_named() {
 #[test]
 fn a_loop_that_plays_backward_has_a_whole_lap_to_go() {
     let mut actor = machine("a = { clip = 'ramp1', rate = -1 }, b = 'B'", "{ to = 'b', exit = 1 }");
-    assert_eq!(timed(&mut actor, 40, 0.03), ["left a 1.000", "entered b 1.000"]);
+    assert_eq!(timed(&mut actor, 40, 0.03), ["exited a 1.000", "entered b 1.000"]);
 }
 
 #[test]
@@ -285,7 +285,7 @@ fn a_loop_that_is_cut_at_its_end_finishes_its_lap_and_begins_no_other() {
     for steps in [1, 7, 14, 35, 100, 210, 420, 1000] {
         for (state, [begin, end]) in cases {
             for cut in ["blend = 0", "inertial = true", "blend = 'x'"] {
-                let laps = [(begin, 0), (end, 1), (begin, 1), (end, 2), ("left a", 2), ("entered b", 2)];
+                let laps = [(begin, 0), (end, 1), (begin, 1), (end, 2), ("exited a", 2), ("entered b", 2)];
                 let expected = laps.map(|(event, second)| format!("{event} {second}.000"));
                 assert_eq!(leaving_a_loop(state, &format!("exit = 2, {cut}"), steps), expected, "{steps} steps");
             }

@@ -69,7 +69,7 @@ fn a_machine_tells_of_leaving_each_state_before_it_tells_of_the_next() {
         for event in actor.crowd.events() {
             let is_in_turn = match event.kind() {
                 EventKind::Entered => current.insert(event.node(), event.name()).is_none(),
-                EventKind::Left => current.remove(&event.node()) == Some(event.name()),
+                EventKind::Exited => current.remove(&event.node()) == Some(event.name()),
                 _ => true,
             };
             require(is_in_turn || *has_lost_some, || format!("{event:?} among {:?}", actor.events()))?;

@@ -27,7 +27,7 @@ fn its_instructions_are_there_once() {
 fn a_shared_machine_takes_each_transition_once() {
     let mut actor =
         used_twice("type = 'state_machine'\nstates = { a = 'A', b = 'B' }\ntransitions = [{ to = 'b', when = 'hit' }]");
-    assert_eq!(actor.set("hit", true).step(0.1).events(), ["left a", "entered b"]);
+    assert_eq!(actor.set("hit", true).step(0.1).events(), ["exited a", "entered b"]);
     assert_near(actor.x(), 0.75 * 5.0);
 }
 

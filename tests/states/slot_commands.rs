@@ -4,10 +4,10 @@ use crate::common::{Actor, assert_near};
 use crate::random_graph::Dice;
 use crate::slot::{fades, slot};
 use crate::{assert_path, timed};
-use throng::{Driven, Play, Result};
+use throng::{Driven, PlayOptions, Result};
 
 impl Actor {
-    fn queue(&mut self, clip: &str, options: Play) -> Result<f32> {
+    fn queue(&mut self, clip: &str, options: PlayOptions) -> Result<f32> {
         self.crowd.queue(self.id, self.node("n"), self.graph.name(clip)?, options)
     }
 
@@ -41,7 +41,7 @@ fn an_action_that_has_just_ended_can_be_played_again() {
         let mut actor = slot("");
         for _ in 0..2 {
             actor.play("n", "B", options.restart(restart));
-            assert_eq!(timed(&mut actor, 50, 0.02), ["ended B 1.000"]);
+            assert_eq!(timed(&mut actor, 50, 0.02), ["finished B 1.000"]);
         }
     }
 }
@@ -95,7 +95,7 @@ fn past_its_channels_a_weight_jumps_by_one_channels_share_at_most() {
 fn queued_actions_play_in_order_and_a_last_loop_stays() {
     let mut actor = slot("");
     for (clip, looping) in [("B", false), ("C", false), ("D", true)] {
-        actor.queue(clip, Play::default().looping(looping)).unwrap();
+        actor.queue(clip, PlayOptions::default().looping(looping)).unwrap();
     }
     assert_near(actor.step(0.9).x(), 15.0);
     assert_near(actor.step(0.6).x(), 20.0);
@@ -107,7 +107,7 @@ fn a_list_queued_at_spawn_takes_the_sum_of_its_times() {
     for steps in [1, 7, 90] {
         let mut actor = Actor::of(&slot("").graph);
         ["B", "C"].iter().for_each(|clip| _ = actor.queue(clip, fades(0.0, 0.0).rate(2.0)).unwrap());
-        assert_eq!(timed(&mut actor, steps, 1.5 / steps as f32), ["ended B 0.500", "ended C 1.000"]);
+        assert_eq!(timed(&mut actor, steps, 1.5 / steps as f32), ["finished B 0.500", "finished C 1.000"]);
         assert_near(actor.x(), 0.0);
     }
 }
@@ -124,9 +124,9 @@ fn a_loop_gives_way_to_what_is_queued_behind_it_and_comes_back() {
 #[test]
 fn stopping_fades_out_and_interrupts_all_that_plays_waits_or_lies_beneath() {
     let mut actor = slot("");
-    actor.play("n", "D", Play::default().looping(true));
-    actor.step(0.5).play("n", "B", Play::default());
-    actor.step(0.5).queue("C", Play::default()).unwrap();
+    actor.play("n", "D", PlayOptions::default().looping(true));
+    actor.step(0.5).play("n", "B", PlayOptions::default());
+    actor.step(0.5).queue("C", PlayOptions::default()).unwrap();
     actor.stop(0.2);
     assert_eq!(actor.step(0.1).events(), ["interrupted B", "interrupted C", "interrupted D"]);
     assert_near(actor.x(), 5.0);
@@ -172,7 +172,7 @@ fn driven_clips_hold_their_times_and_weights_until_told_otherwise() {
     [0.0, 0.01, 5.0].into_iter().for_each(|dt| assert_near(actor.step(dt).x(), 0.2));
     actor.drive(&[("B", 0.0, 1.0), ("C", 0.0, 1.0)]).unwrap();
     assert_near(actor.step(0.1).x(), 15.0);
-    actor.play("n", "C", Play::default());
+    actor.play("n", "C", PlayOptions::default());
     assert_path(&mut actor, 0.1, &[17.5, 20.0]);
     actor.drive(&[]).unwrap();
     assert_near(actor.step(0.1).x(), 0.0);
@@ -196,11 +196,11 @@ fn a_seek_is_silent_and_a_scrub_fires_what_it_passes() {
 fn swapping_the_clip_keeps_the_time_or_clamps_it() {
     for (time, x) in [(0.5, 0.5), (2.5, 1.0)] {
         let mut actor = slot("");
-        actor.play("n", "ramp4", Play::default());
+        actor.play("n", "ramp4", PlayOptions::default());
         actor.step(time);
         actor.crowd.set_clip(actor.id, actor.node("n"), actor.graph.name("ramp1").unwrap()).unwrap();
         assert_near(actor.step(0.0).x(), x);
-        assert_eq!([actor.events(), actor.step(1.0).events()].concat(), ["ended ramp1"]);
+        assert_eq!([actor.events(), actor.step(1.0).events()].concat(), ["finished ramp1"]);
     }
 }
 
@@ -218,8 +218,10 @@ fn a_loop_keeps_a_new_rate_when_it_is_returned_to_and_can_be_replayed() {
 
 #[test]
 fn faulty_commands_are_refused_and_change_nothing() {
-    let (mut actor, usual) =
-        (slot("actions = ['B', 'ramp1']\nqueue = 1\nchannels = 2\n[nodes.other]\nclip = 'ramp2'"), Play::default());
+    let (mut actor, usual) = (
+        slot("actions = ['B', 'ramp1']\nqueue = 1\nchannels = 2\n[nodes.other]\nclip = 'ramp2'"),
+        PlayOptions::default(),
+    );
     let idle = actor.crowd.seek(actor.id, actor.node("n"), 0.0);
     (0..2).for_each(|_| _ = actor.queue("B", usual).unwrap());
     let faults = [
@@ -239,5 +241,5 @@ fn faulty_commands_are_refused_and_change_nothing() {
     for (result, fault) in faults {
         assert_eq!(result.unwrap_err().to_string(), format!("node `n`: {fault}"));
     }
-    assert_eq!(timed(&mut actor, 1, 3.0), ["ended B 1.000", "ended B 1.800"]);
+    assert_eq!(timed(&mut actor, 1, 3.0), ["finished B 1.000", "finished B 1.800"]);
 }

@@ -15,7 +15,7 @@ fn asset() -> Asset {
     ])
 }
 
-const PAIR: [&str; 2] = ["begin hit", "end hit"];
+const PAIR: [&str; 2] = ["range_begin hit", "range_end hit"];
 const NONE: [&str; 0] = [];
 
 #[test]
@@ -45,7 +45,10 @@ fn events_fire_in_reverse() {
 #[test]
 fn ping_pong_passes_each_end_once() {
     assert_eq!(solo(&asset(), "clip = 'three'\nping_pong = true").steps(1, 2.75).concat(), "abcbab");
-    assert_eq!(solo(&asset(), "clip = 'whole'\nping_pong = true").steps(1, 1.5), ["begin hit", "end hit", "begin hit"]);
+    assert_eq!(
+        solo(&asset(), "clip = 'whole'\nping_pong = true").steps(1, 1.5),
+        ["range_begin hit", "range_end hit", "range_begin hit"]
+    );
 }
 
 #[test]
@@ -93,7 +96,7 @@ fn a_threshold_silences_light_clips_outside_named_groups() {
 #[test]
 fn a_clip_tells_of_its_start_and_its_end_or_interruption() {
     let mut actor = solo(&asset(), "clip = 'ends'\nloop = false\nnotify = true");
-    assert_eq!(actor.steps(8, 0.25), ["started ends", "a", "b", "ended ends"]);
+    assert_eq!(actor.steps(8, 0.25), ["started ends", "a", "b", "finished ends"]);
     assert_eq!(actor.restart("n").steps(1, 0.25), ["started ends", "a"]);
     assert_eq!(actor.seek_to("n", 0.5).steps(1, 0.25), NONE);
     assert_eq!(actor.restart("n").steps(1, 0.25), ["interrupted ends", "started ends", "a"]);
@@ -110,13 +113,13 @@ fn a_ranged_event_ends_when_passed_left_or_sought_out_of() {
         [parameters]
         go = false";
     let mut left = solo(&asset(), keys);
-    assert_eq!(left.step(0.25).events(), ["entered a", "begin hit"]);
-    assert_eq!(left.set("go", true).steps(9, 0.01), ["end hit", "left a", "entered b"]);
+    assert_eq!(left.step(0.25).events(), ["entered a", "range_begin hit"]);
+    assert_eq!(left.set("go", true).steps(9, 0.01), ["range_end hit", "exited a", "entered b"]);
 
     let mut sought = solo(&asset(), "clip = 'swing'");
-    assert_eq!(sought.step(0.25).events(), ["begin hit"]);
+    assert_eq!(sought.step(0.25).events(), ["range_begin hit"]);
     assert_eq!(sought.seek_to("n", 0.21).step(0.01).events(), NONE);
-    assert_eq!(sought.seek_to("n", 0.9).step(0.0).events(), ["end hit"]);
+    assert_eq!(sought.seek_to("n", 0.9).step(0.0).events(), ["range_end hit"]);
     assert_eq!(sought.seek_to("n", 0.25).step(0.1).events(), PAIR);
 }
 
@@ -126,10 +129,10 @@ fn a_double_swing_is_two_pairs_and_an_interruption_closes_the_open_one() {
     assert_eq!(solo(&asset(), "clip = 'double'").steps(8, 0.125), PAIR.repeat(2));
     assert_eq!(solo(&asset(), "clip = 'double'\nstart = 0.5").steps(1, 0.5), PAIR);
     let mut actor = solo(&asset(), "type = 'slot'\nend_event = 'off'\nblend_in = 0");
-    actor.play("n", "double", Play::default());
-    assert_eq!(actor.step(0.6).events(), ["begin hit", "end hit", "begin hit"]);
-    actor.play("n", "quiet", Play::default());
-    assert_eq!(actor.step(0.01).events(), ["end hit"]);
+    actor.play("n", "double", PlayOptions::default());
+    assert_eq!(actor.step(0.6).events(), ["range_begin hit", "range_end hit", "range_begin hit"]);
+    actor.play("n", "quiet", PlayOptions::default());
+    assert_eq!(actor.step(0.01).events(), ["range_end hit"]);
 }
 
 #[test]
@@ -139,14 +142,17 @@ fn overlapping_ranges_of_one_name_are_one() {
 
 #[test]
 fn a_replay_begins_a_range_anew() {
-    assert_eq!(solo(&asset(), "clip = 'whole'").step(0.5).restart("n").step(0.1).events(), ["end hit", "begin hit"]);
+    assert_eq!(
+        solo(&asset(), "clip = 'whole'").step(0.5).restart("n").step(0.1).events(),
+        ["range_end hit", "range_begin hit"]
+    );
 }
 
 #[test]
 fn a_loop_over_part_of_a_clip_ends_its_ranges_as_it_wraps() {
     for (count, dt) in [(1, 1.125), (9, 0.125)] {
         let mut actor = solo(&asset(), "type = 'slot'\nblend_in = 0");
-        actor.play("n", "overlap", Play::default().looping(true).from(0.0).to(0.5));
+        actor.play("n", "overlap", PlayOptions::default().looping(true).from(0.0).to(0.5));
         assert_eq!(actor.steps(count, dt), PAIR.repeat(3)[..5]);
     }
 }
@@ -160,7 +166,7 @@ fn a_despawned_characters_ranges_end() {
     actor.crowd.advance(0.0).unwrap();
     let mut events = actor.events();
     events.sort();
-    assert_eq!(events, ["end hit", "interrupted swing"]);
+    assert_eq!(events, ["range_end hit", "interrupted swing"]);
     assert!(actor.crowd.events().iter().all(|event| event.character() == id));
 }
 
@@ -177,7 +183,7 @@ fn a_huge_step_overflows_aloud_and_still_pairs() {
 fn the_graph_adds_events_to_clips() {
     let notes = "events = [{ name = 'x', phase = 0.5 }, { name = 'y', time = 0.6, end = 1.0004 }]";
     let events = solo(&asset(), &format!("clip = 'inner'\n[clips.inner]\n{notes}")).steps(1, 1.0);
-    assert_eq!(events, ["a", "x", "begin y", "b", "end y"]);
+    assert_eq!(events, ["a", "x", "range_begin y", "b", "range_end y"]);
     let refused = |event| refusal(&asset(), &format!("output = 'quiet'\nclips.quiet.events = [{{ {event} }}]"));
     assert!(refused("name = 'x'").ends_with("event `x` needs either `time` or `phase`"));
     assert!(refused("name = 'x', time = 2").ends_with("event `x` lies outside the clip, which lasts 1 s"));

@@ -105,7 +105,7 @@ proptest! {
         check_long_against_short(&asset, text, steps, |actor| {
             for (&rate, clip) in rates.iter().zip(["a", "b", "a"]) {
                 let clip = actor.graph.name(clip).unwrap();
-                actor.crowd.queue(actor.id, actor.node("n"), clip, Play::default().rate(rate)).unwrap();
+                actor.crowd.queue(actor.id, actor.node("n"), clip, PlayOptions::default().rate(rate)).unwrap();
             }
         });
     }
@@ -144,8 +144,8 @@ proptest! {
             for event in actor.crowd.events() {
                 let key = (event.node(), event.name());
                 match event.kind().name() {
-                    "begin" | "started" => open.push(key),
-                    "end" | "ended" | "interrupted" => {
+                    "range_begin" | "started" => open.push(key),
+                    "range_end" | "finished" | "interrupted" => {
                         open.remove(open.iter().position(|&other| other == key).expect("it ends before it begins"));
                     }
                     _ => {}
@@ -159,7 +159,7 @@ proptest! {
                 1 => _ = actor.scrub_to("c", time),
                 2 => _ = actor.restart("c"),
                 3 => _ = actor.set("away", number % 2 == 0),
-                4 => _ = actor.play("n", name, Play::default().restart(true).blend_in(time / 8.0)),
+                4 => _ = actor.play("n", name, PlayOptions::default().restart(true).blend_in(time / 8.0)),
                 5 => actor.crowd.stop(id, slot, time / 8.0).unwrap(),
                 6 => actor.crowd.set_rate(id, clip, time - 1.0).unwrap(),
                 7 => actor.crowd.set_clip(id, clip, actor.graph.name(name).unwrap()).unwrap(),

@@ -134,7 +134,7 @@ fn a_layer_moves_the_root_as_far_as_its_mask_has_it() {
 fn applying_a_real_rolls_motion_gives_back_the_roll() {
     let Some(path) = shared("assets/ual/ual.gltf") else { return };
     let asset = throng::import::load(path, &Default::default()).unwrap().asset;
-    let [root, head] = ["root", "DEF-head"].map(|name| asset.skeleton().find(name).unwrap());
+    let [root, head] = ["root", "DEF-head"].map(|name| asset.skeleton().find_joint(name).unwrap());
     let roll = |modes: &str| solo(&asset, &format!("clip = 'Roll_RM'\nloop = false\nroot_motion = {{ {modes} }}"));
     for modes in ["translation = 'extract', rotation = 'extract'", "translation.z = 'extract', rotation.y = 'extract'"]
     {

@@ -74,7 +74,7 @@ fn a_change_can_be_interrupted() {
 #[test]
 fn a_fading_clip_notifies_once() {
     let mut actor = armed("clip = 'move'\nloop = false\nnotify = true\nevents = false");
-    assert_eq!(actor.step(0.0).equip(&["heavy"], 20.0).steps(30, 0.1), ["started move", "ended move"]);
+    assert_eq!(actor.step(0.0).equip(&["heavy"], 20.0).steps(30, 0.1), ["started move", "finished move"]);
 }
 
 #[test]

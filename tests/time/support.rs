@@ -2,7 +2,7 @@
 
 pub use crate::common::*;
 pub use glam::{Quat, Vec3};
-pub use throng::Play;
+pub use throng::PlayOptions;
 pub use throng::asset::{Asset, Clip, ClipEvent, Track};
 
 /// A [`ramp`] with point events.
@@ -53,7 +53,7 @@ impl Actor {
     }
 
     pub fn equip(&mut self, sets: &[&str], blend: f32) -> &mut Self {
-        let sets: Vec<_> = sets.iter().map(|name| self.graph.set(name).unwrap()).collect();
+        let sets: Vec<_> = sets.iter().map(|name| self.graph.animation_set(name).unwrap()).collect();
         self.crowd.use_sets(self.id, &sets, blend).unwrap();
         self
     }

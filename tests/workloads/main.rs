@@ -101,7 +101,7 @@ fn a_roll_moves_a_character_as_far_as_the_clip_moves_its_root() {
         game.read(&crowd).unwrap();
     }
     let (skeleton, roll) = (asset.skeleton(), &asset.clips()[asset.find_clip("Roll_RM").unwrap()]);
-    let root = skeleton.find("root").unwrap();
+    let root = skeleton.find_joint("root").unwrap();
     let at = |time: f32| skeleton.to_model(|joint| roll.sample(skeleton, joint, time.into()))[root].translation;
     let travel = (at(roll.duration) - at(0.0)).as_vec3();
     assert!(travel.length() > 1.0);
@@ -160,7 +160,8 @@ fn the_variants_differ_as_they_say() {
     let column = |asset: &Asset, joint: &str, column: usize| {
         let mut crowd = crowd(Workload::Single, asset, 1);
         crowd.update(DT).unwrap();
-        let matrix = crowd.model(crowd.characters().next().unwrap()).unwrap()[asset.skeleton().find(joint).unwrap()];
+        let matrix =
+            crowd.model(crowd.characters().next().unwrap()).unwrap()[asset.skeleton().find_joint(joint).unwrap()];
         Vec3::from(matrix.column(column))
     };
     common::assert_at(column(&rigs::resized(&asset, 0.5).unwrap(), "DEF-head", 3), 0.5 * column(&asset, "DEF-head", 3));

@@ -93,10 +93,10 @@ unsafe impl Options for ThrongImportOptions {
 impl ThrongImportOptions {
     fn read(self) -> Result<import::Options> {
         let mut options = import::Options::default()
-            .with_max_bytes(self.max_bytes)
-            .with_max_expansion(self.max_expansion)
-            .with_file_space(self.file_space)
-            .with_allow_outside_folder(self.allow_outside_folder);
+            .max_bytes(self.max_bytes)
+            .max_expansion(self.max_expansion)
+            .file_space(self.file_space)
+            .allow_outside_folder(self.allow_outside_folder);
         options.unit = Some(self.unit).filter(|&unit| unit != 0.0);
         options.up = match choice(self.up, "up")? {
             ThrongUp::Stated => None,
@@ -163,15 +163,15 @@ unsafe impl Options for ThrongTransferOptions {
 
 #[cfg(feature = "import")]
 impl ThrongTransferOptions {
-    fn read(&self) -> Result<import::Transfer> {
+    fn read(&self) -> Result<import::TransferOptions> {
         let pair = |pair: &ThrongRenaming| Ok((pair.from.read("from")?.into(), pair.to.read("to")?.into()));
         // SAFETY: the contract for arrays.
         let pairs = |pairs, count, name| unsafe { array(pairs, count, name) }?.iter().map(pair).collect::<Result<_>>();
-        let mut transfer = import::Transfer::default()
-            .with_clips(pairs(self.clips, self.clip_count, "clips")?)
-            .with_joints(pairs(self.joints, self.joint_count, "joints")?)
-            .with_plant_feet(self.plant_feet)
-            .with_rest_in_first_frame(self.rest_in_first_frame);
+        let mut transfer = import::TransferOptions::default()
+            .clips(pairs(self.clips, self.clip_count, "clips")?)
+            .joints(pairs(self.joints, self.joint_count, "joints")?)
+            .plant_feet(self.plant_feet)
+            .rest_in_first_frame(self.rest_in_first_frame);
         if !self.feet.into_iter().all(Text::is_null) {
             transfer.feet = Some([self.feet[0].read("feet[0]")?.into(), self.feet[1].read("feet[1]")?.into()]);
         }
@@ -215,7 +215,7 @@ pub unsafe extern "C" fn throng_asset_load(
 /// Reads a glTF, GLB, FBX or BVH file that is in memory. It opens no file, so a glTF must hold its own buffers.
 /// `options` may be null. It needs the importers.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn throng_asset_from_memory(
+pub unsafe extern "C" fn throng_asset_from_bytes(
     data: *const c_void,
     size: usize,
     options: *const ThrongImportOptions,
@@ -266,7 +266,7 @@ pub unsafe extern "C" fn throng_asset_transfer_clips(
         let (asset, source) = (required(asset, "asset")?, required(source, "source")?);
         with_importers!({
             let (bring, transfer) =
-                (if options.retarget { import::retarget } else { import::add_clips }, options.read()?);
+                (if options.retarget { import::retarget } else { import::transfer_clips }, options.read()?);
             let report = asset.change(|asset| bring(asset, &source.asset, &transfer))?;
             asset.warnings.extend(report.warnings);
             Ok(())

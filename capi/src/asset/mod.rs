@@ -201,7 +201,7 @@ pub extern "C" fn throng_asset_find_joint(
     name: Text,
     index: Option<&mut MaybeUninit<u32>>,
 ) -> ThrongStatus {
-    find(asset, name, index, |asset, name| asset.skeleton().find(name))
+    find(asset, name, index, |asset, name| asset.skeleton().find_joint(name))
 }
 
 /// The index of the curve of this name.

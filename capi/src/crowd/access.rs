@@ -44,7 +44,7 @@ impl Inner {
     pub fn new(crowd: Crowd, graph: ThrongGraph) -> Self {
         let (backend, (inspected, dropped, lists, answers)) = (c_string(crowd.backend().name()), Default::default());
         Self {
-            keeps_poses: crowd.bytes(Output::Local).is_ok(),
+            keeps_poses: crowd.buffer(Output::Local).is_ok(),
             crowd,
             graph,
             backend,
@@ -57,7 +57,7 @@ impl Inner {
 
     /// Where the crowd's local transforms are.
     pub fn kept_poses(&self) -> Result<Range<*const u8>> {
-        Ok(if self.keeps_poses { self.crowd.bytes(Output::Local)?.0 } else { &[] }.as_ptr_range())
+        Ok(if self.keeps_poses { self.crowd.buffer(Output::Local)?.0 } else { &[] }.as_ptr_range())
     }
 
     pub fn tables(&self) -> &Tables {

@@ -3,13 +3,13 @@
 use super::ThrongCharacter;
 use super::access::{CrowdMut, Inner};
 use crate::graph::Tables;
-use crate::handle::{ThrongName, ThrongNode, ThrongSet};
+use crate::handle::{ThrongAnimationSet, ThrongName, ThrongNode};
 use crate::math::ThrongTransform;
 use crate::pointers::{Options, array, choice, defaults, offer, options_or_defaults};
 use crate::status::{Result, ThrongStatus};
 use bytemuck::CheckedBitPattern;
 use std::mem::MaybeUninit;
-use throng::{CharacterId, Crowd, Driven, Name, Node, Play};
+use throng::{CharacterId, Crowd, Driven, Name, Node, PlayOptions};
 
 /// In place of a number that is left to the graph.
 pub const THRONG_UNSET: f32 = -16777216.0;
@@ -63,7 +63,7 @@ unsafe impl Options for ThrongPlayOptions {
 }
 
 impl ThrongPlayOptions {
-    fn read(self) -> Result<Play> {
+    fn read(self) -> Result<PlayOptions> {
         let switch = |value, name| {
             choice(value, name).map(|switch| match switch {
                 ThrongSwitch::Off => Some(false),
@@ -71,7 +71,7 @@ impl ThrongPlayOptions {
                 ThrongSwitch::Unset => None,
             })
         };
-        let mut play = Play::default().restart(self.restart);
+        let mut play = PlayOptions::default().restart(self.restart);
         [play.rate, play.duration, play.blend_in, play.blend_out, play.from, play.to] =
             [self.rate, self.duration, self.blend_in, self.blend_out, self.from, self.to]
                 .map(|number| (number != THRONG_UNSET).then_some(number));
@@ -106,7 +106,7 @@ fn command(
 /// # Safety
 /// As [`options_or_defaults`].
 unsafe fn start(
-    how: fn(&mut Crowd, CharacterId, Node, Name, Play) -> throng::Result<f32>,
+    how: fn(&mut Crowd, CharacterId, Node, Name, PlayOptions) -> throng::Result<f32>,
     (crowd, character, slot): (CrowdMut, ThrongCharacter, ThrongNode),
     clip: ThrongName,
     options: *const ThrongPlayOptions,
@@ -280,7 +280,7 @@ pub extern "C" fn throng_crowd_enter(
 pub unsafe extern "C" fn throng_crowd_use_sets(
     crowd: CrowdMut,
     character: ThrongCharacter,
-    sets: *const ThrongSet,
+    sets: *const ThrongAnimationSet,
     count: usize,
     blend: f32,
 ) -> ThrongStatus {

@@ -18,40 +18,41 @@ use throng::{Budget, Detail, Skipped};
 #[repr(C)]
 pub struct ThrongDetail {
     /// The level that it has been given.
-    pub level: u32,
+    pub lod: u32,
     /// What multiplies its claim on a budget.
     pub importance: f32,
     /// The seconds that its next step will make up for. Negative while it is stepped ahead of time.
     pub behind: f32,
     /// Whether it is posed.
-    pub is_visible: bool,
+    pub visible: bool,
     /// Whether the last advance stepped it.
-    pub was_stepped: bool,
+    pub stepped: bool,
     /// Whether your buffers have been given a new pose of it since the last advance.
-    pub has_new_pose: bool,
+    pub new_pose: bool,
 }
 
 /// What a budget counts.
+/// cbindgen:rename-all=ScreamingSnakeCase
 #[derive(Clone, Copy, CheckedBitPattern)]
 #[repr(u32)]
 #[allow(dead_code, reason = "C makes its values")]
-pub enum ThrongSpend {
+pub enum ThrongBudgetUnit {
     /// Characters that are stepped.
-    Steps,
+    ThrongBudgetSteps,
     /// As many steps as have lately fitted in this time, with the evaluations that followed them.
-    Microseconds,
+    ThrongBudgetMicroseconds,
 }
 
-fn budget(unit: MaybeUninit<ThrongSpend>, amount: usize) -> Result<Budget> {
+fn budget(unit: MaybeUninit<ThrongBudgetUnit>, amount: usize) -> Result<Budget> {
     Ok(match choice(unit, "unit")? {
-        ThrongSpend::Steps => Budget::Count(amount),
-        ThrongSpend::Microseconds => Budget::Time(Duration::from_micros(amount as u64)),
+        ThrongBudgetUnit::ThrongBudgetSteps => Budget::Steps(amount),
+        ThrongBudgetUnit::ThrongBudgetMicroseconds => Budget::Time(Duration::from_micros(amount as u64)),
     })
 }
 
 /// The last level of detail whose `from` is at most so many metres.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_graph_level_at(
+pub extern "C" fn throng_graph_lod_at(
     graph: Option<&ThrongGraph>,
     distance: f32,
     level: Option<&mut MaybeUninit<u32>>,
@@ -60,26 +61,22 @@ pub extern "C" fn throng_graph_level_at(
         if !distance.is_finite() {
             return Err(Failure::argument("`distance` is not finite"));
         }
-        put(level, "level", || Ok(required(graph, "graph")?.0.graph.level_at(distance) as u32))
+        put(level, "level", || Ok(required(graph, "graph")?.0.graph.lod_at(distance) as u32))
     })
 }
 
 /// Gives a character one of the graph's levels of detail, from its next step on. That is its parameter `lod`, which can
 /// also be set as a column.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_crowd_set_level(crowd: CrowdMut, character: ThrongCharacter, level: u32) -> ThrongStatus {
-    crowd.changing(|own| Ok(own.crowd.set_level(character.id(), level as usize)?))
+pub extern "C" fn throng_crowd_set_lod(crowd: CrowdMut, character: ThrongCharacter, level: u32) -> ThrongStatus {
+    crowd.changing(|own| Ok(own.crowd.set_lod(character.id(), level as usize)?))
 }
 
 /// Shows or hides a character of a graph with levels. That is its parameter `visible`. A hidden one is stepped as its
 /// level says, but posed only by calls that list it.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_crowd_set_visible(
-    crowd: CrowdMut,
-    character: ThrongCharacter,
-    is_visible: bool,
-) -> ThrongStatus {
-    crowd.changing(|own| Ok(own.crowd.set_visible(character.id(), is_visible)?))
+pub extern "C" fn throng_crowd_set_visible(crowd: CrowdMut, character: ThrongCharacter, visible: bool) -> ThrongStatus {
+    crowd.changing(|own| Ok(own.crowd.set_visible(character.id(), visible)?))
 }
 
 /// Multiplies a character's claim on a budget, by a number from 0.001 to 1000. It begins at 1.
@@ -95,7 +92,7 @@ pub extern "C" fn throng_crowd_set_importance(
 /// Gives every character the level for its distance from the nearest viewer. Viewers and positions are three floats
 /// each, in metres, with a position for each living character in the order of their places.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn throng_crowd_set_levels_by_distance(
+pub unsafe extern "C" fn throng_crowd_set_lod_by_distance(
     crowd: CrowdMut,
     viewers: *const f32,
     viewer_count: usize,
@@ -107,7 +104,7 @@ pub unsafe extern "C" fn throng_crowd_set_levels_by_distance(
         let viewers = unsafe { array(viewers.cast(), viewer_count, "viewers") }?;
         // SAFETY: the contract for arrays.
         let positions = unsafe { array(positions.cast(), count, "positions") }?;
-        Ok(own.crowd.set_levels_by_distance(viewers, positions)?)
+        Ok(own.crowd.set_lod_by_distance(viewers, positions)?)
     })
 }
 
@@ -126,11 +123,9 @@ pub extern "C" fn throng_crowd_detail(
     detail: Option<&mut MaybeUninit<ThrongDetail>>,
 ) -> ThrongStatus {
     reading(crowd, |own| {
-        let Detail {
-            level, importance, behind, visible: is_visible, stepped: was_stepped, new_pose: has_new_pose, ..
-        } = own.crowd.detail(character.id())?;
-        let level = level as u32;
-        put(detail, "detail", || Ok(ThrongDetail { level, importance, behind, is_visible, was_stepped, has_new_pose }))
+        let Detail { lod, importance, behind, visible, stepped, new_pose, .. } = own.crowd.detail(character.id())?;
+        let lod = lod as u32;
+        put(detail, "detail", || Ok(ThrongDetail { lod, importance, behind, visible, stepped, new_pose }))
     })
 }
 
@@ -141,7 +136,7 @@ pub extern "C" fn throng_crowd_advance_within(
     crowd: CrowdMut,
     dt: f32,
     amount: usize,
-    unit: MaybeUninit<ThrongSpend>,
+    unit: MaybeUninit<ThrongBudgetUnit>,
     steps: Option<&mut MaybeUninit<usize>>,
 ) -> ThrongStatus {
     crowd.changing(|own| Ok(own.crowd.advance_within(dt, budget(unit, amount)?).map(|count| offer(steps, count))?))
@@ -153,7 +148,7 @@ pub extern "C" fn throng_crowd_update_within(
     crowd: CrowdMut,
     dt: f32,
     amount: usize,
-    unit: MaybeUninit<ThrongSpend>,
+    unit: MaybeUninit<ThrongBudgetUnit>,
     steps: Option<&mut MaybeUninit<usize>>,
 ) -> ThrongStatus {
     crowd.changing(|own| Ok(own.crowd.update_within(dt, budget(unit, amount)?).map(|count| offer(steps, count))?))
@@ -223,7 +218,7 @@ pub extern "C" fn throng_crowd_previous_buffer(
     output: ThrongOutput,
     buffer: Option<&mut MaybeUninit<ThrongBuffer>>,
 ) -> ThrongStatus {
-    reading(crowd, |own| put(buffer, "buffer", || Ok(own.crowd.previous_bytes(output.read()?)?.into())))
+    reading(crowd, |own| put(buffer, "buffer", || Ok(own.crowd.previous_buffer(output.read()?)?.into())))
 }
 
 /// As throng_crowd_skinning, of the frame before.
@@ -236,6 +231,11 @@ pub extern "C" fn throng_crowd_previous_skinning(
     count: Option<&mut MaybeUninit<usize>>,
 ) -> ThrongStatus {
     reading(crowd, |own| {
-        lend(matrices, "matrices", count, bytemuck::cast_slice(own.crowd.previous_skin(character.id(), skin as usize)?))
+        lend(
+            matrices,
+            "matrices",
+            count,
+            bytemuck::cast_slice(own.crowd.previous_skinning(character.id(), skin as usize)?),
+        )
     })
 }

@@ -16,19 +16,19 @@ pub enum ThrongEventKind {
     /// A clip passed one of its point events.
     ThrongEventPoint,
     /// A clip entered one of its ranged events.
-    ThrongEventBegin,
+    ThrongEventRangeBegin,
     /// A ranged event is over, whether its clip left it or was itself left.
-    ThrongEventEnd,
+    ThrongEventRangeEnd,
     /// A clip with `notify` began to play. The name is the clip's.
     ThrongEventStarted,
     /// A slot's action, or a clip with `notify`, reached its end. The name is the clip's.
-    ThrongEventEnded,
+    ThrongEventFinished,
     /// A slot's action, or a clip with `notify`, was cut short. The name is the clip's.
     ThrongEventInterrupted,
     /// A state machine entered a state. The name is the state's.
     ThrongEventEntered,
     /// A state machine left a state. The name is the state's.
-    ThrongEventLeft,
+    ThrongEventExited,
     /// The condition of an `emit` became true.
     ThrongEventEmitted,
     /// The character had too many events, and some were dropped.
@@ -39,13 +39,13 @@ impl From<EventKind> for ThrongEventKind {
     fn from(kind: EventKind) -> Self {
         match kind {
             EventKind::Point => Self::ThrongEventPoint,
-            EventKind::Begin => Self::ThrongEventBegin,
-            EventKind::End => Self::ThrongEventEnd,
+            EventKind::RangeBegin => Self::ThrongEventRangeBegin,
+            EventKind::RangeEnd => Self::ThrongEventRangeEnd,
             EventKind::Started => Self::ThrongEventStarted,
-            EventKind::Ended => Self::ThrongEventEnded,
+            EventKind::Finished => Self::ThrongEventFinished,
             EventKind::Interrupted => Self::ThrongEventInterrupted,
             EventKind::Entered => Self::ThrongEventEntered,
-            EventKind::Left => Self::ThrongEventLeft,
+            EventKind::Exited => Self::ThrongEventExited,
             EventKind::Emitted => Self::ThrongEventEmitted,
             EventKind::Overflow => Self::ThrongEventOverflow,
             _ => unreachable!("{kind:?} has no form in C"),

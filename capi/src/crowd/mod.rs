@@ -117,7 +117,7 @@ impl ThrongCrowdOptions {
         if let Some(name) = self.backend.optional("backend")? {
             let known = Backend::available().map(Backend::name).collect::<Vec<_>>().join("`, `");
             let missing = || Failure::argument(format!("this processor has no back end `{name}`, only `{known}`"));
-            options = options.backend(Backend::named(name).ok_or_else(missing)?);
+            options = options.backend(Backend::from_name(name).ok_or_else(missing)?);
         }
         Ok(options)
     }

@@ -104,7 +104,7 @@ pub extern "C" fn throng_crowd_buffer(
     output: ThrongOutput,
     buffer: Option<&mut MaybeUninit<ThrongBuffer>>,
 ) -> ThrongStatus {
-    reading(crowd, |own| put(buffer, "buffer", || Ok(own.crowd.bytes(output.read()?)?.into())))
+    reading(crowd, |own| put(buffer, "buffer", || Ok(own.crowd.buffer(output.read()?)?.into())))
 }
 
 /// Lends a character's matrices for a skin. Here and below, `count` may be null.
@@ -116,7 +116,9 @@ pub extern "C" fn throng_crowd_skinning(
     matrices: Option<&mut MaybeUninit<*const ThrongMatrix>>,
     count: Option<&mut MaybeUninit<usize>>,
 ) -> ThrongStatus {
-    reading(crowd, |own| lend(matrices, "matrices", count, cast_slice(own.crowd.skin(character.id(), skin as usize)?)))
+    reading(crowd, |own| {
+        lend(matrices, "matrices", count, cast_slice(own.crowd.skinning(character.id(), skin as usize)?))
+    })
 }
 
 /// Lends a character's joints in model space.

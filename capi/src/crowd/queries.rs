@@ -15,7 +15,7 @@ use throng::{DebugLine, LineKind, NodeStatus};
 #[repr(C)]
 pub struct ThrongNodeStatus {
     /// Whether it is being advanced.
-    pub is_active: bool,
+    pub active: bool,
     /// Its weight in the final pose, where no mask applies.
     pub weight: f32,
     /// The current state of a state machine, or null.
@@ -38,9 +38,9 @@ pub struct ThrongNodeStatus {
 
 impl ThrongNodeStatus {
     fn of(tables: &Tables, status: NodeStatus) -> Self {
-        let NodeStatus { active: is_active, weight, time, phase, group_phase, rate, duration, time_left, .. } = status;
+        let NodeStatus { active, weight, time, phase, group_phase, rate, duration, time_left, .. } = status;
         let (state, clip) = (ThrongName::of(tables, status.state), ThrongName::of(tables, status.clip));
-        Self { is_active, weight, state, clip, time, phase, group_phase, rate, duration, time_left }
+        Self { active, weight, state, clip, time, phase, group_phase, rate, duration, time_left }
     }
 }
 
@@ -62,22 +62,24 @@ pub struct ThrongActiveNode {
 }
 
 /// What a debug line stands for.
+/// cbindgen:rename-all=ScreamingSnakeCase
 #[repr(u32)]
+#[expect(clippy::enum_variant_names, reason = "C has one scope for all constants")]
 pub enum ThrongLineKind {
     /// From a joint to the point that it reaches for or aims at.
-    Target,
+    ThrongLineTarget,
     /// From the middle of a limb toward its pole.
-    Pole,
+    ThrongLinePole,
     /// The axis that aims.
-    Forward,
+    ThrongLineForward,
     /// The axis that is kept upright.
-    Up,
+    ThrongLineUp,
     /// An edge of the region that a joint is limited to.
-    Limit,
+    ThrongLineLimit,
     /// A ray to the ground.
-    Ray,
+    ThrongLineRay,
     /// An axis of a socket, across its sphere if it has one.
-    Socket,
+    ThrongLineSocket,
 }
 
 /// A line that shows what a control is doing, in model space.
@@ -93,13 +95,13 @@ pub struct ThrongDebugLine {
 impl From<DebugLine> for ThrongDebugLine {
     fn from(line: DebugLine) -> Self {
         let kind = match line.kind {
-            LineKind::Target => ThrongLineKind::Target,
-            LineKind::Pole => ThrongLineKind::Pole,
-            LineKind::Forward => ThrongLineKind::Forward,
-            LineKind::Up => ThrongLineKind::Up,
-            LineKind::Limit => ThrongLineKind::Limit,
-            LineKind::Ray => ThrongLineKind::Ray,
-            LineKind::Socket => ThrongLineKind::Socket,
+            LineKind::Target => ThrongLineKind::ThrongLineTarget,
+            LineKind::Pole => ThrongLineKind::ThrongLinePole,
+            LineKind::Forward => ThrongLineKind::ThrongLineForward,
+            LineKind::Up => ThrongLineKind::ThrongLineUp,
+            LineKind::Limit => ThrongLineKind::ThrongLineLimit,
+            LineKind::Ray => ThrongLineKind::ThrongLineRay,
+            LineKind::Socket => ThrongLineKind::ThrongLineSocket,
             other => unreachable!("{other:?} has no form in C"),
         };
         Self { kind, from: line.from, to: line.to, color: line.kind.color() }

@@ -13,7 +13,7 @@ use throng::Dropped;
 
 /// A part of a save that the graph has no place for. What stands in its place starts anew.
 #[repr(C)]
-pub struct ThrongDroppedPart {
+pub struct ThrongDropped {
     /// Whose it was.
     pub character: ThrongCharacter,
     /// The keys that lead to it in the save, such as `parameters.speed`.
@@ -24,26 +24,26 @@ pub struct ThrongDroppedPart {
 
 /// What a load or reload could not keep, lent until the crowd's next one, or until it is destroyed.
 #[repr(C)]
-pub struct ThrongDropped {
-    pub parts: *const ThrongDroppedPart,
+pub struct ThrongDroppedList {
+    pub parts: *const ThrongDropped,
     pub count: usize,
 }
 
 /// The body of a call that loads state by name.
 fn loading(
     crowd: CrowdMut,
-    dropped: Option<&mut MaybeUninit<ThrongDropped>>,
+    dropped: Option<&mut MaybeUninit<ThrongDroppedList>>,
     load: impl FnOnce(&mut Inner) -> Result<Vec<Dropped>>,
 ) -> ThrongStatus {
     crowd.changing(|own| {
         let list = load(own)?;
         own.dropped = Lent::default();
-        let (parts, count) = own.dropped.list(list, |lent, dropped| ThrongDroppedPart {
+        let (parts, count) = own.dropped.list(list, |lent, dropped| ThrongDropped {
             character: bytemuck::cast(dropped.character),
             part: lent.text(&dropped.part),
             cause: lent.text(&dropped.cause),
         });
-        offer(dropped, ThrongDropped { parts, count });
+        offer(dropped, ThrongDroppedList { parts, count });
         Ok(())
     })
 }
@@ -118,7 +118,7 @@ pub extern "C" fn throng_crowd_save_character(
 pub extern "C" fn throng_crowd_load(
     crowd: CrowdMut,
     save: Text,
-    dropped: Option<&mut MaybeUninit<ThrongDropped>>,
+    dropped: Option<&mut MaybeUninit<ThrongDroppedList>>,
 ) -> ThrongStatus {
     loading(crowd, dropped, |own| Ok(own.crowd.load(save.read("save")?)?))
 }
@@ -129,7 +129,7 @@ pub extern "C" fn throng_crowd_load_character(
     crowd: CrowdMut,
     character: ThrongCharacter,
     save: Text,
-    dropped: Option<&mut MaybeUninit<ThrongDropped>>,
+    dropped: Option<&mut MaybeUninit<ThrongDroppedList>>,
 ) -> ThrongStatus {
     loading(crowd, dropped, |own| Ok(own.crowd.load_character(character.id(), save.read("save")?)?))
 }
@@ -140,7 +140,7 @@ pub extern "C" fn throng_crowd_load_character(
 pub unsafe extern "C" fn throng_crowd_reload(
     crowd: CrowdMut,
     graph: *const ThrongGraph,
-    dropped: Option<&mut MaybeUninit<ThrongDropped>>,
+    dropped: Option<&mut MaybeUninit<ThrongDroppedList>>,
 ) -> ThrongStatus {
     // It may be the one that the crowd lent, so it is let go of before the crowd is changed.
     // SAFETY: the contract for objects.

@@ -97,21 +97,23 @@ impl ThrongTarget {
 }
 
 /// What a call does.
+/// cbindgen:rename-all=ScreamingSnakeCase
 #[derive(Clone, Copy, CheckedBitPattern)]
 #[repr(u32)]
 #[allow(dead_code, reason = "C makes its values")]
-pub enum ThrongStep {
+#[expect(clippy::enum_variant_names, reason = "C has one scope for all constants")]
+pub enum ThrongWorkKind {
     /// Advances every character by `dt`, and evaluates them all.
-    Update,
+    ThrongWorkUpdate,
     /// Only advances.
-    Advance,
+    ThrongWorkAdvance,
     /// Only evaluates, all characters.
-    EvaluateAll,
+    ThrongWorkEvaluateAll,
     /// Only evaluates, the `characters`.
-    Evaluate,
+    ThrongWorkEvaluate,
     /// Runs the controls whose `stage` is `after_physics` on the `poses` of the `characters`, and works out their
     /// outputs again, apart from curves.
-    AfterPhysics,
+    ThrongWorkEvaluateAfterPhysics,
 }
 
 /// What becomes of the characters whose pose has not changed, because their level of detail has skipped them.
@@ -119,11 +121,11 @@ pub enum ThrongStep {
 #[repr(u32)]
 #[allow(dead_code, reason = "C makes its values")]
 pub enum ThrongSkipped {
-    /// They are written again, unless the step is for the whole crowd and its own outputs.
+    /// They are written again, unless the work is for the whole crowd and its own outputs.
     Auto,
     /// They are written like the others, so a buffer may hold anything beforehand.
     WriteAgain,
-    /// Their bytes are left alone. ThrongDetail's `has_new_pose` tells them from the others.
+    /// Their bytes are left alone. ThrongDetail's `new_pose` tells them from the others.
     Leave,
 }
 
@@ -132,18 +134,18 @@ impl ThrongSkipped {
         match self {
             Self::Auto => None,
             Self::WriteAgain => Some(Skipped::WriteAgain),
-            Self::Leave => Some(Skipped::Report),
+            Self::Leave => Some(Skipped::Leave),
         }
     }
 }
 
-/// A step of one crowd's frame.
+/// What one call asks of a crowd.
 #[derive(Clone, Copy)]
 #[repr(C)]
 pub struct ThrongWork {
     pub size: usize,
-    /// Default: THRONG_STEP_UPDATE.
-    pub step: MaybeUninit<ThrongStep>,
+    /// Default: THRONG_WORK_UPDATE.
+    pub kind: MaybeUninit<ThrongWorkKind>,
     /// Seconds, from 0 up.
     pub dt: f32,
     /// Each at most once.
@@ -164,7 +166,7 @@ impl Default for ThrongWork {
     fn default() -> Self {
         Self {
             size: size_of::<Self>(),
-            step: MaybeUninit::new(ThrongStep::Update),
+            kind: MaybeUninit::new(ThrongWorkKind::ThrongWorkUpdate),
             dt: 0.0,
             characters: std::ptr::null(),
             character_count: 0,
@@ -189,7 +191,7 @@ impl ThrongWork {
     }
 
     fn poses(&self) -> Result<&[*const ThrongTransform]> {
-        let has_poses = matches!(choice(self.step, "step")?, ThrongStep::AfterPhysics);
+        let has_poses = matches!(choice(self.kind, "kind")?, ThrongWorkKind::ThrongWorkEvaluateAfterPhysics);
         // SAFETY: the contract for arrays.
         unsafe { array(self.poses, if has_poses { self.character_count } else { 0 }, "poses") }
     }
@@ -201,15 +203,15 @@ impl ThrongWork {
     ) -> Result<Work<'a, 'b>> {
         // SAFETY: the contract for arrays.
         let characters = || unsafe { ids(self.characters, self.character_count) };
-        let mut work = match choice(self.step, "step")? {
-            ThrongStep::Evaluate => Work::evaluate(characters()?),
-            ThrongStep::AfterPhysics => Work::after_physics(characters()?, poses),
+        let mut work = match choice(self.kind, "kind")? {
+            ThrongWorkKind::ThrongWorkEvaluate => Work::evaluate(characters()?),
+            ThrongWorkKind::ThrongWorkEvaluateAfterPhysics => Work::evaluate_after_physics(characters()?, poses),
             _ if self.character_count > 0 => {
-                return Err(Failure::argument("`characters` lists some, but this step is for the whole crowd"));
+                return Err(Failure::argument("`characters` lists some, but this work is for the whole crowd"));
             }
-            ThrongStep::Update => Work::update(self.dt),
-            ThrongStep::Advance => Work::advance(self.dt),
-            ThrongStep::EvaluateAll => Work::evaluate_all(),
+            ThrongWorkKind::ThrongWorkUpdate => Work::update(self.dt),
+            ThrongWorkKind::ThrongWorkAdvance => Work::advance(self.dt),
+            ThrongWorkKind::ThrongWorkEvaluateAll => Work::evaluate_all(),
         };
         if let Some(skipped) = choice(self.skipped, "skipped")?.read() {
             work = work.skipped(skipped);
@@ -254,7 +256,7 @@ fn run(crowds: &[CrowdMut], works: &[ThrongWork]) -> Result {
         let kept = leases[index].kept_poses()?;
         for &pose in work.poses()? {
             if kept.contains(&pose.cast()) {
-                return Err(Failure::argument("a pose is the crowd's own output, which this step writes; give a copy"));
+                return Err(Failure::argument("a pose is the crowd's own output, which this work writes; give a copy"));
             }
             // SAFETY: the contract for arrays.
             let pose = (!pose.is_null()).then(|| unsafe { array(pose.cast::<Transform>(), work.joint_count, "poses") });
@@ -331,23 +333,23 @@ pub unsafe extern "C" fn throng_target_part_size(
     })
 }
 
-/// Fills the description of a step.
+/// Fills the description of some work.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_work_defaults(options: *mut ThrongWork, size: usize) -> ThrongStatus {
     // SAFETY: the contract for options.
     unsafe { defaults(options, size) }
 }
 
-/// Does any step of a frame, into the crowd's own outputs or your buffers.
+/// Does any work of a frame, into the crowd's own outputs or your buffers.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_crowd_run(crowd: CrowdMut, work: *const ThrongWork) -> ThrongStatus {
     // SAFETY: the contract for options.
     guard(|| run(&[crowd], unsafe { sized(work, 1, "work") }?))
 }
 
-/// Does a step for each of `count` different crowds, with one hand-off to the first one's scheduler for every 32.
+/// Does the work of each of `count` different crowds, with one hand-off to the first one's scheduler for every 32.
 #[unsafe(no_mangle)]
-pub unsafe extern "C" fn throng_crowds_run(
+pub unsafe extern "C" fn throng_crowd_run_together(
     crowds: *const CrowdMut,
     works: *const ThrongWork,
     count: usize,

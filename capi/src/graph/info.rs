@@ -16,7 +16,7 @@ pub struct ThrongParameterInfo {
     /// The host sets it, rather than an expression.
     pub is_settable: bool,
     /// Its value in a new character.
-    pub initial: ThrongValue,
+    pub default_value: ThrongValue,
     /// The names of an int's values, from 0 up.
     pub value_names: *const Text,
     pub value_name_count: usize,
@@ -73,21 +73,21 @@ pub struct ThrongGraphInfo {
     pub clip_bytes: usize,
     /// The bytes that each character takes, without its outputs.
     pub state_bytes: usize,
-    /// It has controls that only THRONG_STEP_AFTER_PHYSICS runs.
+    /// It has controls that only THRONG_WORK_EVALUATE_AFTER_PHYSICS runs.
     pub waits_for_physics: bool,
 }
 
 /// The handles here are the graph's own, so no look-up is refused.
 pub fn describe(tables: &Tables) -> (ThrongGraphInfo, Lent) {
     let (graph, mut lent) = (&tables.graph, Lent::default());
-    let (parameters, parameter_count) = lent.list(graph.variables().zip(0..), |lent, (variable, index)| {
-        let (value_names, value_name_count) = lent.texts(variable.values);
+    let (parameters, parameter_count) = lent.list(graph.parameters().zip(0..), |lent, (parameter, index)| {
+        let (value_names, value_name_count) = lent.texts(parameter.value_names);
         ThrongParameterInfo {
-            name: lent.text(variable.name),
+            name: lent.text(parameter.name),
             handle: ThrongParameter { graph: tables.id, index },
-            kind: variable.kind.into(),
-            is_settable: variable.is_parameter,
-            initial: variable.default.into(),
+            kind: parameter.kind.into(),
+            is_settable: parameter.is_settable,
+            default_value: parameter.default_value.into(),
             value_names,
             value_name_count,
         }
@@ -98,7 +98,7 @@ pub fn describe(tables: &Tables) -> (ThrongGraphInfo, Lent) {
         ThrongNodeInfo {
             name: lent.text(graph.node_name(node).unwrap_or_default()),
             handle: ThrongNode::of(tables, node),
-            kind: lent.text(graph.node_type(node).unwrap_or_default()),
+            kind: lent.text(graph.node_kind(node).unwrap_or_default()),
             children,
             child_count,
         }
@@ -111,7 +111,8 @@ pub fn describe(tables: &Tables) -> (ThrongGraphInfo, Lent) {
         tag: lent.text(socket.tag),
     });
     let (names, name_count) = lent.texts(graph.names().map(|name| graph.text(name).unwrap_or_default()));
-    let ((sets, set_count), (sweeps, sweep_count)) = (lent.texts(graph.set_names()), lent.texts(graph.sweep_names()));
+    let ((sets, set_count), (sweeps, sweep_count)) =
+        (lent.texts(graph.animation_set_names()), lent.texts(graph.sweep_names()));
     let info = ThrongGraphInfo {
         asset: &tables.asset,
         parameters,
@@ -126,7 +127,7 @@ pub fn describe(tables: &Tables) -> (ThrongGraphInfo, Lent) {
         socket_count,
         sweeps,
         sweep_count,
-        level_count: graph.levels(),
+        level_count: graph.level_count(),
         clip_bytes: graph.clip_bytes(),
         state_bytes: graph.state_bytes(),
         waits_for_physics: graph.waits_for_physics(),

@@ -44,13 +44,13 @@ unsafe impl Sync for Tables {}
 impl ThrongGraph {
     pub(crate) fn new(graph: Graph) -> Result<Self> {
         static COUNT: AtomicU32 = AtomicU32::new(1);
-        let typed = |variable: throng::Variable| Typed::new(&graph, variable.name, variable.kind);
+        let typed = |own: throng::ParameterInfo| Typed::new(&graph, own.name, own.kind);
         Ok(Self(Arc::new(Tables {
             id: COUNT.fetch_add(1, Ordering::Relaxed),
-            parameters: graph.variables().map(typed).collect::<throng::Result<_>>()?,
+            parameters: graph.parameters().map(typed).collect::<throng::Result<_>>()?,
             nodes: graph.nodes().collect(),
             names: graph.names().collect(),
-            sets: graph.set_names().map(|name| graph.set(name)).collect::<throng::Result<_>>()?,
+            sets: graph.animation_set_names().map(|name| graph.animation_set(name)).collect::<throng::Result<_>>()?,
             sockets: graph.sockets().map(|info| info.socket).collect(),
             sweeps: graph.sweep_names().map(|name| graph.sweep(name)).collect::<throng::Result<_>>()?,
             asset: ThrongAsset::new(graph.asset().clone(), graph.warnings().to_vec()),

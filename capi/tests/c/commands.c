@@ -67,7 +67,7 @@ TEST(a_state_is_entered_and_shows_in_the_status) {
     OK(throng_crowd_enter(scene.crowd, scene.id, node(scene, "body"), name(scene, "move"), 0));
     NEAR(x_after(scene, 0.25F), 0.25);
     OK(throng_crowd_status(scene.crowd, scene.id, node(scene, "body"), &status));
-    CHECK(status.is_active && status.weight == 1 && status.state.index == name(scene, "move").index);
+    CHECK(status.active && status.weight == 1 && status.state.index == name(scene, "move").index);
     CHECK(status.clip.index == name(scene, "ramp").index && status.rate == 1 && status.duration == 1);
     NEAR(status.time, 0.25);
     NEAR(status.time_left, 0.75);
@@ -76,8 +76,8 @@ TEST(a_state_is_entered_and_shows_in_the_status) {
 
 TEST(animation_sets_change_the_clips) {
     Scene scene = open_scene(JSON({"output": "five", "sets": {"big": {"clips": {"five": "ten"}}}}));
-    ThrongSet big;
-    OK(throng_graph_find_set(scene.graph, "big", &big));
+    ThrongAnimationSet big;
+    OK(throng_graph_find_animation_set(scene.graph, "big", &big));
     OK(throng_crowd_use_sets(scene.crowd, scene.id, &big, 1, 0));
     NEAR(x_after(scene, 0), 10);
     OK(throng_crowd_use_sets(scene.crowd, scene.id, NULL, 0, 1));

@@ -16,17 +16,17 @@ TEST(levels_are_set_singly_and_by_distance) {
     const ThrongGraphInfo *info;
     uint32_t level;
     OK(throng_graph_info(scene.graph, &info));
-    OK(throng_graph_level_at(scene.graph, 12, &level));
+    OK(throng_graph_lod_at(scene.graph, 12, &level));
     CHECK(info->level_count == 2 && level == 1);
 
-    OK(throng_crowd_set_levels_by_distance(scene.crowd, (float[]){100, 0, 0}, 1, (float[]){95, 0, 0, 0, 0, 0}, 2));
-    CHECK(detail_of(scene, scene.id).level == 0 && detail_of(scene, far).level == 1);
-    OK(throng_crowd_set_level(scene.crowd, far, 0));
+    OK(throng_crowd_set_lod_by_distance(scene.crowd, (float[]){100, 0, 0}, 1, (float[]){95, 0, 0, 0, 0, 0}, 2));
+    CHECK(detail_of(scene, scene.id).lod == 0 && detail_of(scene, far).lod == 1);
+    OK(throng_crowd_set_lod(scene.crowd, far, 0));
     OK(throng_crowd_set_visible(scene.crowd, far, false));
     OK(throng_crowd_set_importance(scene.crowd, far, 3));
     const ThrongDetail detail = detail_of(scene, far);
-    CHECK(detail.level == 0 && !detail.is_visible && detail.importance == 3);
-    FAILS(ARGUMENT, "there is no level 2", throng_crowd_set_level(scene.crowd, far, 2));
+    CHECK(detail.lod == 0 && !detail.visible && detail.importance == 3);
+    FAILS(ARGUMENT, "there is no level 2", throng_crowd_set_lod(scene.crowd, far, 2));
     close_scene(scene);
 }
 
@@ -36,15 +36,15 @@ TEST(a_budget_steps_the_strongest_claim_and_the_other_loses_no_time) {
     size_t steps;
     OK(throng_crowd_set_importance(scene.crowd, scene.id, 100));
     OK(throng_crowd_update(scene.crowd, 0));
-    OK(throng_crowd_update_within(scene.crowd, 0.125F, 1, THRONG_SPEND_STEPS, &steps));
-    CHECK(steps == 1 && detail_of(scene, scene.id).was_stepped && !detail_of(scene, minor).was_stepped);
+    OK(throng_crowd_update_within(scene.crowd, 0.125F, 1, THRONG_BUDGET_STEPS, &steps));
+    CHECK(steps == 1 && detail_of(scene, scene.id).stepped && !detail_of(scene, minor).stepped);
     NEAR(root_x(scene, scene.id), 0.125);
     NEAR(root_x(scene, minor), 0);
     NEAR(detail_of(scene, minor).behind, 0.125);
 
     OK(throng_crowd_wake(scene.crowd, minor));
     NEAR(detail_of(scene, minor).behind, 0);
-    OK(throng_crowd_advance_within(scene.crowd, 0.125F, 1000000000, THRONG_SPEND_MICROSECONDS, NULL));
+    OK(throng_crowd_advance_within(scene.crowd, 0.125F, 1000000000, THRONG_BUDGET_MICROSECONDS, NULL));
     OK(throng_crowd_evaluate_all(scene.crowd));
     NEAR(root_x(scene, minor), 0.25);
     close_scene(scene);
@@ -60,12 +60,12 @@ TEST(skipped_characters_can_be_left_alone_in_palettes_and_targets) {
     target.data = &smile;
     target.data_size = target.stride = sizeof smile;
     OK(throng_work_defaults(&work, sizeof work));
-    work.step = THRONG_STEP_EVALUATE_ALL;
+    work.kind = THRONG_WORK_EVALUATE_ALL;
     work.targets = &target;
     work.target_count = 1;
     work.skipped = THRONG_SKIPPED_LEAVE;
     const ThrongPalette palette = {target.output, &smile, sizeof smile, sizeof smile};
-    OK(throng_crowd_set_level(scene.crowd, scene.id, 1));
+    OK(throng_crowd_set_lod(scene.crowd, scene.id, 1));
 
     // Four frames to settle, four of palettes, and four of targets. Every other one has a new pose.
     int written[3] = {0};
@@ -77,7 +77,7 @@ TEST(skipped_characters_can_be_left_alone_in_palettes_and_targets) {
             OK(throng_crowd_palette(scene.crowd, &scene.id, 1, palette, THRONG_SKIPPED_LEAVE, &is_new));
         } else {
             OK(throng_crowd_run(scene.crowd, &work));
-            is_new = detail_of(scene, scene.id).has_new_pose;
+            is_new = detail_of(scene, scene.id).new_pose;
         }
         CHECK(smile == (is_new ? 0.25F : -1));
         written[frame / 4] += is_new;

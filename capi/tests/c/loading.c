@@ -96,7 +96,7 @@ TEST(a_graph_tells_what_it_holds) {
     const ThrongParameterInfo *speed = &info->parameters[parameter(scene, "speed").index];
     const ThrongNodeInfo *upper = &info->nodes[node(scene, "upper").index];
     SAME_TEXT(speed->name, "speed");
-    CHECK(speed->kind == THRONG_TYPE_FLOAT && speed->is_settable && speed->initial.floats[0] == 1);
+    CHECK(speed->kind == THRONG_TYPE_FLOAT && speed->is_settable && speed->default_value.floats[0] == 1);
     SAME_TEXT(upper->kind, "slot");
     CHECK(upper->child_count == 1 && upper->children[0].index == node(scene, "body").index);
     SAME_TEXT(info->names[0], "");
@@ -133,7 +133,7 @@ TEST(files_are_imported_from_paths_and_from_memory) {
     ThrongGraph *graph;
     OK(throng_import_defaults(&options, sizeof options));
     options.unit = 0.01;
-    OK(throng_asset_from_memory(bvh, strlen(bvh), &options, &asset));
+    OK(throng_asset_from_bytes(bvh, strlen(bvh), &options, &asset));
     OK(throng_asset_cut_clip(asset, info_of(asset)->clips[0].name, 0.5F, 1, "late"));
     NEAR(x_of_clip(asset, "output = 'late'"), 0.75);
     throng_asset_destroy(asset);

@@ -75,7 +75,7 @@ TEST(handles_of_another_graph_and_made_up_ones_are_refused) {
     FAILS(ARGUMENT, "belongs to another", throng_crowd_set_float(crowd, scene.id, parameter(twin, "speed"), 2));
     FAILS(ARGUMENT, "node handle belongs to another", throng_crowd_stop(crowd, scene.id, node(twin, "upper"), 0));
     FAILS(ARGUMENT, "name handle belongs to", throng_crowd_play(crowd, scene.id, upper, name(twin, "ten"), NULL, NULL));
-    FAILS(ARGUMENT, "handle is null", throng_crowd_use_sets(crowd, scene.id, &(ThrongSet){0, 0}, 1, 0));
+    FAILS(ARGUMENT, "handle is null", throng_crowd_use_sets(crowd, scene.id, &(ThrongAnimationSet){0, 0}, 1, 0));
     FAILS(ARGUMENT, "not one that the graph", throng_crowd_stop(crowd, scene.id, (ThrongNode){upper.graph, 99}, 0));
     close_if_unharmed(scene);
     close_scene(twin);
@@ -157,7 +157,7 @@ TEST(calls_out_of_order_are_refused) {
     Scene scene = open_scene_with(text, &options);
     ThrongWork work;
     OK(throng_work_defaults(&work, sizeof work));
-    work.step = THRONG_STEP_AFTER_PHYSICS;
+    work.kind = THRONG_WORK_EVALUATE_AFTER_PHYSICS;
     FAILS(ARGUMENT, "after_physics", throng_crowd_run(scene.crowd, &work));
     FAILS(ARGUMENT, "there is no event 0", throng_crowd_event(scene.crowd, 0, &(ThrongEvent){.weight = 0}));
     FAILS(ARGUMENT, "does not keep Bounds", throng_crowd_bounds(scene.crowd, scene.id, &(ThrongBounds){{0}, {0}}));

@@ -17,17 +17,17 @@ static ThrongTarget target_of(ThrongOutputKind kind, void *data, size_t size, si
     return target;
 }
 
-static ThrongWork work_of(ThrongStep step, const ThrongTarget *targets, size_t count) {
+static ThrongWork work_of(ThrongWorkKind kind, const ThrongTarget *targets, size_t count) {
     ThrongWork work;
     OK(throng_work_defaults(&work, sizeof work));
-    work.step = step;
+    work.kind = kind;
     work.targets = targets;
     work.target_count = count;
     return work;
 }
 
 static ThrongStatus update_into(Scene scene, const ThrongTarget *targets, size_t count) {
-    const ThrongWork work = work_of(THRONG_STEP_UPDATE, targets, count);
+    const ThrongWork work = work_of(THRONG_WORK_UPDATE, targets, count);
     return throng_crowd_run(scene.crowd, &work);
 }
 
@@ -143,14 +143,14 @@ TEST(listed_characters_go_in_order_or_by_index) {
     ThrongTarget targets[] = {target_of(THRONG_OUTPUT_CURVES, dense, 8, 4),
                               target_of(THRONG_OUTPUT_CURVES, placed, 8, 4)};
     targets[1].by_index = true;
-    ThrongWork work = work_of(THRONG_STEP_EVALUATE, targets, 2);
+    ThrongWork work = work_of(THRONG_WORK_EVALUATE, targets, 2);
     work.characters = &second;
     work.character_count = 1;
     OK(throng_crowd_advance(scene.crowd, 0));
     OK(throng_crowd_run(scene.crowd, &work));
     CHECK(dense[0] == 1 && dense[1] == 0 && placed[0] == 0 && placed[1] == 1);
 
-    work.step = THRONG_STEP_UPDATE;
+    work.kind = THRONG_WORK_UPDATE;
     FAILS(ARGUMENT, "for the whole crowd", throng_crowd_run(scene.crowd, &work));
     targets[1].data = &dense[1];
     FAILS(ARGUMENT, "target 1 overlaps", update_into(scene, targets, 2));
@@ -161,10 +161,10 @@ TEST(several_crowds_run_in_one_call) {
     Scene first = open_scene("output = 'ramp'"), second = open_scene("output = 'ten'");
     float smile = 0;
     const ThrongTarget target = target_of(THRONG_OUTPUT_CURVES, &smile, 4, 4);
-    ThrongWork works[] = {work_of(THRONG_STEP_UPDATE, NULL, 0), work_of(THRONG_STEP_UPDATE, &target, 1)};
+    ThrongWork works[] = {work_of(THRONG_WORK_UPDATE, NULL, 0), work_of(THRONG_WORK_UPDATE, &target, 1)};
     works[0].dt = 0.25F;
-    FAILS(BUSY, "", throng_crowds_run((ThrongCrowd *[]){first.crowd, first.crowd}, works, 2));
-    OK(throng_crowds_run((ThrongCrowd *[]){first.crowd, second.crowd}, works, 2));
+    FAILS(BUSY, "", throng_crowd_run_together((ThrongCrowd *[]){first.crowd, first.crowd}, works, 2));
+    OK(throng_crowd_run_together((ThrongCrowd *[]){first.crowd, second.crowd}, works, 2));
     NEAR(root_x(first, first.id), 0.25);
     NEAR(smile, 1);
     close_scene(first);
@@ -203,7 +203,7 @@ TEST(controls_after_physics_run_on_the_hosts_pose) {
     }));
     const ThrongCharacter ids[] = {scene.id, spawn(scene)};
     const ThrongTransform pose[] = {AT_REST(3, 0, 0), AT_REST(0, 1, 0), AT_REST(0, 1, 0)};
-    ThrongWork work = work_of(THRONG_STEP_AFTER_PHYSICS, NULL, 0);
+    ThrongWork work = work_of(THRONG_WORK_EVALUATE_AFTER_PHYSICS, NULL, 0);
     work.characters = ids;
     work.character_count = 2;
     work.poses = (const ThrongTransform *[]){pose, NULL};
@@ -226,7 +226,7 @@ TEST(controls_after_physics_run_on_the_hosts_pose) {
     ThrongDebugLine lines[16];
     size_t count;
     OK(throng_crowd_debug_lines(scene.crowd, scene.id, lines, LENGTH(lines), &count));
-    CHECK(count > 0 && lines[0].kind == THRONG_LINE_KIND_TARGET && lines[0].color[0] == 255);
+    CHECK(count > 0 && lines[0].kind == THRONG_LINE_TARGET && lines[0].color[0] == 255);
     NEAR(lines[0].to[0], 4);
     close_scene(scene);
 }

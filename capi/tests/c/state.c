@@ -54,7 +54,7 @@ TEST(a_reload_keeps_state_and_lists_what_it_drops) {
         "nodes": {"play": {"clip": "ramp", "rate": "speed"}}
     }));
     const ThrongNode stale = node(scene, "play");
-    ThrongDropped dropped;
+    ThrongDroppedList dropped;
     OK(throng_crowd_set_float(scene.crowd, scene.id, parameter(scene, "old"), 1));
     OK(throng_crowd_update(scene.crowd, 0.25F));
     throng_graph_destroy(scene.graph);

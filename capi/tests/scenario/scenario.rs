@@ -1,7 +1,7 @@
 //! Plays a scenario through the Rust API and prints a hash a frame. `scenario.c` must print the same.
 
 use std::sync::Arc;
-use throng::{Crowd, Graph, GroundPlane, Play, Result};
+use throng::{Crowd, Graph, GroundPlane, PlayOptions, Result};
 
 /// FNV-1a.
 fn mix(hash: &mut u64, bytes: &[u8]) {
@@ -25,14 +25,14 @@ fn main() -> Result<()> {
             crowd.set(*id, speed, ((index + frame / 20) % 7) as f32 / 4.0)?;
             crowd.set(*id, look, [index as f32 - 18.0, 1.5, frame as f32])?;
             if (index + frame) % 50 == 0 {
-                crowd.play(*id, upper, wave, Play::default().rate(2.0).blend_in(0.125))?;
+                crowd.play(*id, upper, wave, PlayOptions::default().rate(2.0).blend_in(0.125))?;
             }
         }
         crowd.update(1.0 / 60.0)?;
 
         let mut hash = 0xcbf2_9ce4_8422_2325;
         for &id in &characters {
-            mix(&mut hash, bytemuck::cast_slice(crowd.skinning(id)?));
+            mix(&mut hash, bytemuck::cast_slice(crowd.skinning(id, 0)?));
         }
         for event in crowd.events() {
             mix(&mut hash, &[event.character().index() as u8, event.kind() as u8]);

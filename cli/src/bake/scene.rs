@@ -34,7 +34,7 @@ impl Scene {
             source.warnings.iter().for_each(warn);
             return Self::of_gltf(asset, source, options).map_err(|cause| Failure::about(path.display(), cause));
         }
-        let imported = import::load(path, &options.clone().with_meshes(true))?;
+        let imported = import::load(path, &options.clone().meshes(true))?;
         imported.warnings.iter().filter(|warning| warning.contains("mesh")).for_each(warn);
         if asset.curves().iter().any(|curve| curve.morph_of.is_some()) {
             warn(&"morph targets are baked only from glTF, so these are left out".into());

@@ -151,7 +151,7 @@ impl Take {
             (last.position + last.rotation.mul_vec3(travel), (last.rotation * turn).normalize())
         });
         let (locals, skinning, curves) =
-            (crowd.local(id)?.to_vec(), crowd.skin(id, skin)?.to_vec(), crowd.curves(id)?.to_vec());
+            (crowd.local(id)?.to_vec(), crowd.skinning(id, skin)?.to_vec(), crowd.curves(id)?.to_vec());
         let floats =
             locals.iter().flat_map(|local| local.translation.iter().chain(&local.rotation).chain(&local.scale));
         if !floats.chain(&curves).all(|number| number.is_finite()) {
@@ -171,8 +171,8 @@ impl Take {
             let name = crowd.graph().text(event.name())?.to_owned();
             match event.kind() {
                 EventKind::Point => self.events.push(Event { name, time, end: None }),
-                EventKind::Begin => self.events.push(Event { name, time, end: Some(f32::INFINITY) }),
-                EventKind::End => {
+                EventKind::RangeBegin => self.events.push(Event { name, time, end: Some(f32::INFINITY) }),
+                EventKind::RangeEnd => {
                     let open = self.events.iter_mut().rfind(|own| own.name == name && own.end == Some(f32::INFINITY));
                     open.into_iter().for_each(|open| open.end = Some(time));
                 }

@@ -51,15 +51,15 @@ impl Check {
         if self.dot {
             return crate::dot::lines(graph.outline()).iter().try_for_each(|line| printer.line(line));
         }
-        let node = |node| Ok(Node { name: graph.node_name(node)?, r#type: graph.node_type(node)? });
+        let node = |node| Ok(Node { name: graph.node_name(node)?, r#type: graph.node_kind(node)? });
         let report = Report {
             joints: graph.asset().skeleton().joints().len(),
             state_bytes: graph.state_bytes(),
-            parameters: (graph.variables().filter(|variable| variable.is_parameter))
-                .map(|own| Parameter { name: own.name, r#type: own.kind.name(), values: own.values })
+            parameters: (graph.parameters().filter(|own| own.is_settable))
+                .map(|own| Parameter { name: own.name, r#type: own.kind.name(), values: own.value_names })
                 .collect(),
             nodes: graph.nodes().map(node).collect::<Result<_>>()?,
-            sets: graph.set_names().collect(),
+            sets: graph.animation_set_names().collect(),
             bytecode: self.bytecode.then(|| graph.disassemble()),
         };
         if self.json {

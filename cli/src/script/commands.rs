@@ -9,7 +9,9 @@ use super::player::Player;
 use std::sync::Arc;
 use throng::document::{Document, KeyPath};
 use throng::model::Input;
-use throng::{CharacterId, Crowd, Driven, Error, Graph, GroundPlane, Play, Result, Transform, Value, Variable};
+use throng::{
+    CharacterId, Crowd, Driven, Error, Graph, GroundPlane, ParameterInfo, PlayOptions, Result, Transform, Value,
+};
 
 impl Action {
     /// The one action of a step that is given as text, without a time.
@@ -39,7 +41,7 @@ impl Action {
                 let outcome = values.iter().try_for_each(|(name, input)| {
                     let parameter = graph.parameter(name)?;
                     before.push((parameter, crowd.get(id, parameter)?));
-                    crowd.set(id, parameter, parameters::value(input, &variable(&graph, name))?)
+                    crowd.set(id, parameter, parameters::value(input, &describe(&graph, name))?)
                 });
                 outcome
                     .inspect_err(|_| before.into_iter().for_each(|(parameter, old)| _ = crowd.set(id, parameter, old)))
@@ -68,8 +70,9 @@ impl Action {
                 crowd.enter(id, find_node(node)?, graph.name(state).map_err(at(place.key("state")))?, *blend)
             }
             Action::UseSets(UseSets { sets, blend }) => {
-                let find =
-                    |(index, name): (usize, &String)| graph.set(name).map_err(at(place.key("sets").index(index)));
+                let find = |(index, name): (usize, &String)| {
+                    graph.animation_set(name).map_err(at(place.key("sets").index(index)))
+                };
                 crowd.use_sets(id, &sets.0.iter().enumerate().map(find).collect::<Result<Vec<_>>>()?, *blend)
             }
             Action::ClearPose(Target { node }) => crowd.set_pose(id, find_node(node)?, None),
@@ -90,8 +93,8 @@ impl Action {
     }
 }
 
-fn variable<'a>(graph: &'a Graph, name: &str) -> Variable<'a> {
-    graph.variables().find(|own| own.name == name).expect("the graph has just found it")
+fn describe<'a>(graph: &'a Graph, name: &str) -> ParameterInfo<'a> {
+    graph.parameters().find(|own| own.name == name).expect("the graph has just found it")
 }
 
 impl Player<'_> {
@@ -124,8 +127,8 @@ impl Player<'_> {
     fn set(&mut self, name: &str, input: &Input, over: f64) -> Result<()> {
         let (graph, id) = (self.crowd.graph(), self.id);
         let parameter = graph.parameter::<Value>(name)?;
-        let variable = variable(graph, name);
-        let (kind, from, value) = (variable.kind, self.crowd.get(id, parameter)?, parameters::value(input, &variable)?);
+        let info = describe(graph, name);
+        let (kind, from, value) = (info.kind, self.crowd.get(id, parameter)?, parameters::value(input, &info)?);
         // This checks the end of a ramp too, and makes a rotation unit.
         self.crowd.set(id, parameter, value)?;
         self.progress.ramps.shift_remove(name);
@@ -156,7 +159,8 @@ impl Player<'_> {
             }
         };
         for (name, changed) in &pose.joints {
-            let joint = skeleton.find(name).map_err(|error| document.locate(&place.key("joints").key(name), error))?;
+            let joint =
+                skeleton.find_joint(name).map_err(|error| document.locate(&place.key("joints").key(name), error))?;
             let local = &mut locals[joint];
             local.translation = changed.translation.unwrap_or(local.translation);
             local.rotation = changed.rotation.unwrap_or(local.rotation);
@@ -167,8 +171,8 @@ impl Player<'_> {
 }
 
 impl format::Play {
-    fn options(&self) -> Play {
-        let mut options = Play::default().restart(self.restart);
+    fn options(&self) -> PlayOptions {
+        let mut options = PlayOptions::default().restart(self.restart);
         (options.rate, options.duration) = (self.rate, self.duration);
         (options.blend_in, options.blend_out) = (self.blend_in, self.blend_out);
         (options.looping, options.hold) = (self.looping, self.hold);

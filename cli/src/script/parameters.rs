@@ -2,11 +2,11 @@
 
 use glam::{Quat, Vec3};
 use throng::model::{Input, ParameterType};
-use throng::{Error, Result, Value, Variable};
+use throng::{Error, ParameterInfo, Result, Value};
 
 /// What a written value means for a parameter.
-pub fn value(input: &Input, variable: &Variable) -> Result<Value> {
-    let Variable { name, kind, values, .. } = *variable;
+pub fn value(input: &Input, parameter: &ParameterInfo) -> Result<Value> {
+    let ParameterInfo { name, kind, value_names: values, .. } = *parameter;
     let value = match (kind, input) {
         (ParameterType::Bool | ParameterType::Trigger, &Input::Bool(flag)) => Some(Value::Bool(flag)),
         (ParameterType::Float, &Input::Number(number)) => Some(Value::Float(number as f32)),

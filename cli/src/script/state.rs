@@ -50,7 +50,7 @@ impl Player<'_> {
         self.warn(&dropped, place);
         self.progress.ramps.retain(|name, ramp| {
             let is_alike = |value: Value| discriminant(&value) == discriminant(&ramp.to);
-            graph.variables().any(|own| own.name == name && own.is_parameter && is_alike(own.default))
+            graph.parameters().any(|own| own.name == name && own.is_settable && is_alike(own.default_value))
         });
         Ok(())
     }

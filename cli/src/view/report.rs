@@ -143,7 +143,7 @@ pub fn packet(timeline: &Timeline, status: &Status, refusal: Option<&Error>, pos
         floor: stage.floor(),
         poses: packet.add(poses),
         inspected: timeline.inspected(),
-        values: graph.variables().map(|variable| value(variable.name)).collect::<Result<_>>()?,
+        values: graph.parameters().map(|own| value(own.name)).collect::<Result<_>>()?,
         curves: crowd.curves(id)?,
         nodes: nodes(graph, crowd.inspect(id)?)?,
         events: events.take(MAX_EVENTS).map(|(frame, own)| event(graph, frame, own)).collect::<Result<_>>()?,

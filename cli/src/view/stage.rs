@@ -109,8 +109,8 @@ impl Stage {
                 wings.set(new, graph.parameter("waving")?, variation(index, 5) < wave_chance)?;
                 heading *= Quat::from_rotation_y(turn);
             } else {
-                for variable in graph.variables().filter(|variable| variable.is_parameter) {
-                    let parameter = graph.parameter::<Value>(variable.name)?;
+                for own in graph.parameters().filter(|own| own.is_settable) {
+                    let parameter = graph.parameter::<Value>(own.name)?;
                     wings.set(new, parameter, self.crowd.get(first.id, parameter)?)?;
                 }
             }
@@ -183,7 +183,7 @@ impl Stage {
 
 /// The parameter of this name and type, unless it is an expression.
 pub fn settable<T: ParameterValue>(graph: &Graph, name: &str) -> Option<Parameter<T>> {
-    graph.variables().find(|own| own.name == name && own.is_parameter).and_then(|_| graph.parameter(name).ok())
+    graph.parameters().find(|own| own.name == name && own.is_settable).and_then(|_| graph.parameter(name).ok())
 }
 
 /// The cells of a grid, in square rings around the origin.

@@ -5,7 +5,7 @@ use throng::Backend;
 fn the_hash_is_the_same_on_every_back_end_and_thread_count() {
     let hash = |flags: &str| throng(&format!("demo --characters 333 --json {flags}")).json()["hash"].clone();
     let expected = hash("--frames 10");
-    for backend in Backend::NAMES.iter().filter_map(|name| Backend::named(name)) {
+    for backend in Backend::NAMES.iter().filter_map(|name| Backend::from_name(name)) {
         for threads in [1, 3] {
             assert_eq!(hash(&format!("--frames 10 --backend {backend} --threads {threads}")), expected);
         }

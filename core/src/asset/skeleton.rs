@@ -78,7 +78,7 @@ impl Skeleton {
     }
 
     /// The index of the joint with this name.
-    pub fn find(&self, name: &str) -> Result<usize> {
+    pub fn find_joint(&self, name: &str) -> Result<usize> {
         find("joint", name, self.joints.iter().map(|joint| joint.name.as_str()))
     }
 

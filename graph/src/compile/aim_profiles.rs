@@ -124,7 +124,7 @@ impl<'m> Resolver<'m> {
         };
         let listed = profile.joints.as_ref().map(|names| {
             self.each("joints", names, |cx, _, name| {
-                skeleton.find(cx.argument_text(name)).map_err(|e| cx.locate_here(e))
+                skeleton.find_joint(cx.argument_text(name)).map_err(|e| cx.locate_here(e))
             })
         });
         let (listed, mut joints) = (listed.transpose()?, BTreeMap::new());

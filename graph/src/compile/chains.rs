@@ -21,7 +21,7 @@ impl<'m> Resolver<'m> {
                     return Err(place.index(index).locate(Error::invalid("expected the name of a joint")));
                 };
                 let (name, place) = self.name_of("a joint", name, place.index(index))?;
-                joints.push(self.asset.skeleton().find(name).map_err(|error| place.locate(error))?);
+                joints.push(self.asset.skeleton().find_joint(name).map_err(|error| place.locate(error))?);
             }
         }
         // Each solver keeps the path from the root to its joint.

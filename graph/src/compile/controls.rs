@@ -44,7 +44,11 @@ impl<'m> Resolver<'m> {
             "self" => Space::joint(skeleton, Some(joint)),
             _ => Space::joint(
                 skeleton,
-                Some(skeleton.find(&name).map_err(|_| place.locate(Error::unknown("space or joint", &name, known)))?),
+                Some(
+                    skeleton
+                        .find_joint(&name)
+                        .map_err(|_| place.locate(Error::unknown("space or joint", &name, known)))?,
+                ),
             ),
         })
     }

@@ -50,12 +50,12 @@ impl Resolver<'_> {
     /// The expression for the position or the rotation, whichever has this type, of a joint in a space.
     pub(super) fn read_joint(&mut self, ty: Type, name: &str, space: &str) -> Result<Expr> {
         let (skeleton, spaces) = (self.asset.skeleton(), ["model", "actor", "world", "parent"]);
-        let joint = skeleton.find(name)?;
+        let joint = skeleton.find_joint(name)?;
         let known = spaces.into_iter().chain(skeleton.joints().iter().map(|joint| joint.name.as_str()));
         let base = match space {
             "model" | "actor" | "world" => None,
             "parent" => skeleton.joints()[joint].parent,
-            _ => Some(skeleton.find(space).map_err(|_| Error::unknown("space or joint", space, known))?),
+            _ => Some(skeleton.find_joint(space).map_err(|_| Error::unknown("space or joint", space, known))?),
         };
         let mut read = self.watch_joint(ty, joint, base);
         if matches!(space, "actor" | "world") {

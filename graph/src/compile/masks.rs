@@ -24,7 +24,7 @@ impl<'m> Resolver<'m> {
         let skeleton = self.asset.skeleton();
         let masks = self.scopes[place.scope].masks.keys().chain(self.graph.masks.keys().filter(|_| place.scope != 0));
         let known = masks.chain(skeleton.joints().iter().map(|joint| &joint.name)).map(String::as_str);
-        let top = skeleton.find(name).map_err(|_| place.locate(Error::unknown("mask or joint", name, known)))?;
+        let top = skeleton.find_joint(name).map_err(|_| place.locate(Error::unknown("mask or joint", name, known)))?;
         let mut weights = vec![0.0; skeleton.joints().len()];
         self.fill_branch(&mut weights, top, 1.0, 1.0)?;
         Ok((name.into(), weights))

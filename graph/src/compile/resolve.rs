@@ -218,7 +218,7 @@ impl<'m> Resolver<'m> {
     pub(crate) fn joint(&mut self, key: &str, name: &'m str) -> Result<usize> {
         let (name, place) = self.stood_for(name, key);
         let (name, place) = self.name_of("a joint", name, place)?;
-        self.asset.skeleton().find(name).map_err(|error| place.locate(error))
+        self.asset.skeleton().find_joint(name).map_err(|error| place.locate(error))
     }
 
     /// Makes a node. `define` resolves its inputs and children, and returns what it is.

@@ -14,7 +14,7 @@ use throng_simd::Line;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Setters)]
 #[setters(strip_option)]
 #[non_exhaustive]
-pub struct Play {
+pub struct PlayOptions {
     /// Seconds of the clip to play in a second. Negative plays it backward.
     pub rate: Option<f32>,
     /// Seconds for it to take, in place of a rate.
@@ -48,8 +48,8 @@ pub struct Driven {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[allow(missing_docs)]
 pub enum Command<'a> {
-    Play { clip: NameId, options: Play },
-    Queue { clip: NameId, options: Play },
+    Play { clip: NameId, options: PlayOptions },
+    Queue { clip: NameId, options: PlayOptions },
     Drive(&'a [Driven]),
     Stop { blend: f32 },
     Resume,

@@ -22,19 +22,19 @@ pub enum EventKind {
     /// A clip passed one of its point events.
     Point,
     /// A clip entered one of its ranged events.
-    Begin,
+    RangeBegin,
     /// A ranged event is over, whether its clip left it or was itself left.
-    End,
+    RangeEnd,
     /// A clip with `notify` began to play. The name is the clip's.
     Started,
     /// A slot's action, or a clip with `notify`, reached its end. The name is the clip's.
-    Ended,
+    Finished,
     /// A slot's action, or a clip with `notify`, was cut short. The name is the clip's.
     Interrupted,
     /// A state machine entered a state. The name is the state's.
     Entered,
     /// A state machine left a state. The name is the state's.
-    Left,
+    Exited,
     /// The condition of an `emit` became true.
     Emitted,
     /// The character had too many events, and some were dropped.
@@ -46,13 +46,23 @@ impl EventKind {
     #[doc(hidden)]
     pub const ALL: [Self; 10] = {
         use EventKind::*;
-        [Point, Begin, End, Started, Ended, Interrupted, Entered, Left, Emitted, Overflow]
+        [Point, RangeBegin, RangeEnd, Started, Finished, Interrupted, Entered, Exited, Emitted, Overflow]
     };
 
     /// In lower case, as the command line prints it.
     pub fn name(self) -> &'static str {
-        ["point", "begin", "end", "started", "ended", "interrupted", "entered", "left", "emitted", "overflow"]
-            [self as usize]
+        [
+            "point",
+            "range_begin",
+            "range_end",
+            "started",
+            "finished",
+            "interrupted",
+            "entered",
+            "exited",
+            "emitted",
+            "overflow",
+        ][self as usize]
     }
 }
 
@@ -197,7 +207,7 @@ impl Step<'_> {
             self.fire_marks(&player, &span, Owner { clock: address, clip }, restarted);
         }
         if let Some(share) = share_until_end(&span).filter(|_| notifies) {
-            self.close(&playing, player.event(EventKind::Ended, name, share * self.dt));
+            self.close(&playing, player.event(EventKind::Finished, name, share * self.dt));
         }
     }
 
@@ -237,10 +247,10 @@ impl Step<'_> {
             for (mark, _) in ranges.clone() {
                 let is_open = self.find_open(&open(mark)).is_some();
                 if is_open && (starts_anew || around.clone().all(|(other, _)| other.name != mark.name)) {
-                    self.close(&open(mark), event(EventKind::End, mark, leg.from));
+                    self.close(&open(mark), event(EventKind::RangeEnd, mark, leg.from));
                 }
             }
-            around.for_each(|(mark, _)| self.hold_open(open(mark), Some(event(EventKind::Begin, mark, leg.from))));
+            around.for_each(|(mark, _)| self.hold_open(open(mark), Some(event(EventKind::RangeBegin, mark, leg.from))));
 
             for turn in 0..marks.len() {
                 let mark = &marks[if leg.forward { turn } else { marks.len() - 1 - turn }];
@@ -251,9 +261,9 @@ impl Step<'_> {
                 if is_point {
                     self.emit(event(EventKind::Point, mark, mark.phase));
                 } else if (mark.kind == MarkKind::End) == leg.forward {
-                    self.close(&open(mark), event(EventKind::End, mark, mark.phase));
+                    self.close(&open(mark), event(EventKind::RangeEnd, mark, mark.phase));
                 } else {
-                    self.hold_open(open(mark), Some(event(EventKind::Begin, mark, mark.phase)));
+                    self.hold_open(open(mark), Some(event(EventKind::RangeBegin, mark, mark.phase)));
                 }
             }
             covered += (leg.to - leg.from).abs();
@@ -266,7 +276,7 @@ impl Step<'_> {
         for index in 0..count {
             let open = *view::<Open>(self.state, address + index * words::<Open>());
             if open.owner.clock != 0 && self.confirmed & 1 << index == 0 {
-                let kind = if open.is_clip == 0 { EventKind::End } else { EventKind::Interrupted };
+                let kind = if open.is_clip == 0 { EventKind::RangeEnd } else { EventKind::Interrupted };
                 self.close(&open, EventRecord::new(kind, open.name, Some(open.node), 0.0));
                 self.work.events[place..].rotate_right(1);
                 place += 1;

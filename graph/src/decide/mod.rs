@@ -34,7 +34,7 @@ pub(crate) mod walk;
 mod workspace;
 
 pub use crate::compile::resolve::MAX_CHANNELS;
-pub use command::{Command, Driven, Play};
+pub use command::{Command, Driven, PlayOptions};
 pub use events::{EventKind, EventRecord};
 pub use probe::NodeStatus;
 pub use workspace::Workspace;

@@ -150,7 +150,7 @@ impl Step<'_> {
             self.report_left(graph.node(node.children[actor.child]), stage.frame(base, actor), weight);
         }
         if let Some(name) = node.kind.state_name(self.state, base) {
-            self.emit(EventRecord::new(EventKind::Left, name, Some(node.id), weight));
+            self.emit(EventRecord::new(EventKind::Exited, name, Some(node.id), weight));
         }
     }
 }

@@ -63,7 +63,7 @@ impl EventRecord {
         let (weight, time, values) = (float(&event["weight"])?, float(&event["time"])?, floats(&event["values"], 4)?);
         let node = event["node"].as_str().and_then(|name| graph.find_node(name).ok());
         let name = named(&event["name"], |name| graph.find_name(name).ok());
-        let name = name.or_else(|cause| if kind == EventKind::End { Ok(NameId::EMPTY) } else { Err(cause) })?;
+        let name = name.or_else(|cause| if kind == EventKind::RangeEnd { Ok(NameId::EMPTY) } else { Err(cause) })?;
         Ok(Self { kind, name, node, weight, time, values: std::array::from_fn(|index| values[index]) })
     }
 }
@@ -294,7 +294,7 @@ impl Loader<'_> {
             loader.whole_or_none(item, at + place * item.words(), open)
         });
         if kept.is_none() {
-            let kind = if open["is_clip"] == 0 { EventKind::End } else { EventKind::Interrupted };
+            let kind = if open["is_clip"] == 0 { EventKind::RangeEnd } else { EventKind::Interrupted };
             let node = open["node"].as_str().and_then(|name| graph.find_node(name).ok());
             self.loaded.events.push(EventRecord::new(kind, graph.find_name(name).unwrap_or(NameId::EMPTY), node, 0.0));
         }

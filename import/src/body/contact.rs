@@ -42,7 +42,7 @@ pub fn foot_plants(asset: &Asset, clip: &Clip, feet: Option<[&str; 2]>) -> Resul
     clip.check(skeleton, asset.curves().len()).map_err(within)?;
     let mut roles = roles::find(asset);
     for (side, name) in feet.into_iter().flatten().enumerate() {
-        roles::set_leg(&mut roles, side, skeleton, skeleton.find(name)?, |_| true);
+        roles::set_leg(&mut roles, side, skeleton, skeleton.find_joint(name)?, |_| true);
     }
     let body = Body::new(asset, roles, None);
     if body.legs.len() < 2 {

@@ -3,7 +3,7 @@
 //! Tools differ in what they put above a rig and in the unit inside it: the same hips may sit 100 units above a
 //! scaled, turned armature in one file and 1 m above nothing in another. The keys are converted for that, and kept.
 
-use super::{Map, Report, Transfer, listed};
+use super::{Map, Report, TransferOptions, listed};
 use crate::body::deforming;
 use crate::math::{quat, rotation_of, vector};
 use crate::names::namesakes;
@@ -21,7 +21,7 @@ const SAME_BONE: f64 = 0.25;
 ///
 /// Joints are matched by name, whatever its namespace, prefix, letter case and punctuation. On an error, `target` is
 /// left as it was. For a rig of other proportions or bone axes, use [`retarget`](super::retarget).
-pub fn add_clips(target: &mut Asset, source: &Asset, transfer: &Transfer) -> Result<Report> {
+pub fn transfer_clips(target: &mut Asset, source: &Asset, transfer: &TransferOptions) -> Result<Report> {
     let (from, to) = (source.skeleton(), target.skeleton());
     let map = transfer.complete(namesakes(from, to), source, target)?;
     let links = links(from, to, &map, &deforming(target));

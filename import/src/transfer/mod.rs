@@ -3,7 +3,7 @@
 mod by_name;
 mod retarget;
 
-pub use by_name::add_clips;
+pub use by_name::transfer_clips;
 pub use retarget::retarget;
 
 use crate::names::unique;
@@ -11,11 +11,11 @@ use derive_setters::Setters;
 use throng_core::asset::{Allowance, Asset, Clip, Curve, Track};
 use throng_core::{Error, Result};
 
-/// How to bring clips over. Start from `Transfer::default()` and chain the `with_` methods.
+/// How to bring clips over. Start from `TransferOptions::default()` and chain the methods that are named after its fields.
 #[derive(Clone, Debug, PartialEq, Setters)]
-#[setters(prefix = "with_", strip_option)]
+#[setters(strip_option)]
 #[non_exhaustive]
-pub struct Transfer {
+pub struct TransferOptions {
     /// Pairs of a clip of the source and the name to give it. When empty, every clip comes under its own name.
     pub clips: Vec<(String, String)>,
     /// Pairs of a source joint and the target joint that follows it. They overrule and complete the automatic map.
@@ -29,7 +29,7 @@ pub struct Transfer {
     pub rest_in_first_frame: bool,
 }
 
-impl Default for Transfer {
+impl Default for TransferOptions {
     fn default() -> Self {
         Self { clips: Vec::new(), joints: Vec::new(), feet: None, plant_feet: true, rest_in_first_frame: false }
     }
@@ -41,7 +41,7 @@ impl Default for Transfer {
 pub struct Report {
     /// The new clips' indices in the target.
     pub clips: Vec<usize>,
-    /// The map that was used, in the form of [`Transfer::joints`].
+    /// The map that was used, in the form of [`TransferOptions::joints`].
     pub joints: Vec<(String, String)>,
     /// Joints that move in the source and that nothing follows.
     pub unmatched_joints: Vec<String>,
@@ -54,13 +54,13 @@ pub struct Report {
 /// For each joint of the target, the joint of the source that it follows.
 type Map = Vec<Option<usize>>;
 
-impl Transfer {
+impl TransferOptions {
     /// Writes the caller's pairs over an automatic map, and refuses a map that is empty.
     fn complete(&self, mut map: Map, source: &Asset, target: &Asset) -> Result<Map> {
         let mut given = vec![None; map.len()];
         for (from, to) in &self.joints {
-            let leader = source.skeleton().find(from).map_err(|error| error.within("in the source"))?;
-            let follower = target.skeleton().find(to).map_err(|error| error.within("in the target"))?;
+            let leader = source.skeleton().find_joint(from).map_err(|error| error.within("in the source"))?;
+            let follower = target.skeleton().find_joint(to).map_err(|error| error.within("in the target"))?;
             if given[follower].replace(leader).is_some_and(|other| other != leader) {
                 return Err(Error::invalid(format!("joint `{to}` is mapped twice")));
             }

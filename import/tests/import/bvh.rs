@@ -60,7 +60,7 @@ fn positions_replace_or_add_as_the_first_frame_or_the_caller_says() {
     let added = TAKE.replace("\n0 1 0", "\n0 0 0");
     assert_near(place(&read(TAKE).asset, "hips", 0.5), [2.0, 1.0, 0.5]);
     assert_near(place(&read(&added).asset, "hips", 0.5), [2.0, 2.0, 0.5]);
-    let told = from_bytes(added.as_bytes(), &Options::default().with_bvh_positions(BvhPositions::Replace)).unwrap();
+    let told = from_bytes(added.as_bytes(), &Options::default().bvh_positions(BvhPositions::Replace)).unwrap();
     assert_near(place(&told.asset, "hips", 0.5), [2.0, 1.0, 0.5]);
     let doubt = "position channels are taken to replace the offsets; if they do not, set `bvh_positions`";
     assert_eq!(read(&TAKE.replace("\n0 1 0", "\n0 0.6 0")).warnings, [doubt]);
@@ -68,7 +68,7 @@ fn positions_replace_or_add_as_the_first_frame_or_the_caller_says() {
 
 #[test]
 fn the_unit_and_up_axis_are_the_callers_to_give() {
-    let asset = from_bytes(TAKE.as_bytes(), &Options::default().with_unit(0.01).with_up(Up::Z)).unwrap().asset;
+    let asset = from_bytes(TAKE.as_bytes(), &Options::default().unit(0.01).up(Up::Z)).unwrap().asset;
     assert_near(place(&asset, "a_tip", 0.5) * 100.0, [2.0, 1.5, -1.0]);
     let warning = "BVH states no unit, and as metres the skeleton spans 90.0; set `unit`, to 0.01 for centimetres";
     assert_eq!(read(&TAKE.replace("      OFFSET 0 1 0", "OFFSET 0 90 0")).warnings, [warning]);

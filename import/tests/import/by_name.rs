@@ -4,7 +4,7 @@ use crate::rigs::{animate, at, edited, pairs, rig, turn};
 use crate::support::{assert_near, place, pose};
 use glam::{DVec3, Vec3};
 use throng_core::asset::{Asset, Clip, ClipEvent, Curve, Skin, Track, Transform};
-use throng_import::{Transfer, add_clips};
+use throng_import::{TransferOptions, transfer_clips};
 
 /// In metres with Y up. In one second the hips travel 2 m and tip the spine over to +Z.
 fn source() -> Asset {
@@ -28,12 +28,12 @@ fn target() -> Asset {
 #[test]
 fn names_match_whatever_their_prefix_and_the_rest_is_reported() {
     let mut target = target();
-    let report = add_clips(&mut target, &source(), &Transfer::default()).unwrap();
+    let report = transfer_clips(&mut target, &source(), &TransferOptions::default()).unwrap();
     assert_near(place(&target, "spine_1", 1.0), [2.0, 1.0, 0.5]);
     assert_eq!(report.joints, pairs(&[("mixamorig:Spine1", "spine_1"), ("mixamorig:Hips", "mixamorig1_Hips")]));
     assert_eq!(report.warnings, ["nothing follows these animated joints: `mixamorig:Tail`"]);
 
-    let again = add_clips(&mut target, &source(), &Transfer::default()).unwrap();
+    let again = transfer_clips(&mut target, &source(), &TransferOptions::default()).unwrap();
     assert_eq!(
         (again.clips, &*again.warnings[0]),
         (vec![1], "there is a clip `take` already; the new one is `take_2`")
@@ -48,7 +48,7 @@ fn a_rig_in_centimetres_under_a_turned_armature_plays_the_same() {
         ("Spine1", "Hips", at(0.0, 50.0, 0.0)),
     ]);
     target.add_skin(Skin::new("", vec![1, 2], vec![Default::default(); 2])).unwrap();
-    assert_eq!(add_clips(&mut target, &source(), &Transfer::default()).unwrap().warnings.len(), 1);
+    assert_eq!(transfer_clips(&mut target, &source(), &TransferOptions::default()).unwrap().warnings.len(), 1);
     assert_near(place(&target, "Spine1", 0.0), [0.0, 1.5, 0.0]);
     assert_near(place(&target, "Spine1", 1.0), [2.0, 1.0, 0.5]);
 }
@@ -69,7 +69,8 @@ fn a_pose_left_to_the_sources_rest_comes_along_with_curves_and_events() {
     source.add_clip(clip.clone()).unwrap();
     let mut target = target();
     target.add_curve(morph("Face")).unwrap();
-    let report = add_clips(&mut target, &source, &Transfer::default().with_clips(pairs(&[("grin", "smirk")]))).unwrap();
+    let report =
+        transfer_clips(&mut target, &source, &TransferOptions::default().clips(pairs(&[("grin", "smirk")]))).unwrap();
     assert_near(pose(&target, 0, 0.0)[0].transform_vector3(DVec3::X), [0.0, 1.0, 0.0]);
     let added = &target.clips()[target.find_clip("smirk").unwrap()];
     assert_eq!((&added.events, added.curves[&0].sample(0.0)), (&clip.events, [0.7]));
@@ -79,17 +80,17 @@ fn a_pose_left_to_the_sources_rest_comes_along_with_curves_and_events() {
 #[test]
 fn other_proportions_are_a_warning_and_no_match_is_an_error() {
     let mut short = edited(&target(), |joint| joint.rest.translation[1] /= 2.0);
-    let report = add_clips(&mut short, &source(), &Transfer::default()).unwrap();
+    let report = transfer_clips(&mut short, &source(), &TransferOptions::default()).unwrap();
     assert_eq!(report.warnings[1], "the rigs differ in the length or axes of `spine_1`; retarget if that shows");
 
     let mut stranger = rig(&[("Wheel", "", Transform::IDENTITY)]);
-    let mut error = |transfer| add_clips(&mut stranger, &source(), &transfer).unwrap_err().to_string();
+    let mut error = |transfer| transfer_clips(&mut stranger, &source(), &transfer).unwrap_err().to_string();
     assert_eq!(
-        error(Transfer::default()),
+        error(TransferOptions::default()),
         "no joint of the source, such as `mixamorig:Spine1`, matches one of the target, such as `Wheel`; pair them in a joint map"
     );
     assert_eq!(
-        error(Transfer::default().with_joints(pairs(&[("mixamorig:Hips", "Weel")]))),
+        error(TransferOptions::default().joints(pairs(&[("mixamorig:Hips", "Weel")]))),
         "in the target: there is no joint `Weel`; did you mean `Wheel`?"
     );
     assert!(stranger.clips().is_empty());

@@ -50,7 +50,7 @@ fn a_changed_byte_gives_an_asset_or_an_error() {
             let byte = sample[at];
             sample[at] =
                 if byte.is_ascii_digit() { b'0' + (byte + at as u8 % 9 + 3) % 10 } else { byte ^ (1 << (at % 8)) };
-            refused += usize::from(from_bytes(&sample, &Options::default().with_meshes(true)).is_err());
+            refused += usize::from(from_bytes(&sample, &Options::default().meshes(true)).is_err());
             sample[at] = byte;
         }
         assert!(0 < refused && refused < sample.len());

@@ -110,9 +110,9 @@ fn units_and_axes_are_converted_kept_or_overridden() {
     let end = |text: &str, options| place(&read(text, options).asset, "lower", 1.0);
     let z_up = pre_rotated([2, 1, 1, -1, 0, 1]);
     assert_near(end(&z_up, Options::default()), [1.0, 0.0, -1.0]);
-    assert_near(end(&z_up, Options::default().with_file_space(true)), [100.0, 100.0, 0.0]);
-    assert_near(end(&z_up, Options::default().with_unit(0.1)), [10.0, 0.0, -10.0]);
-    assert_near(end(&z_up, Options::default().with_up(throng_import::Up::Y)), [1.0, 1.0, 0.0]);
+    assert_near(end(&z_up, Options::default().file_space(true)), [100.0, 100.0, 0.0]);
+    assert_near(end(&z_up, Options::default().unit(0.1)), [10.0, 0.0, -10.0]);
+    assert_near(end(&z_up, Options::default().up(throng_import::Up::Y)), [1.0, 1.0, 0.0]);
     assert_near(end(&pre_rotated([1, 1, 2, 1, 0, -1]), Options::default()), [-1.0, 1.0, 0.0]);
 }
 

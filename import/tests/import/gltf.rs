@@ -191,7 +191,7 @@ fn textures_and_draco_never_block_the_animation() {
     let primitive = json!({"attributes": {"POSITION": positions}, "extensions": {"KHR_draco_mesh_compression": {}}});
     (file.json["meshes"], file.json["nodes"][0]["mesh"]) = (json!([{"primitives": [primitive]}]), 0.into());
     assert_eq!(file.read().warnings, [""; 0]);
-    let imported = from_bytes(file.text().as_bytes(), &Options::default().with_meshes(true)).unwrap();
+    let imported = from_bytes(file.text().as_bytes(), &Options::default().meshes(true)).unwrap();
     assert_near(place(&imported.asset, "slider", 1.0), [2.0, 4.0, 6.0]);
     assert_eq!(imported.warnings, ["the mesh of `slider` is left out: it is compressed with Draco"]);
 }
@@ -206,10 +206,10 @@ fn a_byte_order_mark_and_utf16_change_nothing() {
 
 #[test]
 fn a_stated_unit_and_up_axis_convert_the_motion() {
-    let options = Options::default().with_unit(0.5).with_up(Up::Z);
+    let options = Options::default().unit(0.5).up(Up::Z);
     let read = |options| from_bytes(slider().text().as_bytes(), options).unwrap().asset;
     assert_near(place(&read(&options), "slider", 1.0), [1.0, 3.0, -2.0]);
-    assert_near(place(&read(&options.clone().with_file_space(true)), "slider", 1.0), [2.0, 4.0, 6.0]);
+    assert_near(place(&read(&options.clone().file_space(true)), "slider", 1.0), [2.0, 4.0, 6.0]);
 }
 
 #[test]
@@ -241,7 +241,7 @@ fn buffers_are_found_however_their_path_is_spelled_but_only_in_the_folder() {
         let cause = format!("`{uri}` lies outside the asset's folder; `allow_outside_folder` permits that");
         let error = format!("clip `clip_0`: the translation of `slider`: accessor 1: buffer 0: {cause}");
         assert_eq!(read(&uri, &Options::default()), Err(error));
-        assert_eq!(read(&uri, &Options::default().with_allow_outside_folder(true)), Ok(file.read()));
+        assert_eq!(read(&uri, &Options::default().allow_outside_folder(true)), Ok(file.read()));
     }
 }
 
@@ -276,7 +276,7 @@ fn faults_are_named_with_their_place() {
     assert_eq!(plain(r#"{"asset": {"version": "1.0"}, "nodes": {}}"#), "this is glTF 1.0; only glTF 2 can be read");
     assert_eq!(plain("solid cube"), "the file is not glTF, GLB, FBX or BVH");
     assert_eq!(
-        error("{ }", Options::default().with_max_bytes(2)),
+        error("{ }", Options::default().max_bytes(2)),
         "the asset is larger than the 2 bytes that `max_bytes` allows"
     );
 }
@@ -286,7 +286,7 @@ pub const MESHOPT: &[u8] = include_bytes!("../data/meshopt.glb");
 
 #[test]
 fn meshopt_streams_decode_to_what_was_encoded() {
-    let Imported { asset, meshes, .. } = from_bytes(MESHOPT, &Options::default().with_meshes(true)).unwrap();
+    let Imported { asset, meshes, .. } = from_bytes(MESHOPT, &Options::default().meshes(true)).unwrap();
     let positions = Vec::from_iter((0..300).map(|key| [key as f32 / 8.0, (key * key % 17) as f32 / 4.0 - 2.0, 1.0]));
     assert_eq!((asset.clips().len(), meshes.len()), (2, 2));
     for clip in asset.clips() {

@@ -36,7 +36,7 @@ fn skinned_and_rigid_meshes_follow_their_joints() {
     let attributes = json!({"POSITION": positions, "JOINTS_0": joints, "WEIGHTS_0": weights});
     file.json["meshes"] = json!([{"primitives": [{"attributes": attributes, "mode": 5}]}]);
     file.json["skins"] = json!([{"joints": [0, 1]}]);
-    let imported = from_bytes(file.text().as_bytes(), &Options::default().with_meshes(true)).unwrap();
+    let imported = from_bytes(file.text().as_bytes(), &Options::default().meshes(true)).unwrap();
     assert_eq!(Vec::from_iter(imported.meshes.iter().map(|mesh| &mesh.name)), ["sword", "body"]);
     assert_eq!(imported.meshes[0].triangles, [[0, 1, 2], [1, 3, 2]]);
     assert_near(vertices(&imported)[0], [1.0, 4.0, 2.0]);
@@ -47,7 +47,7 @@ fn skinned_and_rigid_meshes_follow_their_joints() {
 fn compressed_copies_of_a_real_mesh_have_its_surface() {
     let Some(shared) = shared("") else { return };
     let area = |name: &str| {
-        let imported = load(shared.join("assets/gltf").join(name), &Options::default().with_meshes(true)).unwrap();
+        let imported = load(shared.join("assets/gltf").join(name), &Options::default().meshes(true)).unwrap();
         let (vertices, mut first, mut area) = (vertices(&imported), 0, 0.0);
         for mesh in &imported.meshes {
             for [a, b, c] in mesh.triangles.iter().map(|corners| corners.map(|at| vertices[first + at as usize])) {
@@ -67,10 +67,10 @@ fn compressed_copies_of_a_real_mesh_have_its_surface() {
 fn an_fbx_mesh_converts_with_its_skeleton() {
     let Some(shared) = shared("") else { return };
     let path = shared.join("assets/fbx/maya_kenney_character_7700_binary.fbx");
-    let read = |options: Options| vertices(&load(&path, &options.with_meshes(true)).unwrap());
-    let centimetres = read(Options::default().with_file_space(true));
+    let read = |options: Options| vertices(&load(&path, &options.meshes(true)).unwrap());
+    let centimetres = read(Options::default().file_space(true));
     assert!(centimetres.len() > 100);
-    for metres in [read(Options::default()), read(Options::default().with_unit(0.01))] {
+    for metres in [read(Options::default()), read(Options::default().unit(0.01))] {
         metres
             .iter()
             .zip(&centimetres)
@@ -94,7 +94,7 @@ fn a_surface_has_its_normals_colour_and_texture_or_a_warning() {
     file.json["textures"] = json!([{"source": 0}]);
     file.json["images"] = json!([{"uri": "data:image/png;base64,AQID"}]);
     file.json["skins"] = json!([{"joints": [0]}]);
-    let read = |file: &Gltf| from_bytes(file.text().as_bytes(), &Options::default().with_meshes(true)).unwrap();
+    let read = |file: &Gltf| from_bytes(file.text().as_bytes(), &Options::default().meshes(true)).unwrap();
 
     let surface = read(&file).meshes.remove(0).surface;
     assert_eq!((surface.normals, surface.color), (vec![[0.0, 0.0, 1.0]; 3], Some([1.0, 0.5, 0.0, 1.0])));

@@ -16,7 +16,7 @@ fn agrees(name: &str) {
     let reference: Value =
         serde_json::from_slice(&std::fs::read(shared.join(format!("reference/{name}.json"))).unwrap()).unwrap();
     let file = reference["asset"].as_str().unwrap();
-    let imported = load(shared.join(file), &Options::default().with_file_space(true)).unwrap();
+    let imported = load(shared.join(file), &Options::default().file_space(true)).unwrap();
     let (asset, skeleton) = (&imported.asset, imported.asset.skeleton());
     let (is_fbx, extent) = (file.ends_with(".fbx"), reference["extent"].as_f64().unwrap());
     let slack = if is_fbx { 3.0 } else { 1.0 };
@@ -28,7 +28,7 @@ fn agrees(name: &str) {
         let time = sample["time"].as_f64().unwrap() - if is_fbx { first["time"].as_f64().unwrap() } else { 0.0 };
         let pose = pose(asset, clip, time);
         let by_node = |node: &str| skeleton.joints().iter().position(|joint| joint.node == node.parse().ok());
-        let named = entries(&sample["joints"]).map(|(name, matrix)| (skeleton.find(name).unwrap(), matrix));
+        let named = entries(&sample["joints"]).map(|(name, matrix)| (skeleton.find_joint(name).unwrap(), matrix));
         let numbered = entries(&sample["nodes"]).map(|(node, matrix)| (by_node(node).unwrap(), matrix));
         for (joint, matrix) in named.chain(numbered) {
             let (got, expected) = (pose[joint], Matrix3x4(matrix.try_into().unwrap()).to_affine());

@@ -4,11 +4,11 @@ use crate::rigs::{MIXAMO, animate, at, edited, humanoid, pairs, rig, turn, walke
 use crate::support::{assert_near, names, place, pose};
 use glam::{Quat, Vec3};
 use throng_core::asset::{Asset, Clip, Transform};
-use throng_import::{Transfer, retarget};
+use throng_import::{TransferOptions, retarget};
 
 const TALL: [f32; 3] = [0.45, 0.45, 0.1];
 
-fn fitted(mut target: Asset, source: &Asset, transfer: Transfer) -> Asset {
+fn fitted(mut target: Asset, source: &Asset, transfer: TransferOptions) -> Asset {
     retarget(&mut target, source, &transfer).unwrap();
     target
 }
@@ -30,7 +30,7 @@ fn travel_scales_with_the_hips_and_bones_keep_their_length() {
         1.0,
         |name, rest, time| if name == "Hips" { at(0.0, 1.0 - 0.2 * time, 2.0 * time) } else { rest },
     );
-    let target = fitted(humanoid(MIXAMO, [0.2, 0.2, 0.1]), &source, Transfer::default());
+    let target = fitted(humanoid(MIXAMO, [0.2, 0.2, 0.1]), &source, TransferOptions::default());
     assert_near(place(&target, "Hips", 1.0), [0.0, 0.4, 1.0]);
     assert_near(place(&target, "LeftLeg", 1.0) - place(&target, "LeftFoot", 1.0), [0.0, 0.2, 0.0]);
 }
@@ -45,7 +45,7 @@ fn bone_axes_do_not_matter() {
     );
     let target =
         rig(&[("arm", "", Transform::from_rotation(turn(Vec3::Z, -90.0))), ("hand", "arm", at(0.0, 1.0, 0.0))]);
-    let target = fitted(target, &source, Transfer::default());
+    let target = fitted(target, &source, TransferOptions::default());
     let local = target.clips()[0].sample(target.skeleton(), 0, 0.0).rotation;
     assert!(Quat::from_array(local).abs_diff_eq(Quat::from_array(turn(Vec3::Z, -45.0)), 1e-6));
     assert_near(place(&target, "hand", 0.0), [0.5_f64.sqrt(), 0.5_f64.sqrt(), 0.0]);
@@ -64,7 +64,7 @@ fn the_common_namings_need_no_map() {
         "J_Bip_C_Hips J_Bip_C_Spine J_Bip_C_Head J_Bip_{S}_UpperLeg J_Bip_{S}_LowerLeg J_Bip_{S}_Foot J_Bip_{S}_ToeBase J_Bip_{S}_UpperArm J_Bip_{S}_LowerArm J_Bip_{S}_Hand",
     ] {
         let mut target = humanoid(naming, TALL);
-        let report = retarget(&mut target, &source, &Transfer::default()).unwrap();
+        let report = retarget(&mut target, &source, &TransferOptions::default()).unwrap();
         assert_eq!(report.joints, pairs(&Vec::from_iter(names(&source).into_iter().zip(names(&target)))), "{naming}");
         assert_same_places(&target, &source);
     }
@@ -79,8 +79,8 @@ fn an_a_pose_and_a_t_pose_agree_either_way() {
     });
     let (t_pose, mut walking_a_pose) = (walker(true), a_pose.clone());
     walking_a_pose.add_clip(Clip::clone(&t_pose.clips()[0])).unwrap();
-    assert_same_places(&fitted(a_pose, &t_pose, Transfer::default()), &t_pose);
-    assert_same_places(&fitted(humanoid(MIXAMO, TALL), &walking_a_pose, Transfer::default()), &t_pose);
+    assert_same_places(&fitted(a_pose, &t_pose, TransferOptions::default()), &t_pose);
+    assert_same_places(&fitted(humanoid(MIXAMO, TALL), &walking_a_pose, TransferOptions::default()), &t_pose);
 }
 
 #[test]
@@ -88,15 +88,15 @@ fn a_rig_saved_in_mid_stride_is_judged_by_its_bind_pose() {
     let walker = walker(true);
     let (skeleton, clip) = (walker.skeleton(), &walker.clips()[0]);
     let mut posed = edited(&walker, |joint| {
-        joint.rest = clip.sample(skeleton, skeleton.find(&joint.name).unwrap(), 0.1);
+        joint.rest = clip.sample(skeleton, skeleton.find_joint(&joint.name).unwrap(), 0.1);
         if joint.name == "Spine" {
             joint.rest.rotation = turn(Vec3::X, 25.0);
         }
     });
     posed.add_skin(skeleton.rest_skin()).unwrap();
-    assert_same_places(&fitted(posed.clone(), &walker, Transfer::default()), &walker);
+    assert_same_places(&fitted(posed.clone(), &walker, TransferOptions::default()), &walker);
     posed.add_clip(Clip::clone(clip)).unwrap();
-    assert_same_places(&fitted(humanoid(MIXAMO, TALL), &posed, Transfer::default()), &walker);
+    assert_same_places(&fitted(humanoid(MIXAMO, TALL), &posed, TransferOptions::default()), &walker);
 }
 
 #[test]
@@ -104,7 +104,7 @@ fn a_target_that_faces_away_walks_its_own_way_forwards() {
     let away = edited(&humanoid(MIXAMO, TALL), |joint| {
         joint.rest.rotation = turn(Vec3::Y, if joint.parent.is_none() { 180.0 } else { 0.0 })
     });
-    let target = fitted(away, &walker(true), Transfer::default());
+    let target = fitted(away, &walker(true), TransferOptions::default());
     assert_near(place(&target, "Hips", 1.0), [0.0, 0.9, -1.0]);
     assert_near(place(&target, "LeftFoot", 0.25), [-0.1, 0.1, -0.55]);
 }
@@ -117,7 +117,7 @@ fn a_skeleton_that_is_no_pose_can_rest_in_its_first_frame() {
         ..rest
     });
     assert_same_places(
-        &fitted(humanoid(MIXAMO, TALL), &source, Transfer::default().with_rest_in_first_frame(true)),
+        &fitted(humanoid(MIXAMO, TALL), &source, TransferOptions::default().rest_in_first_frame(true)),
         &source,
     );
 }
@@ -134,24 +134,26 @@ fn planted_feet_stay_put_on_other_legs_with_or_without_known_names() {
     const FRENCH: &str = "bassin dos tête cuisse{S} jambe{S} pied{S} orteil{S} bras{S} coude{S} main{S}";
     let lopsided = [0.15, 0.45, 0.1];
     let fit = |transfer| fitted(humanoid(MIXAMO, lopsided), &walker(true), transfer);
-    assert!(slide(&fit(Transfer::default().with_plant_feet(false)), "LeftFoot") > 0.02);
-    let planted = slide(&fit(Transfer::default()), "LeftFoot");
+    assert!(slide(&fit(TransferOptions::default().plant_feet(false)), "LeftFoot") > 0.02);
+    let planted = slide(&fit(TransferOptions::default()), "LeftFoot");
     assert!(planted < 1e-3, "{planted}");
 
     let (known, french) = (walker(true), humanoid(FRENCH, lopsided));
-    let map = Transfer::default().with_joints(pairs(&Vec::from_iter(names(&known).into_iter().zip(names(&french)))));
+    let map = TransferOptions::default().joints(pairs(&Vec::from_iter(names(&known).into_iter().zip(names(&french)))));
     assert!(slide(&fitted(french.clone(), &known, map), "piedL") < 1e-3);
 
     let mut unknown = humanoid(FRENCH, TALL);
     unknown.add_clip(Clip::clone(&known.clips()[0])).unwrap();
-    let report = retarget(&mut french.clone(), &unknown, &Transfer::default()).unwrap();
+    let report = retarget(&mut french.clone(), &unknown, &TransferOptions::default()).unwrap();
     assert_eq!(
         report.warnings,
         ["no legs were recognised, so feet may slide; name the `feet` or pair the legs' joints"]
     );
     assert!(
-        slide(&fitted(french, &unknown, Transfer::default().with_feet(["piedL", "piedR"].map(String::from))), "piedL")
-            < 1e-3
+        slide(
+            &fitted(french, &unknown, TransferOptions::default().feet(["piedL", "piedR"].map(String::from))),
+            "piedL"
+        ) < 1e-3
     );
 }
 
@@ -159,13 +161,13 @@ fn planted_feet_stay_put_on_other_legs_with_or_without_known_names() {
 fn a_very_long_clip_of_few_keys_is_refused() {
     let mut source = humanoid(MIXAMO, TALL);
     source.add_clip(Clip::new("wait", 80_000.0)).unwrap();
-    let error = retarget(&mut source.clone(), &source, &Transfer::default()).unwrap_err();
+    let error = retarget(&mut source.clone(), &source, &TransferOptions::default()).unwrap_err();
     assert_eq!(error.to_string(), "0 keys span 80000 s, which is too long to resample; cut out a part");
 }
 
 #[test]
 fn a_loop_still_closes() {
-    let target = fitted(humanoid(MIXAMO, [0.15, 0.45, 0.1]), &walker(false), Transfer::default());
+    let target = fitted(humanoid(MIXAMO, [0.15, 0.45, 0.1]), &walker(false), TransferOptions::default());
     for (start, end) in pose(&target, 0, 0.0).iter().zip(pose(&target, 0, 1.0)) {
         assert_near(end.translation, start.translation.into());
     }
@@ -177,7 +179,7 @@ fn any_joint_map_and_any_degenerate_joint_give_a_clip() {
     let (names, mut source) = (names(&target), target.clone());
     source.add_clip(throng_import::cut(&walker(true).clips()[0], "step", 0.2..0.3).unwrap()).unwrap();
     for (index, name) in names.iter().enumerate() {
-        let scrambled = Transfer::default().with_joints(pairs(&[(name, names[(5 * index + 3) % names.len()])]));
+        let scrambled = TransferOptions::default().joints(pairs(&[(name, names[(5 * index + 3) % names.len()])]));
         assert_eq!(fitted(target.clone(), &source, scrambled).clips().len(), 1);
         for rest in [
             Transform::IDENTITY,
@@ -185,8 +187,8 @@ fn any_joint_map_and_any_degenerate_joint_give_a_clip() {
             Transform { scale: [-1.0, 2.0, 1.0], ..at(0.1, 0.0, 0.0) },
         ] {
             let odd = edited(&target, |joint| joint.rest = if joint.name == *name { rest } else { joint.rest });
-            let odd = fitted(odd, &source, Transfer::default());
-            assert_eq!(fitted(target.clone(), &odd, Transfer::default()).clips().len(), 1);
+            let odd = fitted(odd, &source, TransferOptions::default());
+            assert_eq!(fitted(target.clone(), &odd, TransferOptions::default()).clips().len(), 1);
         }
     }
 }

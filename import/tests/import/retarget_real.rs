@@ -4,7 +4,7 @@ use crate::shared::shared;
 use crate::support::pose;
 use glam::DVec3;
 use throng_core::asset::Asset;
-use throng_import::{Options, Transfer, load, retarget};
+use throng_import::{Options, TransferOptions, load, retarget};
 
 /// A file, and its left thigh, shin, foot, toes, upper arm, forearm and hand.
 type Rig = (&'static str, &'static str);
@@ -21,7 +21,7 @@ fn trace(asset: &Asset, (_, names): Rig, is_right: bool, clip: usize) -> Vec<Vec
     let right = names.replace("Left", "Right").replace(".L", ".R").replace(".l", ".r");
     let skeleton = asset.skeleton();
     let joints =
-        Vec::from_iter(if is_right { &right } else { names }.split(' ').map(|name| skeleton.find(name).unwrap()));
+        Vec::from_iter(if is_right { &right } else { names }.split(' ').map(|name| skeleton.find_joint(name).unwrap()));
     let rest = skeleton.to_model(|joint| skeleton.joints()[joint].rest);
     let leg: f64 = (0..2).map(|at| rest[joints[at]].translation.distance(rest[joints[at + 1]].translation)).sum();
     let poses = (0..=(f64::from(asset.clips()[clip].duration) * RATE) as usize)
@@ -68,7 +68,7 @@ fn check(from: Rig, to: Rig) {
         [from, to].map(|(file, _)| load(shared.join("assets").join(file), &Options::default()).unwrap().asset);
     let [free, planted] = [false, true].map(|plant_feet| {
         let mut target = target.clone();
-        retarget(&mut target, &source, &Transfer::default().with_plant_feet(plant_feet)).unwrap();
+        retarget(&mut target, &source, &TransferOptions::default().plant_feet(plant_feet)).unwrap();
         target
     });
     let mut worst = [0.0; 3];

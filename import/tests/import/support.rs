@@ -10,7 +10,7 @@ pub fn pose(asset: &Asset, clip: usize, time: f64) -> Vec<DAffine3> {
 
 /// Where a joint of the first clip is in model space.
 pub fn place(asset: &Asset, joint: &str, time: f64) -> DVec3 {
-    pose(asset, 0, time)[asset.skeleton().find(joint).unwrap()].translation
+    pose(asset, 0, time)[asset.skeleton().find_joint(joint).unwrap()].translation
 }
 
 #[track_caller]

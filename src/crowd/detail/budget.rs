@@ -17,7 +17,7 @@ const FIRST_GUESS: f64 = 1e-6;
 #[non_exhaustive]
 pub enum Budget {
     /// So many steps.
-    Count(usize),
+    Steps(usize),
     /// As many steps as have lately fitted in this time, with the evaluations that followed them.
     Time(Duration),
 }
@@ -43,9 +43,9 @@ impl Crowd {
         advance::check_dt(dt)?;
         let pacing = self.pacing.as_mut().ok_or_else(no_levels)?;
         let count = match budget {
-            Budget::Count(count) => count,
+            Budget::Steps(count) => count,
             Budget::Time(_) if cfg!(all(target_family = "wasm", target_os = "unknown")) => {
-                return Err(Error::argument("this target has no clock; give a count"));
+                return Err(Error::argument("this target has no clock; give a number of steps"));
             }
             Budget::Time(time) => pacing.meter.steps_in(time),
         };

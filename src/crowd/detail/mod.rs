@@ -33,7 +33,7 @@ const HYSTERESIS: f32 = 0.9;
 #[non_exhaustive]
 pub struct Detail {
     /// The level that it has been given.
-    pub level: usize,
+    pub lod: usize,
     /// Whether it is posed.
     pub visible: bool,
     /// What multiplies its claim on a [`Budget`].
@@ -48,20 +48,20 @@ pub struct Detail {
 
 impl Graph {
     /// How many levels of detail it declares.
-    pub fn levels(&self) -> usize {
+    pub fn level_count(&self) -> usize {
         self.compiled.levels().map_or(0, |levels| levels.tiers.len())
     }
 
     /// The last level whose `from` is at most so many metres.
-    pub fn level_at(&self, distance: f32) -> usize {
+    pub fn lod_at(&self, distance: f32) -> usize {
         self.compiled.levels().map_or(0, |levels| levels.at(distance))
     }
 }
 
 impl Crowd {
     /// Gives a character one of the graph's levels, from its next step on. That is its parameter `lod`.
-    pub fn set_level(&mut self, id: CharacterId, level: usize) -> Result<()> {
-        let (pacing, count) = (self.paced()?, self.graph.levels());
+    pub fn set_lod(&mut self, id: CharacterId, level: usize) -> Result<()> {
+        let (pacing, count) = (self.paced()?, self.graph.level_count());
         if level >= count {
             return Err(Error::argument(format!("there is no level {level}; the graph has {count}")));
         }
@@ -98,7 +98,7 @@ impl Crowd {
     /// of [`Crowd::characters`]. If any is refused, no level changes.
     ///
     /// One that comes closer keeps its level until it is a tenth within that level's `from`, so none flickers.
-    pub fn set_levels_by_distance(&mut self, viewers: &[[f32; 3]], positions: &[[f32; 3]]) -> Result<()> {
+    pub fn set_lod_by_distance(&mut self, viewers: &[[f32; 3]], positions: &[[f32; 3]]) -> Result<()> {
         self.paced()?;
         if viewers.is_empty() {
             return Err(Error::argument("there must be a viewer"));
@@ -120,7 +120,7 @@ impl Crowd {
                 |viewer: &[f32; 3]| (0..3).map(|axis| viewer[axis] - at[axis]).map(|gap| gap * gap).sum::<f32>();
             let distance = viewers.iter().map(squared).fold(f32::INFINITY, f32::min).sqrt();
             let [finest, coarsest] = [distance, distance / HYSTERESIS].map(|distance| pacing.levels.at(distance));
-            crowd.set_level(id, pacing.entries[id.index()].level().clamp(finest, coarsest))
+            crowd.set_lod(id, pacing.entries[id.index()].level().clamp(finest, coarsest))
         })
     }
 
@@ -175,7 +175,7 @@ impl Crowd {
         let Some(Pacing { levels, entries, .. }) = self.pacing.as_deref_mut() else { return Ok(()) };
         let (entry, is_on) = (&mut entries[id.index()], value != 0.0);
         if parameter == levels.lod {
-            entry.set_level(levels, value);
+            entry.set_lod(levels, value);
             return Ok(());
         }
         if parameter == levels.visible {

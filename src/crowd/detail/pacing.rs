@@ -58,7 +58,7 @@ impl Entry {
         self.level() == level && !self.is(BEYOND)
     }
 
-    pub(super) fn set_level(&mut self, levels: &Levels, lod: f32) {
+    pub(super) fn set_lod(&mut self, levels: &Levels, lod: f32) {
         self.level = levels.nearest(lod) as u8;
         self.set(BEYOND, f32::from(self.level) != lod);
     }
@@ -88,7 +88,7 @@ impl Entry {
 
     pub(super) fn detail(&self) -> Detail {
         Detail {
-            level: self.level(),
+            lod: self.level(),
             visible: self.is_visible(),
             importance: self.pace.importance,
             stepped: self.pace.is(Pace::STEPPED),
@@ -152,7 +152,7 @@ struct Wish {
 impl Wish {
     fn of(work: &Work) -> Self {
         let (is_listed, is_for_host) = (work.characters.is_some(), work.targets.is_some());
-        let skips = work.skipped.map_or(!is_listed && !is_for_host, |skipped| skipped == Skipped::Report);
+        let skips = work.skipped.map_or(!is_listed && !is_for_host, |skipped| skipped == Skipped::Leave);
         Self { poses: work.makes_poses, is_listed, is_for_host, skips: skips && work.physics.is_none() }
     }
 }
@@ -198,7 +198,7 @@ impl Pacing {
         let ((pace, seed), entry) = (self.levels.unpack(state), &mut self.entries[index]);
         let value = |parameter: usize| f32::from_bits(state[graph.variables()[parameter].address]);
         *entry = Entry { pace, seed, marks: STALE | UNSEEN, ..Entry::zeroed() };
-        entry.set_level(&self.levels, value(self.levels.lod));
+        entry.set_lod(&self.levels, value(self.levels.lod));
         entry.set_visible(value(self.levels.visible) != 0.0);
     }
 

@@ -12,7 +12,7 @@ pub enum Skipped {
     /// They are written like the others, so the buffer may hold anything beforehand.
     WriteAgain,
     /// Their bytes are left alone, and the host is told who they are.
-    Report,
+    Leave,
 }
 
 impl Work<'_, '_> {
@@ -43,7 +43,7 @@ impl Crowd {
         let kept = self.options.outputs.iter().position(|&own| own == output);
         if kept.is_some() {
             targets[0].fit_dense(&self.graph, characters.len())?;
-            self.run(work.skipped(Skipped::Report))?;
+            self.run(work.skipped(Skipped::Leave))?;
         } else {
             self.run(work.skipped(skipped).to(&mut targets))?;
         }
@@ -65,7 +65,7 @@ impl Crowd {
         buffer: &mut [T],
         stride: usize,
     ) -> Result<()> {
-        let previous = self.previous_buffer(output)?;
+        let previous = self.kept_previous(output)?;
         Target::new(output, buffer, stride).fit_dense(&self.graph, characters.len())?;
         characters.iter().try_for_each(|&id| self.roster.index(id).map(drop))?;
         copy(previous, characters.iter().enumerate(), buffer, stride);

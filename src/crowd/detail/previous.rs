@@ -108,17 +108,17 @@ impl Previous {
 }
 
 impl Crowd {
-    /// As [`Crowd::skin`], of the [frame before](CrowdOptions::keep_previous).
-    pub fn previous_skin(&self, id: CharacterId, skin: usize) -> Result<&[Matrix3x4]> {
-        Ok(self.previous_buffer(Output::Skinning(skin))?.part(self.roster.index(id)?))
+    /// As [`Crowd::skinning`], of the [frame before](CrowdOptions::keep_previous).
+    pub fn previous_skinning(&self, id: CharacterId, skin: usize) -> Result<&[Matrix3x4]> {
+        Ok(self.kept_previous(Output::Skinning(skin))?.part(self.roster.index(id)?))
     }
 
-    /// As [`Crowd::bytes`], of the [frame before](CrowdOptions::keep_previous).
-    pub fn previous_bytes(&self, output: Output) -> Result<(&[u8], usize)> {
-        self.previous_buffer(output).map(Buffer::whole)
+    /// As [`Crowd::buffer`], of the [frame before](CrowdOptions::keep_previous).
+    pub fn previous_buffer(&self, output: Output) -> Result<(&[u8], usize)> {
+        self.kept_previous(output).map(Buffer::whole)
     }
 
-    pub(super) fn previous_buffer(&self, output: Output) -> Result<&Buffer> {
+    pub(super) fn kept_previous(&self, output: Output) -> Result<&Buffer> {
         let unasked = || Error::argument("the crowd keeps no previous outputs; set `CrowdOptions::keep_previous`");
         Buffer::find(&self.previous.as_ref().ok_or_else(unasked)?.buffers, output)
     }

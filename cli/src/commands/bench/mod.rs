@@ -103,7 +103,7 @@ impl Bench {
         };
         let threads = if self.threads.is_empty() { vec![1, timing::cores()] } else { self.threads.clone() };
         let threads: IndexSet<usize> = threads.into_iter().collect();
-        let backends = names.into_iter().filter_map(Backend::named);
+        let backends = names.into_iter().filter_map(Backend::from_name);
         Ok(backends.flat_map(|backend| threads.iter().map(move |&threads| (backend, threads))).collect())
     }
 

@@ -97,11 +97,11 @@ impl<'a> Stage<'a> {
 /// Gives a character its own value of each parameter whose values are known, apart from its level of detail.
 fn scatter(crowd: &mut Crowd, id: CharacterId) -> Result {
     let graph = crowd.graph().clone();
-    let own = graph.variables().filter(|own| own.is_parameter && !matches!(own.name, "lod" | "visible"));
-    for (index, variable) in own.enumerate() {
+    let own = graph.parameters().filter(|own| own.is_settable && !matches!(own.name, "lod" | "visible"));
+    for (index, parameter) in own.enumerate() {
         let share = variation(id.index().wrapping_add(index.wrapping_mul(1_000_003)), 1);
-        let named = (!variable.values.is_empty()).then(|| [0.0, (variable.values.len() - 1) as f32]);
-        let value = match (variable.kind, named.or(graph.outline().ranges.get(variable.name).copied())) {
+        let named = (!parameter.value_names.is_empty()).then(|| [0.0, (parameter.value_names.len() - 1) as f32]);
+        let value = match (parameter.kind, named.or(graph.outline().ranges.get(parameter.name).copied())) {
             (ParameterType::Bool, _) => Value::Bool(share < 0.5),
             (ParameterType::Float, Some([least, most])) => Value::Float(least * (1.0 - share) + most * share),
             (ParameterType::Int, Some([least, most])) => {
@@ -109,7 +109,7 @@ fn scatter(crowd: &mut Crowd, id: CharacterId) -> Result {
             }
             _ => continue,
         };
-        crowd.set(id, graph.parameter(variable.name)?, value)?;
+        crowd.set(id, graph.parameter(parameter.name)?, value)?;
     }
     Ok(())
 }

@@ -107,12 +107,12 @@ impl<'a> Frame<'a> {
             curves: curves.iter().map(|curve| curve.name.as_str()).zip(crowd.curves(id)?.iter().copied()).collect(),
             joints: joints.iter().map(|&joint| Joint::new(&skeleton.joints()[joint], &model[joint])).collect(),
         };
-        for variable in graph.variables() {
-            let value = Shown::new(crowd.get(id, graph.parameter(variable.name)?)?, variable.values);
-            this.parameters.extend(value.map(|value| (variable.name, value)));
+        for parameter in graph.parameters() {
+            let value = Shown::new(crowd.get(id, graph.parameter(parameter.name)?)?, parameter.value_names);
+            this.parameters.extend(value.map(|value| (parameter.name, value)));
         }
         for throng::ActiveNode { node, status, .. } in crowd.inspect(id)? {
-            let (name, kind) = (graph.node_name(node)?, graph.node_type(node)?);
+            let (name, kind) = (graph.node_name(node)?, graph.node_kind(node)?);
             this.weights.insert(name, status.weight);
             if let Some(state) = status.state {
                 this.states.insert(name, graph.text(state)?);

@@ -100,10 +100,10 @@ impl Run {
 
     /// A joint's own name comes first, even if it is `all` or has a comma.
     fn find_joints(&self, skeleton: &Skeleton) -> throng::Result<Vec<usize>> {
-        let find = |names: &String| match skeleton.find(names) {
+        let find = |names: &String| match skeleton.find_joint(names) {
             Ok(joint) => Ok(vec![joint]),
             Err(_) if names == "all" => Ok((0..skeleton.joints().len()).collect()),
-            Err(_) => names.split(',').map(|name| skeleton.find(name.trim())).collect(),
+            Err(_) => names.split(',').map(|name| skeleton.find_joint(name.trim())).collect(),
         };
         Ok(self.joints.iter().map(find).collect::<throng::Result<Vec<_>>>()?.concat())
     }

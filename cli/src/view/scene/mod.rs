@@ -51,11 +51,11 @@ struct Variable<'a> {
     values: &'a [String],
 }
 
-impl<'a> From<throng::Variable<'a>> for Variable<'a> {
-    fn from(own: throng::Variable<'a>) -> Self {
-        let throng::Variable { name, kind, is_parameter, default, values, .. } = own;
+impl<'a> From<throng::ParameterInfo<'a>> for Variable<'a> {
+    fn from(own: throng::ParameterInfo<'a>) -> Self {
+        let throng::ParameterInfo { name, kind, is_settable, default_value, value_names: values, .. } = own;
         let is_placing = matches!((name, kind), (POSITION, ParameterType::Vec3) | (ROTATION, ParameterType::Quat));
-        Self { name, kind: kind.name(), editable: is_parameter && !is_placing, default: default.into(), values }
+        Self { name, kind: kind.name(), editable: is_settable && !is_placing, default: default_value.into(), values }
     }
 }
 
@@ -71,9 +71,9 @@ pub fn packet(subject: &Subject, number: u64) -> Vec<u8> {
         max_characters: MAX_CHARACTERS,
         outline: graph.outline(),
         overridable: definition.overridable,
-        variables: graph.variables().map(Variable::from).collect(),
+        variables: graph.parameters().map(Variable::from).collect(),
         targets: targets::find(subject),
-        sets: graph.set_names().collect(),
+        sets: graph.animation_set_names().collect(),
         curves: asset.curves().iter().map(|curve| curve.name.as_str()).collect(),
         clips: asset.clips().iter().map(|clip| (clip.name.as_str(), clip.duration)).collect(),
         joints: asset.skeleton().joints().len(),

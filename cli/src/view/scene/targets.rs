@@ -35,7 +35,7 @@ pub fn find(subject: &Subject) -> Vec<Target<'_>> {
             Some("actor") => Space::Actor,
             Some("world") => Space::World,
             // `parent` and `self` are spaces from before the control ran, which the page never sees.
-            Some(other) => match graph.asset().skeleton().find(other) {
+            Some(other) => match graph.asset().skeleton().find_joint(other) {
                 Ok(joint) => Space::Joint(joint),
                 Err(_) => continue,
             },

@@ -106,13 +106,13 @@ impl SlotNode {
     pub(super) fn launch(&self, step: &mut Step, request: Request, seconds: f32) {
         if self.has_clip(step, &request) {
             let channel = self.fade_to_free_channel(step.state, seconds);
-            self.finish(step, channel, EventKind::Ended, 0.0);
+            self.finish(step, channel, EventKind::Finished, 0.0);
             let (clip, backward) = (self.clip_of(step, &request), request.rate * self.own(step.state).rate < 0.0);
             *self.channel(step.state, channel) = Channel::new(request, clip, backward.into());
         } else if request.has(Request::LOOPS) && self.own(step.state).queued == 0 {
             self.fade(step.state).start(SOURCE, seconds, Ease::Linear);
         } else {
-            self.report(step, request, EventKind::Ended, 0.0);
+            self.report(step, request, EventKind::Finished, 0.0);
             self.move_on(step, seconds);
         }
     }

@@ -8,7 +8,7 @@ use crate::decide::fade::FadeEntry;
 use crate::decide::state::Wide;
 use crate::decide::sync::Gearing;
 use crate::decide::walk::INSTANT;
-use crate::decide::{Command, Driven, EventKind, Play};
+use crate::decide::{Command, Driven, EventKind, PlayOptions};
 use crate::node::modifier::MAX_RATE;
 use crate::node::prelude::*;
 
@@ -74,7 +74,7 @@ impl SlotNode {
     }
 
     /// A request with the host's options, and the seconds that it will take.
-    fn request(&self, step: &mut Step, clip: NameId, options: &Play) -> Result<(Request, f32)> {
+    fn request(&self, step: &mut Step, clip: NameId, options: &PlayOptions) -> Result<(Request, f32)> {
         let usual = self.action(step, clip)?;
         let mut request = Request {
             blend_in: options.blend_in.unwrap_or(usual.blend_in),
@@ -167,7 +167,7 @@ impl SlotNode {
         let total: f32 = clips.iter().map(|driven| driven.weight.clamp(0.0, 1.0)).sum();
         let mut entries = [FadeEntry { key: SOURCE, weight: (1.0 - total).max(0.0) }; MAX_CHANNELS + 1];
         for (channel, driven) in (0..).zip(clips) {
-            self.finish(step, channel, EventKind::Ended, 0.0);
+            self.finish(step, channel, EventKind::Finished, 0.0);
             let request = Request { action: self.action(step, driven.clip)?.action, rate: 0.0, ..Request::ONCE }
                 .with(Request::HOLDS | Request::DRIVEN, true);
             let clip = self.clip_of(step, &request);

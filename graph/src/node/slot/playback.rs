@@ -98,7 +98,7 @@ impl SlotNode {
             }
             self.channel(step.state, channel).request.flags |= Request::ENDING;
             if self.end_event == EndEvent::FadeOut || left <= INSTANT {
-                self.finish(step, channel, EventKind::Ended, 0.0);
+                self.finish(step, channel, EventKind::Finished, 0.0);
             }
             // What holds its last frame can take as long to go as the next action likes.
             seconds = if request.has(Request::HOLDS) { seconds } else { lead };
@@ -123,7 +123,7 @@ impl SlotNode {
         let (left, fade) = (self.seconds(step, channel).1, self.fade(step.state));
         let left = left.min(fade.seconds_left_to(channel));
         if left <= INSTANT {
-            self.finish(step, channel, EventKind::Ended, if after_tick { step.dt as f32 } else { 0.0 });
+            self.finish(step, channel, EventKind::Finished, if after_tick { step.dt as f32 } else { 0.0 });
         } else if after_tick {
             step.due_in(left);
         }

@@ -6,7 +6,7 @@ mod follow;
 mod pairing;
 mod plant;
 
-use super::{Report, Transfer};
+use super::{Report, TransferOptions};
 use crate::body::{Body, Timeline};
 use crate::tracks::sampled;
 use follow::Follower;
@@ -19,7 +19,7 @@ use throng_core::asset::{Asset, Clip};
 ///
 /// Limbs point as the source's do and keep their own lengths. The hips and root travel in proportion to the legs.
 /// Humanoids in the usual naming conventions need no joint map. On an error, `target` is left as it was.
-pub fn retarget(target: &mut Asset, source: &Asset, transfer: &Transfer) -> Result<Report> {
+pub fn retarget(target: &mut Asset, source: &Asset, transfer: &TransferOptions) -> Result<Report> {
     let Pairing { map, source_roles, target_roles } = Pairing::new(source, target, transfer)?;
     let chosen = transfer.choose(source, target, &mut Vec::new())?;
     Timeline::check_cost(chosen.iter().map(|&(clip, _)| clip), map.iter().flatten().count())?;

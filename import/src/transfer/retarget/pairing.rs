@@ -2,7 +2,7 @@
 
 use crate::body::roles::{self, Role, Roles};
 use crate::names::namesakes;
-use crate::transfer::{Map, Transfer};
+use crate::transfer::{Map, TransferOptions};
 use throng_core::Result;
 use throng_core::asset::{Asset, Skeleton};
 
@@ -14,7 +14,7 @@ pub struct Pairing {
 }
 
 impl Pairing {
-    pub fn new(source: &Asset, target: &Asset, transfer: &Transfer) -> Result<Self> {
+    pub fn new(source: &Asset, target: &Asset, transfer: &TransferOptions) -> Result<Self> {
         let (from, to, skeleton) = (roles::find(source), roles::find(target), target.skeleton());
         let mut map = vec![None; skeleton.joints().len()];
         for (leader, follower) in by_role(&from, &to) {
@@ -35,7 +35,7 @@ impl Pairing {
             from.iter().filter_map(|(&role, &joint)| Some((role, follower_of(joint)?))).collect();
         target_roles.extend(to.iter().filter(|&(_, &joint)| map[joint].is_some()));
         for (side, name) in transfer.feet.iter().flatten().enumerate() {
-            let foot = skeleton.find(name).map_err(|error| error.within("in the target"))?;
+            let foot = skeleton.find_joint(name).map_err(|error| error.within("in the target"))?;
             roles::set_leg(&mut target_roles, side, skeleton, foot, |&joint| map[joint].is_some());
         }
         target_roles.entry(Role::Hips).or_insert_with(|| first_fork(skeleton, &map));

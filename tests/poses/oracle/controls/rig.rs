@@ -33,7 +33,7 @@ impl<'a> Rig<'a> {
     }
 
     pub fn find(&self, name: &str) -> usize {
-        self.skeleton.find(name).unwrap()
+        self.skeleton.find_joint(name).unwrap()
     }
 
     pub fn parent(&self, joint: usize) -> Option<usize> {
