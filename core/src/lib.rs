@@ -10,6 +10,7 @@
 
 // Counted loops over registers need no closures, which would each have to be inlined by hand.
 #![allow(clippy::needless_range_loop)]
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
 
 pub mod asset;
 pub mod bake;
@@ -24,3 +25,4 @@ pub mod run;
 pub mod text;
 
 pub use error::{Error, ErrorKind, Result, nearest};
+pub use throng_simd::MinMax;

@@ -12,6 +12,7 @@
 //! - `expr` is the expression language.
 
 #![forbid(unsafe_code)]
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
 
 mod compile;
 mod compiled;

@@ -7,6 +7,7 @@ use crate::decide::state::{view, words};
 use bytemuck::{Pod, Zeroable};
 use std::mem::offset_of;
 use throng_core::ground::{self, Hit, Ray};
+use throng_simd::MinMax;
 
 /// In world space. Flags are 0 or 1.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -52,7 +53,7 @@ impl Compiled {
         self.layout.sensors.iter().enumerate().filter_map(move |(index, place)| {
             let Sensor { at: [x, y, z], range, is_waiting, .. } =
                 *bytemuck::from_bytes(bytemuck::cast_slice(&state[place.address..][..Sensor::WORDS]));
-            let (origin, length) = ([x, y + range.max(0.0), z], 2.0 * range.max(0.0));
+            let (origin, length) = ([x, y + range.larger(0.0), z], 2.0 * range.larger(0.0));
             let is_sound = origin[1].is_finite() && length.is_finite();
             (is_waiting != 0.0 && is_sound).then(|| ground::sensor_ray(origin, length, character, index))
         })

@@ -16,7 +16,7 @@ use bytemuck::{Pod, Zeroable};
 use std::sync::Arc;
 use throng_core::asset::{Matrix3x4, rotation_and_scale};
 use throng_core::program::Socket;
-use throng_simd::{Affine, Quat, Vec3, trig};
+use throng_simd::{Affine, MinMax, Quat, Vec3, trig};
 
 /// After more seconds than this between two evaluations, nothing is known of the path.
 const STALE: f64 = 0.5;
@@ -138,7 +138,7 @@ impl Compiled {
         for sweep in &self.attachments.sweeps {
             let swing = view::<Swing>(state, sweep.address);
             for event in events.iter().filter(|event| event.name == sweep.event) {
-                let time = Wide::new((now - f64::from(dt - event.time)).max(0.0));
+                let time = Wide::new((now - f64::from(dt - event.time)).larger(0.0));
                 match event.kind {
                     EventKind::RangeBegin => {
                         (swing.count, swing.hits, swing.began) = (swing.count.wrapping_add(1), 0, time)
@@ -181,14 +181,15 @@ impl Compiled {
         let goes_on = open.iter().any(|open| open.owner.clock != 0 && open.is_clip == 0 && open.name == sweep.event);
 
         let (earlier, later) = (swing.earlier_time.get(), swing.later_time.get());
-        let (from, to) = (earlier.max(swing.began.get()), if goes_on { later } else { later.min(swing.ended.get()) });
+        let (from, to) =
+            (earlier.larger(swing.began.get()), if goes_on { later } else { later.smaller(swing.ended.get()) });
         let travel = Vec3::from(swing.later.translation()) - Vec3::from(swing.earlier.translation());
         let is_swept = to - from > INSTANT.into() && later - earlier <= STALE && travel.length() <= sweep.teleport;
         let path = is_swept.then(|| {
             let screw = Screw::new([swing.earlier, swing.later]);
             let [from, to] = [from, to].map(|time| ((time - earlier) / (later - earlier)) as f32);
             // A turn of just the greatest angle is one piece, however it was rounded.
-            let pieces = (screw.angle * (to - from) / sweep.max_angle - 1e-3).ceil().max(1.0) as usize;
+            let pieces = (screw.angle * (to - from) / sweep.max_angle - 1e-3).ceil().larger(1.0) as usize;
             let share =
                 move |cut: usize| if cut == pieces { to } else { from + (to - from) * cut as f32 / pieces as f32 };
             let points = sweep.points.clone();

@@ -3,7 +3,7 @@
 use std::array::from_fn;
 use std::ops::Range;
 use throng_core::asset::{Clip, ClipEvent, Interpolation, JointTracks, Track};
-use throng_core::{Error, Result};
+use throng_core::{Error, MinMax, Result};
 
 /// Seconds by which a typed end, such as 0.667, may overshoot the clip's.
 const ROUNDING: f32 = 1e-3;
@@ -19,7 +19,7 @@ pub fn cut(clip: &Clip, name: impl Into<String>, seconds: Range<f32>) -> Result<
             "{start} s to {end} s is no part of clip `{name}`, which lasts {duration} s"
         )));
     }
-    let (start, end) = (start.min(clip.duration), end.min(clip.duration));
+    let (start, end) = (start.smaller(clip.duration), end.smaller(clip.duration));
     let mut part = Clip::new(name, end - start);
     for (&joint, JointTracks { translation, rotation, scale }) in &clip.joints {
         *part.joint_mut(joint) = JointTracks {
@@ -32,7 +32,7 @@ pub fn cut(clip: &Clip, name: impl Into<String>, seconds: Range<f32>) -> Result<
         part.curves.insert(curve, crop(track, start, end)?);
     }
     for event in &clip.events {
-        let (time, until) = (event.time.max(start) - start, event.end.map(|until| until.min(end) - start));
+        let (time, until) = (event.time.larger(start) - start, event.end.map(|until| until.smaller(end) - start));
         if until.map_or((start..=end).contains(&event.time), |until| until > time) {
             part.events.push(ClipEvent::new(&event.name, time, until));
         }

@@ -1,6 +1,7 @@
 //! Internal to [throng](https://docs.rs/throng): readers of rigs and clips.
 
 #![forbid(unsafe_code)]
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
 
 mod body;
 mod bvh;

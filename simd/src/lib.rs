@@ -7,12 +7,14 @@
 //! instruction set of the function that entered the back end.
 
 #![allow(unsafe_code)]
+#![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
 
 #[cfg(any(test, feature = "array-backend"))]
 mod array;
 mod backend;
 mod lanes;
 mod math;
+mod min_max;
 mod portable;
 mod scalar;
 #[cfg(test)]
@@ -24,3 +26,4 @@ mod x86;
 pub use backend::{Backend, Kernel};
 pub use lanes::{LINE, Lanes, Line, prefetch};
 pub use math::{Affine, Quat, Vec3};
+pub use min_max::MinMax;

@@ -1,6 +1,6 @@
 //! Accuracy is checked on one lane against f64 libraries; then every back end must give that lane's bits.
 
-use crate::{Affine, Backend, Kernel, LINE, Lanes, Line, Quat, Vec3, trig};
+use crate::{Affine, Backend, Kernel, LINE, Lanes, Line, MinMax, Quat, Vec3, trig};
 use glam::{DAffine3, DQuat, DVec3};
 
 fn noise(index: usize) -> f32 {
@@ -57,6 +57,24 @@ fn trigonometry_is_within_its_stated_error() {
     }
     assert_eq!(trig::atan2(0.0, 0.0), 0.0);
     assert!(trig::sin_cos(3e30_f32).0.abs() <= 1.0001);
+}
+
+#[test]
+fn no_result_depends_on_the_sign_of_a_nan() {
+    let results = |nan: f32| {
+        let (sin, cos) = trig::sin_cos(nan);
+        [sin, cos, trig::atan2(nan, -1.0), trig::atan2(1.0, nan), trig::acos(nan)].map(f32::to_bits)
+    };
+    assert_eq!(results(f32::NAN), results(-f32::NAN));
+}
+
+#[test]
+fn min_and_max_give_the_second_of_two_zeros_and_pass_over_a_nan() {
+    for (a, b) in [(0.0_f32, -0.0_f32), (-0.0, 0.0)] {
+        assert_eq!([a.smaller(b), a.larger(b)].map(f32::to_bits), [b.to_bits(); 2]);
+    }
+    assert_eq!([1.0_f64.smaller(2.0), 2.0.smaller(1.0), 1.0.smaller(f64::NAN), f64::NAN.smaller(1.0)], [1.0; 4]);
+    assert_eq!([1.0_f64.larger(2.0), 2.0.larger(1.0), 2.0.larger(f64::NAN), f64::NAN.larger(2.0)], [2.0; 4]);
 }
 
 #[test]

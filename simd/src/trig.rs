@@ -1,6 +1,8 @@
 //! Trigonometry from exactly rounded operations, since the platforms' own differs in the last bits.
 //!
 //! Each function reduces its argument until a short Taylor series is as good as an `f32`. Angles are radians.
+//!
+//! The sign of a NaN differs between processors, so `at_most(1)` replaces one before a sign is taken from it.
 
 use crate::Lanes;
 use std::f32::consts::{FRAC_1_PI, FRAC_PI_2, FRAC_PI_4, PI, SQRT_2};
@@ -33,7 +35,7 @@ pub fn sin_cos<L: Lanes>(angle: L) -> (L, L) {
     let x = (angle - half_turns * L::splat(PI_HIGH)) - half_turns * L::splat(PI_LOW);
     let x = x.at_most(L::splat(1.6)).at_least(L::splat(-1.6));
     let turns = half_turns * L::splat(0.5);
-    let sign = L::splat(0.25) - (turns - round(turns)).abs();
+    let sign = L::splat(0.25) - (turns - round(turns)).abs().at_most(L::splat(1.0));
 
     let sin = [1.0, -1.0 / 6.0, 1.0 / 120.0, -1.0 / 5040.0, 1.0 / 362_880.0, -1.0 / 39_916_800.0];
     let cos = [1.0, -0.5, 1.0 / 24.0, -1.0 / 720.0, 1.0 / 40_320.0, -1.0 / 3_628_800.0, 1.0 / 479_001_600.0];
@@ -52,7 +54,7 @@ pub fn atan2<L: Lanes>(y: L, x: L) -> L {
     let series = [1.0, -1.0 / 3.0, 1.0 / 5.0, -1.0 / 7.0, 1.0 / 9.0, -1.0 / 11.0, 1.0 / 13.0, -1.0 / 15.0];
     let octant = t * polynomial(t * t, series) + L::select(steep, L::splat(FRAC_PI_4), zero);
     let quadrant = L::select(x.abs().less(y.abs()), L::splat(FRAC_PI_2) - octant, octant);
-    L::select(x.less(zero), L::splat(PI) - quadrant, quadrant).flip_by(y)
+    L::select(x.less(zero), L::splat(PI) - quadrant, quadrant).flip_by(y.at_most(one))
 }
 
 /// The arc cosine of `x`, which is first clamped to `-1..=1`.

@@ -43,6 +43,9 @@ use throng_graph::decide::Workspace;
 use throng_simd::Line;
 use workers::Workers;
 
+/// Whether `Instant::now` works. Elsewhere it panics.
+const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown"));
+
 /// Any number of characters that run one [`Graph`].
 ///
 /// A character's results depend only on its own seed and inputs: not on the back end, the threads, its neighbours or

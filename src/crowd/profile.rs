@@ -3,7 +3,7 @@
 //! An instruction takes about as long as reading a clock, so none is timed alone. The whole crowd is evaluated with
 //! one more instruction on its tapes each time, which also means that a frame has no hook to pay for.
 
-use super::Crowd;
+use super::{Crowd, HAS_CLOCK};
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 use throng_core::run::States;
@@ -38,7 +38,8 @@ impl Crowd {
     /// Measures what each instruction costs in evaluating everyone as of the last advance, as the best of `rounds`.
     ///
     /// It takes one evaluation for each instruction and round, and leaves the crowd as [`Crowd::evaluate_all`] does.
-    /// Controls that come after physics are not measured, and everyone counts at full rate with all joints.
+    /// Controls that come after physics are not measured, and everyone counts at full rate with all joints. On
+    /// `wasm32-unknown-unknown`, which has no clock, every time is zero.
     pub fn profile(&mut self, rounds: usize) -> Profile {
         let (compiled, states, memory) = (self.graph.compiled.clone(), self.states.to_vec(), self.memory.to_vec());
         let (program, States { stride, tape: start, .. }) = (compiled.program(), compiled.states(&mut []));
@@ -59,9 +60,9 @@ impl Crowd {
                 tapes
                     .iter()
                     .for_each(|tape| program.shorten(&states[tape.clone()], end, &mut self.states[tape.clone()]));
-                let start = Instant::now();
+                let start = HAS_CLOCK.then(Instant::now);
                 self.evaluate_all();
-                *best = start.elapsed().min(*best);
+                *best = start.map_or(Duration::ZERO, |start| start.elapsed()).min(*best);
             }
         }
         pacing.iter_mut().for_each(|pacing| pacing.forget_outputs());

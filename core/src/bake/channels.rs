@@ -13,7 +13,7 @@
 
 use super::{JointSets, Role, Take};
 use crate::asset::{Asset, JointTracks, Skeleton, Track, Transform};
-use throng_simd::{LINE, Line};
+use throng_simd::{LINE, Line, MinMax};
 
 /// A channel that stays this close to one value counts as constant: metres in model space for a translation, and a
 /// plain difference for a quaternion's component, a scale or a curve. Exporters leave noise of about a tenth of it.
@@ -148,10 +148,11 @@ pub(super) fn stretches(skeleton: &Skeleton) -> Vec<f32> {
     let mut stretch = vec![1.0; joints.len()];
     for &joint in skeleton.depth_first() {
         if let Some(parent) = joints[joint].parent {
-            stretch[joint] = stretch[parent] * joints[parent].rest.scale.into_iter().map(f32::abs).fold(0.0, f32::max);
+            stretch[joint] =
+                stretch[parent] * joints[parent].rest.scale.into_iter().map(f32::abs).fold(0.0, f32::larger);
         }
     }
-    stretch.into_iter().map(|stretch: f32| stretch.max(1e-2)).collect()
+    stretch.into_iter().map(|stretch: f32| stretch.larger(1e-2)).collect()
 }
 
 /// The values that a joint's constant channels have.

@@ -6,7 +6,7 @@
 use crate::asset::{Interpolation, JointTracks, Track};
 use crate::{Error, Result};
 use std::array::from_fn;
-use throng_simd::{Lanes, Quat};
+use throng_simd::{Lanes, MinMax, Quat};
 
 /// How far interpolation may stray from a rotation, as the distance between quaternions: under 0.01 degrees.
 const ROTATION_ERROR: f32 = 6e-5;
@@ -109,8 +109,8 @@ impl Frames {
     fn tolerances(&self) -> Vec<f32> {
         let tolerance = |index: usize| {
             let values = self.frames.iter().map(|frame| frame.values[index]);
-            let (low, high) = values.fold((f32::MAX, f32::MIN), |(low, high), x| (low.min(x), high.max(x)));
-            ((high - low) * RELATIVE_ERROR).max(4.0 * f32::EPSILON * high.max(-low)).max(1e-6)
+            let (low, high) = values.fold((f32::MAX, f32::MIN), |(low, high), x| (low.smaller(x), high.larger(x)));
+            ((high - low) * RELATIVE_ERROR).larger(4.0 * f32::EPSILON * high.larger(-low)).larger(1e-6)
         };
         (0..self.frames[0].values.len()).map(tolerance).collect()
     }

@@ -7,7 +7,7 @@ use super::strand::{Strand, Value, with_track};
 use crate::asset::Interpolation;
 use crate::{Error, Result};
 use std::array::from_fn;
-use throng_simd::{Lanes, Quat};
+use throng_simd::{Lanes, MinMax, Quat};
 
 /// The cosine of half of the widest turn between two frames, 50 degrees. The sampler is within 3e-6 radians up to it.
 const WIDEST_TURN: f32 = 0.906;
@@ -88,7 +88,7 @@ fn find_misfits(strand: Strand, tolerance: f32, times: &[f32], values: &[Value],
                 found = (rotation * 1.0.flip_by(rotation.dot(exact.into()))).to_array();
             }
             // No halving would mend rounding.
-            (0..4).all(|k| (found[k] - exact[k]).abs() <= tolerance.max(4.0 * f32::EPSILON * exact[k].abs()))
+            (0..4).all(|k| (found[k] - exact[k]).abs() <= tolerance.larger(4.0 * f32::EPSILON * exact[k].abs()))
         };
         *fits = *fits
             && (!is_rotation || Quat::from(ends[0]).dot(ends[1].into()) >= WIDEST_TURN)

@@ -14,7 +14,7 @@ use super::{Channel, Channels, Part, Take};
 use crate::Result;
 use crate::asset::Asset;
 use std::ops::Range;
-use throng_simd::{LINE, Lanes, Line, Quat};
+use throng_simd::{LINE, Lanes, Line, MinMax, Quat};
 
 /// What a code of a fine plane is worth beside one of a coarse plane.
 pub(crate) const FINE: f32 = 1.0 / 65536.0;
@@ -136,7 +136,7 @@ impl QuantisedClip {
         for (plane, k) in lane.components.clone().enumerate() {
             bases[channels.in_row(lane.column + plane)] = low[k];
         }
-        let step = lane.components.clone().map(|k| high[k] - low[k]).fold(0.0, f32::max) / f32::from(u16::MAX);
+        let step = lane.components.clone().map(|k| high[k] - low[k]).fold(0.0, f32::larger) / f32::from(u16::MAX);
         // Smaller steps have subnormal squares, which are slow.
         if step < 1e-15 {
             return false;

@@ -5,6 +5,7 @@ use super::channels::stretches;
 use crate::Result;
 use crate::asset::{Clip, Interpolation, Skeleton, Track};
 use std::array::from_fn;
+use throng_simd::MinMax;
 
 /// How far from a joint its skin is taken to be, in metres.
 pub(crate) const SHELL: f32 = 0.03;
@@ -126,11 +127,11 @@ impl Leverage {
         for &joint in skeleton.depth_first().iter().rev() {
             if let Some(parent) = joints[joint].parent {
                 let length = joints[joint].rest.translation.iter().map(|x| x * x).sum::<f32>().sqrt();
-                reach[parent] = reach[parent].max(reach[joint] + length * stretches[joint]);
+                reach[parent] = reach[parent].larger(reach[joint] + length * stretches[joint]);
             }
         }
         let parts = |joint: usize| {
-            let scale = joints[joint].rest.scale.into_iter().map(f32::abs).fold(1e-2, f32::max);
+            let scale = joints[joint].rest.scale.into_iter().map(f32::abs).fold(1e-2, f32::larger);
             // A quaternion holds half of the angle.
             [stretches[joint], 2.0 * reach[joint], reach[joint] / scale]
         };

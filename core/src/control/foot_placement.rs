@@ -9,7 +9,7 @@ use crate::bake::{Part, Varying};
 use crate::ground::probe::{Reach, STEEPEST, Surface};
 use crate::run::Columns;
 use bytemuck::{Pod, Zeroable};
-use throng_simd::{Lanes, Quat, Vec3};
+use throng_simd::{Lanes, MinMax, Quat, Vec3};
 
 const ORIGIN: [f32; 3] = [0.0; 3];
 const UP: [f32; 3] = [0.0, 1.0, 0.0];
@@ -205,7 +205,7 @@ impl FootPlacement {
                 length: (from - hip).length() + depth,
             }
         } else {
-            from.y = hip.y.at_least(L::splat(leg.limits[1].min(leg.depth)));
+            from.y = hip.y.at_least(L::splat(leg.limits[1].smaller(leg.depth)));
             Reach::down(from, from.y + depth)
         };
         call.ask(pose, &self.world, index, ray, wanted);

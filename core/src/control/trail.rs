@@ -11,7 +11,7 @@ use crate::asset::{Matrix3x4, Skeleton};
 use crate::bake::{Part, Varying};
 use crate::run::Columns;
 use crate::{Error, Result};
-use throng_simd::{Affine, Lanes, Quat, Vec3, trig};
+use throng_simd::{Affine, Lanes, MinMax, Quat, Vec3, trig};
 
 const MAX_LINKS: usize = 32;
 /// The fewest steps in a second.
@@ -101,7 +101,7 @@ impl Trail {
         // Drag is taken at the end of a step, and so is the pull on a particle without mass: neither can overshoot.
         let gain = if self.settings.swings { one / (one + dt * drag) } else { one / (one + dt * pull) };
         let per_second = one / dt;
-        for step in 0..steps.lanes().iter().fold(0.0, |most: f32, &own| most.max(own)) as usize {
+        for step in 0..steps.lanes().iter().fold(0.0, |most: f32, &own| most.larger(own)) as usize {
             let (runs, mut carried) = (L::splat(step as f32).less(steps), travel);
             let (from, to) = (L::splat(step as f32) * per_step, L::splat(step as f32 + 1.0) * per_step);
             for link in 0..animated.len() {

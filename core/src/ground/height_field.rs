@@ -2,7 +2,7 @@
 
 use super::{Ground, Hit, Ray};
 use crate::{Error, Result};
-use throng_simd::Vec3;
+use throng_simd::{MinMax, Vec3};
 
 /// A slanting ray is followed in steps of half a cell, but in no more than this many.
 const MAX_STEPS: f32 = 1024.0;
@@ -65,7 +65,7 @@ impl HeightField {
             Some((distance, y - self.height(x, z)?))
         };
         let cells = (ray.direction[0].abs() + ray.direction[2].abs()) * ray.length / self.spacing;
-        let steps = (2.0 * cells).min(MAX_STEPS) as usize + 1;
+        let steps = (2.0 * cells).smaller(MAX_STEPS) as usize + 1;
         let mut before = clearance(0.0);
         let (mut over, mut under) = (1..=steps).find_map(|step| {
             let here = clearance(ray.length * step as f32 / steps as f32);

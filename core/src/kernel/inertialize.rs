@@ -6,7 +6,7 @@
 
 use super::row::Shape;
 use bytemuck::{Pod, Zeroable};
-use throng_simd::{Lanes, Line, Quat};
+use throng_simd::{Lanes, Line, MinMax, Quat};
 
 /// A pose older than this many seconds says nothing about where a character appears to be.
 const STALE: f32 = 0.5;
@@ -53,7 +53,7 @@ pub(crate) fn apply<L: Lanes>(shape: Shape, pose: &mut [Line], memory: &mut [Lin
         header.span = if recent { left } else { 0.0 };
     }
     if jumps || lacks_slope && recent && dt > 0.0 {
-        let ahead = L::splat(dt.min(LOOK_AHEAD));
+        let ahead = L::splat(dt.smaller(LOOK_AHEAD));
         // Turns a change since the last pose into a slope over the whole decay.
         let per_decay = L::splat(if jumps { 0.0 } else { duration * header.span / dt });
         // A slope of over three times the offset would overshoot. The limit also leaves alone what did not jump.
@@ -80,7 +80,7 @@ pub(crate) fn apply<L: Lanes>(shape: Shape, pose: &mut [Line], memory: &mut [Lin
     }
 
     if left > 0.0 && header.span > 0.0 {
-        let remaining = (left / header.span).min(1.0);
+        let remaining = (left / header.span).smaller(1.0);
         let of_offset = L::splat(remaining * remaining * (3.0 - 2.0 * remaining));
         let of_slope = L::splat(remaining * remaining * (1.0 - remaining));
         for group in 0..shape.rotations {

@@ -8,6 +8,7 @@ use super::measure::{Deviation, measure};
 use crate::asset::{Asset, Clip, ClipEvent, Packing};
 use crate::bake::{Grid, Leverage, Part, Strand, Target, Value, padded};
 use crate::{Error, Result};
+use throng_simd::MinMax;
 
 /// The share of the allowed error that is spent. The rest is for the moments and points that were not measured.
 const AIM: f32 = 0.85;
@@ -59,7 +60,7 @@ pub fn compress(asset: &Asset, clip: &Clip, frame_rate: f32, error: f32) -> Resu
             )));
         }
         // `max` and `min` pass over a distance that is not a number.
-        grain *= 0.85_f32.min(0.25_f32.max(0.95 * AIM * error / worst.distance));
+        grain *= 0.85_f32.smaller(0.25_f32.larger(0.95 * AIM * error / worst.distance));
     }
 }
 
@@ -79,8 +80,8 @@ impl PackedClip {
         }
         let Grid { times, values } = Grid::new(&moving, clip.duration)?;
         for ((strand, _), values) in moving.iter().zip(&values) {
-            let largest = values.as_flattened().iter().fold(0.0, |largest: f32, value| largest.max(value.abs()));
-            let step = leverage.step(strand.target, grain).max(largest / MAX_CODE);
+            let largest = values.as_flattened().iter().fold(0.0, |largest: f32, value| largest.larger(value.abs()));
+            let step = leverage.step(strand.target, grain).larger(largest / MAX_CODE);
             let code = move |value: f32| libm::round(f64::from(value) / f64::from(step)) as i32;
             let component = |k: usize| values.iter().map(move |value| code(value[k]));
             let codes = (0..strand.target.components()).flat_map(component).collect();

@@ -8,7 +8,7 @@ use crate::kernel::row::Shape;
 use crate::kernel::sample::Stored;
 use glam::DAffine3;
 use std::array::from_fn;
-use throng_simd::Line;
+use throng_simd::{Line, MinMax};
 
 /// Where a compressed clip is furthest from its original.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -64,7 +64,7 @@ pub(super) fn measure(
 
 /// The length in a joint's own units that is [`SHELL`] in the model at rest.
 fn shell(rest: &DAffine3) -> f64 {
-    let scale = (0..3).map(|axis| rest.matrix3.col(axis).length()).fold(0.0, f64::max);
+    let scale = (0..3).map(|axis| rest.matrix3.col(axis).length()).fold(0.0, f64::larger);
     f64::from(SHELL) / if scale > 1e-6 { scale } else { 1.0 }
 }
 
@@ -75,7 +75,7 @@ fn distance(a: &DAffine3, b: &DAffine3, shell: f64) -> f64 {
         let arm = (a.matrix3.col(axis) - b.matrix3.col(axis)) * shell;
         shift.length_squared() + arm.length_squared() + 2.0 * shift.dot(arm).abs()
     };
-    squared(0).max(squared(1)).max(squared(2)).sqrt()
+    squared(0).larger(squared(1)).larger(squared(2)).sqrt()
 }
 
 fn local(channels: &Channels, row: &[f32], joint: usize) -> Transform {

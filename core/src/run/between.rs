@@ -10,7 +10,7 @@ use crate::kernel::blend;
 use crate::kernel::row::{Shape, Source};
 use crate::program::{Program, Register};
 use bytemuck::{Pod, Zeroable};
-use throng_simd::{Lanes, Line, Quat};
+use throng_simd::{Lanes, Line, MinMax, Quat};
 
 /// A target that was passed more than this many seconds ago says nothing about where a character appears to be.
 const STALE: f32 = 0.5;
@@ -37,7 +37,7 @@ impl Header {
     #[inline(always)]
     fn share(&self, age: f64) -> f32 {
         let left = -self.until(age);
-        if left > 1e-6 && self.span > 0.0 { (1.0 - left / self.span).max(0.0) } else { 1.0 }
+        if left > 1e-6 && self.span > 0.0 { (1.0 - left / self.span).larger(0.0) } else { 1.0 }
     }
 }
 
@@ -107,7 +107,7 @@ pub(super) fn aim<L: Lanes>(whole: &Program, set: u8, members: &mut [Member], sc
             if !std::ptr::eq(earlier, program) {
                 convert(earlier, program, shown, source);
             }
-            header.span = lead + passed.max(0.0);
+            header.span = lead + passed.larger(0.0);
         } else {
             keep::<L>(program, source, pose);
             header.span = 0.0;

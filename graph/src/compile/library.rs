@@ -10,6 +10,7 @@ use std::sync::Arc;
 use throng_core::asset::{Clip, ClipEvent, JointTracks, Track, Transform};
 use throng_core::bake::{CurveTrack, Role, RootModes, RootTrack, Take, delta, split_root_motion};
 use throng_core::{Error, Result};
+use throng_simd::MinMax;
 
 /// What the poses below some node mean.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -245,7 +246,7 @@ fn without_overlaps(events: &[ClipEvent]) -> Vec<ClipEvent> {
         if let Some(end) = event.end {
             let earlier = latest.get(&event.name).and_then(|&index: &usize| joined[index].end.as_mut());
             if let Some(earlier) = earlier.filter(|earlier| **earlier > event.time) {
-                *earlier = earlier.max(end);
+                *earlier = earlier.larger(end);
                 continue;
             }
             latest.insert(event.name.clone(), joined.len());

@@ -3,6 +3,7 @@
 use super::resolve::{BYTES_PER_PART, Resolver};
 use crate::model::{Mask, MaskChoice};
 use throng_core::{Error, Result};
+use throng_simd::MinMax;
 
 /// A name, for the disassembly, and a weight for each joint.
 pub(crate) type JointWeights = (String, Vec<f32>);
@@ -60,7 +61,7 @@ impl<'m> Resolver<'m> {
         for &joint in skeleton.depth_first() {
             let above = skeleton.joints()[joint].parent.and_then(|parent| levels[parent]);
             levels[joint] = if joint == top { Some(1.0) } else { above.map(|level: f32| level + 1.0) };
-            weights[joint] = levels[joint].map_or(weights[joint], |level| weight * (level * ramp).min(1.0));
+            weights[joint] = levels[joint].map_or(weights[joint], |level| weight * (level * ramp).smaller(1.0));
         }
         Ok(())
     }

@@ -8,6 +8,7 @@ use crate::model::{self, Argument, Input, ParameterType};
 use crate::node::{Kind, NodeId};
 use crate::outline::{self, Child, Outline};
 use std::collections::BTreeMap;
+use throng_simd::MinMax;
 
 /// What a node's author wrote that the compiled node no longer has.
 #[derive(Default)]
@@ -136,7 +137,7 @@ impl Tree {
             };
             for value in values {
                 let [least, most] = ranges.entry(name.clone()).or_insert([default[0]; 2]);
-                (*least, *most) = (value.min(*least), value.max(*most));
+                (*least, *most) = (value.smaller(*least), value.larger(*most));
             }
         }
         ranges

@@ -292,7 +292,7 @@ impl FootPlacement {
         let (skeleton, mut operands) = (cx.asset.skeleton(), Operands::default());
         let rest = skeleton.to_model(|joint| skeleton.joints()[joint].rest);
         let joints = cx.each("legs", &self.legs, |cx, _, leg| leg.joints(cx))?;
-        let longest = joints.iter().map(|&leg| length(&rest, leg)).fold(0.0, f32::max);
+        let longest = joints.iter().map(|&leg| length(&rest, leg)).fold(0.0, f32::larger);
 
         let body = self.body.as_ref().map(|body| {
             cx.within("body", |cx| -> Result<_> {
@@ -362,7 +362,7 @@ impl FootPlacement {
                 sole: if plants && self.foot_offset.is_some() { offset } else { rest[ankle].translation.y as f32 },
                 lift: (!plants).then_some(offset),
                 limits,
-                depth: range + limits[0].max(length),
+                depth: range + limits[0].larger(length),
                 up_axis: direction(cx, "up_axis", &leg.up_axis)?,
                 rotation_offset: Quat::from(turn.transpose()?.unwrap_or_default())
                     .normalize_or(Quat::identity())

@@ -13,6 +13,7 @@ use crate::node::NodeId;
 use bytemuck::{Pod, Zeroable};
 use throng_core::bake::Phase;
 use throng_core::program::tape::Term;
+use throng_simd::MinMax;
 
 /// The laps by which rounding may make a step miss the moment at which it was to end.
 pub(super) const ROUNDING: f64 = 2e-6;
@@ -274,7 +275,7 @@ impl Step<'_> {
         } else if travel == 0.0 {
             from
         } else if halts {
-            from.plus_or_to_end(travel, speed.abs() * f64::from(INSTANT) + ROUNDING * travel.abs().max(1.0))
+            from.plus_or_to_end(travel, speed.abs() * f64::from(INSTANT) + ROUNDING * travel.abs().larger(1.0))
         } else {
             from.plus(travel)
         };

@@ -9,6 +9,7 @@ use crate::compile::library::{Mark, MarkKind};
 use crate::node::NodeId;
 use crate::{Compiled, NameId};
 use bytemuck::{Pod, Zeroable};
+use throng_simd::MinMax;
 
 /// The most events that one character has in one advance, beside the ends of ranged events and the overflow's.
 pub(crate) const MAX_EVENTS: usize = 256;
@@ -136,7 +137,7 @@ impl Step<'_> {
 
     fn push_event(&mut self, event: EventRecord) {
         // A time that was rounded up must not pass the next step's events.
-        let time = self.elapsed + f64::from(event.time).min(self.dt);
+        let time = self.elapsed + f64::from(event.time).smaller(self.dt);
         self.work.events.push(EventRecord { time: time as f32, ..event });
     }
 
@@ -187,7 +188,7 @@ impl Step<'_> {
                 (twins().all(|twin| twin.clip != player.clip || twin.weight == 0.0), player.weight, player.clip + 1)
             }
             Some(_) => (clock.leader == index, 1.0, 0),
-            None => (clock.leader == index, player.weight.max(clock.weights as f32), 0),
+            None => (clock.leader == index, player.weight.larger(clock.weights as f32), 0),
         };
         let notifies = player.notifies && twins().next().is_none();
         let flags = read::<ClockState>(self.state, address as usize).flags;

@@ -9,7 +9,7 @@ use super::walk::{INSTANT, NEGLIGIBLE, Step};
 use crate::model::Ease;
 use bytemuck::{Pod, Zeroable};
 use std::f32::consts::PI;
-use throng_simd::trig;
+use throng_simd::{MinMax, trig};
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]
@@ -216,7 +216,7 @@ pub(crate) fn ease(curve: u32, t: f32) -> f32 {
         CUBIC => t * t * (3.0 - 2.0 * t),
         SINE => (0.5 - 0.5 * trig::sin_cos(PI * t).1).clamp(0.0, 1.0),
         _ => {
-            let (power, from_edge) = (curve.min(Ease::Ease5 as u32) - Ease::Ease2 as u32 + 2, 2.0 * t.min(1.0 - t));
+            let (power, from_edge) = (curve.min(Ease::Ease5 as u32) - Ease::Ease2 as u32 + 2, 2.0 * t.smaller(1.0 - t));
             let rise = (0..power).fold(0.5, |rise, _| rise * from_edge);
             if t < 0.5 { rise } else { 1.0 - rise }
         }

@@ -3,6 +3,7 @@
 use super::state::view;
 use super::walk::{INSTANT, Step};
 use bytemuck::{Pod, Zeroable};
+use throng_simd::MinMax;
 
 /// The seconds of the longest decay. Only another inertial switch ends one early, and slopes grow with its length.
 const LONGEST: f32 = 10.0;
@@ -21,9 +22,9 @@ impl Step<'_> {
     /// The seconds that a transition cross-fades for: none if it is `inertial`, and its jump is to be hidden instead.
     pub(crate) fn cross_fade(&mut self, seconds: f32, inertial: bool) -> f32 {
         let Some(address) = self.graph.layout.inertia.filter(|_| inertial && seconds > 0.0) else { return seconds };
-        let (inertia, seconds) = (view::<Inertia>(self.state, address), seconds.min(LONGEST));
+        let (inertia, seconds) = (view::<Inertia>(self.state, address), seconds.smaller(LONGEST));
         // Of the requests in one step, the longest holds.
-        let duration = if inertia.elapsed == 0.0 { inertia.duration.max(seconds) } else { seconds };
+        let duration = if inertia.elapsed == 0.0 { inertia.duration.larger(seconds) } else { seconds };
         *inertia = Inertia { jumps: inertia.jumps.wrapping_add(1), elapsed: 0.0, duration };
         0.0
     }
@@ -37,7 +38,7 @@ impl Step<'_> {
     #[inline(never)]
     pub(super) fn advance_inertia(&mut self, address: usize) {
         let inertia = view::<Inertia>(self.state, address);
-        inertia.elapsed = (inertia.elapsed + self.dt as f32).min(inertia.duration);
+        inertia.elapsed = (inertia.elapsed + self.dt as f32).smaller(inertia.duration);
         let progress =
             if inertia.elapsed + INSTANT < inertia.duration { inertia.elapsed / inertia.duration } else { 1.0 };
         let microseconds = (self.time * 1e6) as u64 as u32;

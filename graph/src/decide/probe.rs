@@ -11,6 +11,7 @@ use super::walk::{Step, Visit};
 use crate::node::{Node, NodeId};
 use crate::{Compiled, NameId};
 use throng_core::bake::Phase;
+use throng_simd::MinMax;
 
 /// The seconds that an expression is told are left of a clip which stands still before its end.
 const NEVER: f32 = 1e9;
@@ -86,7 +87,7 @@ impl Progress {
     /// A loop does not stop at its end, so a step that is cut there must not fall short of it by rounding.
     fn understated(self) -> Self {
         let margin = if self.loops && self.speed > 0.0 && self.played < 1.0 { 2.0 * f32::EPSILON } else { 0.0 };
-        Self { played: (self.played - margin).max(0.0), ..self }
+        Self { played: (self.played - margin).larger(0.0), ..self }
     }
 }
 
@@ -268,7 +269,7 @@ impl<'a> Step<'a> {
         match reading {
             Reading::Weight => weight(node),
             Reading::Child(_) if weight(node) == 0.0 => 0.0,
-            Reading::Child(index) => (weight(self.graph.node(node).children[index]) / weight(node)).min(1.0),
+            Reading::Child(index) => (weight(self.graph.node(node).children[index]) / weight(node)).smaller(1.0),
             Reading::Phase => self.status(node).phase,
             Reading::Time => self.status(node).time,
             Reading::TimeLeft => {

@@ -1,5 +1,7 @@
 //! The stretch of a clip that one step plays.
 
+use throng_simd::MinMax;
+
 /// What happens at a clip's end.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Mode {
@@ -29,7 +31,7 @@ impl Position {
         // Not `floor`, which is a call to a library on processors without SSE4.1.
         let phase = phase.clamp(-1e15, 1e15);
         let whole = phase as i64 - i64::from(phase < (phase as i64) as f64);
-        Self { lap: self.lap.wrapping_add(whole), phase: (phase - whole as f64).min(1.0_f64.next_down()) }
+        Self { lap: self.lap.wrapping_add(whole), phase: (phase - whole as f64).smaller(1.0_f64.next_down()) }
     }
 
     /// The same, except that within `slack` of the end of a lap it stops on that end, and does not begin the next.

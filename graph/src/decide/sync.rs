@@ -4,6 +4,7 @@ use super::clock::Player;
 use super::span::{Mode, Position, Span};
 use super::walk::{Site, Step, Visit};
 use crate::node::NodeId;
+use throng_simd::MinMax;
 
 /// What a clip without weight counts for in its clock's means: nothing, unless all are without.
 pub(super) const HIDDEN: f64 = 1e-30;
@@ -117,7 +118,7 @@ impl<'a> Step<'a> {
     #[cold]
     fn weigh_hidden(&mut self, index: usize, factor: f32) {
         let player = self.work.players[index];
-        let (seconds, weight) = (self.seconds_of(&player), (player.hidden_weight * factor).max(1e-9));
+        let (seconds, weight) = (self.seconds_of(&player), (player.hidden_weight * factor).larger(1e-9));
         self.work.players[index].hidden_weight = weight;
         let Some(clock) = self.work.clocks.get_mut(player.clock as usize) else { return };
         let lost = if seconds > 0.0 { HIDDEN * (f64::from(player.hidden_weight) - f64::from(weight)) } else { 0.0 };
@@ -186,7 +187,7 @@ impl<'a> Step<'a> {
             }
             *(if excess * rate > 0.0 { &mut long } else { &mut short }) = travel;
             let next = travel - excess;
-            travel = if short.min(long) < next && next < short.max(long) { next } else { (short + long) / 2.0 };
+            travel = if short.smaller(long) < next && next < short.larger(long) { next } else { (short + long) / 2.0 };
         }
         (rate / slope(travel), travel)
     }

@@ -9,6 +9,7 @@ use crate::decide::state::Wide;
 use crate::decide::walk::INSTANT;
 use crate::persist::{Shape, record};
 use bytemuck::{Pod, Zeroable};
+use throng_simd::MinMax;
 
 /// A frame is expected to take this many seconds at most, so that one hitch sends no one far ahead.
 const LONGEST_FRAME: f32 = 1.0 / 15.0;
@@ -110,11 +111,11 @@ impl Pace {
     #[inline]
     pub fn wait(&mut self, dt: f32, levels: &Levels, level: usize, seed: u32) -> bool {
         let tier = &levels.tiers[level];
-        self.owed = Wide::new((self.owed.get() + f64::from(dt)).min(MAX_OWED));
+        self.owed = Wide::new((self.owed.get() + f64::from(dt)).smaller(MAX_OWED));
         (self.frames, self.waited) = (self.frames.wrapping_add(1), self.waited.saturating_add(1));
         (self.from, self.flags) = (self.to, self.flags & !Self::STEPPED);
         if self.to < 1.0 {
-            self.to = self.reached().max(self.from);
+            self.to = self.reached().larger(self.from);
         }
         // One whose level keeps changing might otherwise miss the turns of them all.
         let has_turn = self.until_turn(tier, seed) == tier.every || self.waited >= levels.longest;
@@ -140,9 +141,9 @@ impl Pace {
         } else {
             0
         };
-        let seconds = self.pay(f64::from(ahead) * f64::from(dt.min(LONGEST_FRAME)));
+        let seconds = self.pay(f64::from(ahead) * f64::from(dt.smaller(LONGEST_FRAME)));
         let stride = Stride { seconds, late: before as f32, handed: self.from };
-        self.span = seconds + (-before as f32).max(0.0);
+        self.span = seconds + (-before as f32).larger(0.0);
         (self.from, self.to, self.waited) = (0.0, self.reached(), 0);
         // One that is woken while it is ahead stays at the level that sent it ahead until time has caught up.
         if tier.leads || self.behind() >= 0.0 {
@@ -164,7 +165,7 @@ impl Pace {
     /// What rounding to an `f32` leaves over stays owed.
     #[inline]
     fn pay(&mut self, ahead: f64) -> f32 {
-        let seconds = (self.owed.get() + ahead).min(MAX_STEP) as f32;
+        let seconds = (self.owed.get() + ahead).smaller(MAX_STEP) as f32;
         let seconds = if seconds < f32::MIN_POSITIVE { 0.0 } else { seconds };
         self.owed = Wide::new(self.owed.get() - f64::from(seconds));
         seconds
@@ -174,7 +175,7 @@ impl Pace {
     #[inline]
     fn reached(&self) -> f32 {
         let lead = -self.behind();
-        if lead > 0.0 { 1.0 - lead / self.span.max(lead) } else { 1.0 }
+        if lead > 0.0 { 1.0 - lead / self.span.larger(lead) } else { 1.0 }
     }
 
     /// The advances until its next turn: from 1 to `every`, which it is at a turn.

@@ -169,7 +169,7 @@ fn overloads(name: &str) -> impl Iterator<Item = &'static Function> {
 }
 
 /// The names of the functions that are called by name.
-pub(super) fn function_names() -> Vec<&'static str> {
+pub fn function_names() -> Vec<&'static str> {
     let is_named = |name: &&str| parse::is_identifier(name) && !parse::RESERVED.contains(name);
     let mut names: Vec<&str> = rows().map(|row| row.name).filter(is_named).chain(READS.iter().copied()).collect();
     names.push(GROUND);

@@ -8,6 +8,7 @@ use super::signature::Shape::{Any, Bool, Continuous, Float, Int, Linear, List};
 use super::signature::{Body, Function, Shape};
 use crate::random::uniform;
 use Role::{Counts, Latches, Smooths, Tracks};
+use throng_simd::MinMax;
 
 /// Steps that should add up to a duration may miss it by rounding. This many seconds short is on time.
 const ON_TIME: f64 = 1e-6;
@@ -129,7 +130,7 @@ fn wrapped(step: Step, filter: fn(Step)) {
 }
 
 fn limit(Step { registers, memory, width, fresh, dt, .. }: Step) {
-    let reach = registers[width].max(0.0) * dt;
+    let reach = registers[width].larger(0.0) * dt;
     let goal = &mut registers[..width];
     let gap = distance(memory, goal);
     approach(memory, goal, if fresh || gap <= reach { 1.0 } else { reach / gap });
@@ -164,14 +165,14 @@ fn two_values_and_a_timer(memory: &mut [f64], width: usize) -> (&mut [f64], &mut
 
 /// Solves `offset'' = -stiffness * offset - damping * offset'`, after moving the mass by the carried velocity.
 fn spring(Step { registers, memory, width, fresh, dt, .. }: Step) {
-    let (stiffness, decay) = (registers[width].max(0.0), registers[width + 1].max(0.0) / 2.0);
+    let (stiffness, decay) = (registers[width].larger(0.0), registers[width + 1].larger(0.0) / 2.0);
     let (even, odd) = damped_waves(stiffness, decay, dt);
     for (component, [position, velocity]) in memory.as_chunks_mut().0.iter_mut().enumerate() {
         let carried = registers.get(width + 2 + component).unwrap_or(&0.0);
         let offset = *position + carried * dt - registers[component];
         let next_offset = even * offset + odd * (*velocity + decay * offset);
         let next_velocity = even * *velocity - odd * (stiffness * offset + decay * *velocity);
-        let rests = fresh || next_offset.abs().max(next_velocity.abs()) < SETTLED;
+        let rests = fresh || next_offset.abs().larger(next_velocity.abs()) < SETTLED;
         registers[component] += if rests { 0.0 } else { next_offset };
         (*position, *velocity) = (registers[component], if rests { 0.0 } else { next_velocity });
     }
@@ -251,7 +252,7 @@ fn band(Step { registers, memory, fresh, .. }: Step) {
     let held = if fresh { 0 } else { memory[0] as usize };
     // A bound that has been crossed moves down into the band below it.
     let is_above = |index: &usize| {
-        let lowered = if *index <= held { slack.max(0.0) * (bounds[*index] - bounds[*index - 1]) } else { 0.0 };
+        let lowered = if *index <= held { slack.larger(0.0) * (bounds[*index] - bounds[*index - 1]) } else { 0.0 };
         stored(*x) >= stored(bounds[*index] - lowered)
     };
     memory[0] = (1..bounds.len() - 1).rfind(is_above).unwrap_or(0) as f64;

@@ -5,6 +5,7 @@
 use super::math::{self, stored};
 use super::signature::{Body, Function, Shape};
 use glam::{DQuat, DVec3};
+use throng_simd::MinMax;
 
 /// What a body sees of each [`Shape`].
 mod seen {
@@ -77,9 +78,9 @@ pub static FUNCTIONS: &[Function] = &[
     pure!("round" (x: Float) -> Int = x.round()),
     pure!("sqrt" (x: Float) -> Float = x.sqrt()),
     binary!("pow" (x, power: Float) -> Float = libm::pow(x, power)),
-    binary!("min" (a, b: Number) -> Number = a.min(b)),
+    binary!("min" (a, b: Number) -> Number = a.smaller(b)),
     pure!("min" (a: Vec3, b: Vec3) -> Vec3 = a.min(b)),
-    binary!("max" (a, b: Number) -> Number = a.max(b)),
+    binary!("max" (a, b: Number) -> Number = a.larger(b)),
     pure!("max" (a: Vec3, b: Vec3) -> Vec3 = a.max(b)),
     pure!("clamp" (x: Number, low: Number, high: Number) -> Number = math::clamp(x, low, high)),
     pure!("clamp" (v: Vec3, low: Float, high: Float) -> Vec3 = v.map(|x| math::clamp(x, low, high))),
@@ -157,7 +158,7 @@ fn nearest(registers: &mut [f64], _: usize) {
 
 fn heading(local: DVec3) -> f64 {
     // Turning a vertical vector into the frame leaves rounding in x and z, which has no direction.
-    let is_vertical = local.x.abs().max(local.z.abs()) <= 1e-6 * local.y.abs();
+    let is_vertical = local.x.abs().larger(local.z.abs()) <= 1e-6 * local.y.abs();
     if is_vertical { 0.0 } else { math::atan2(-local.x, local.z) }
 }
 

@@ -1,7 +1,7 @@
 //! The arithmetic behind the functions: total, in degrees, and the same bits on every processor.
 
 use glam::{DQuat, DVec3};
-use throng_simd::trig;
+use throng_simd::{MinMax, trig};
 
 /// The nearest value that is safe to keep: NaN and what an `f32` holds only as a denormal are 0, and overflow stops
 /// at the largest `f32`. Products of several such values cannot overflow an `f64`.
@@ -57,7 +57,7 @@ pub fn wrap(x: f64, period: f64) -> f64 {
 
 /// Unlike `f64::clamp` it takes bounds that cross; the upper one wins.
 pub fn clamp(x: f64, low: f64, high: f64) -> f64 {
-    x.max(low).min(high)
+    x.larger(low).smaller(high)
 }
 
 /// Exact at both ends.
@@ -76,7 +76,7 @@ pub fn smoothstep(t: f64) -> f64 {
 }
 
 pub fn ease(t: f64, power: f64) -> f64 {
-    let half = |t: f64| libm::pow(clamp(2.0 * t, 0.0, 1.0), power.max(f64::EPSILON)) / 2.0;
+    let half = |t: f64| libm::pow(clamp(2.0 * t, 0.0, 1.0), power.larger(f64::EPSILON)) / 2.0;
     if t < 0.5 { half(t) } else { 1.0 - half(1.0 - t) }
 }
 
@@ -102,7 +102,7 @@ pub fn sin_cos(degrees: f64) -> (f64, f64) {
 }
 
 pub fn atan2(y: f64, x: f64) -> f64 {
-    let scale = x.abs().max(y.abs());
+    let scale = x.abs().larger(y.abs());
     // Adding 0 drops the sign of a zero, which would make 180 into -180.
     let radians = trig::atan2(finite(divide(y, scale)) as f32 + 0.0, finite(divide(x, scale)) as f32);
     // Dividing by the same rounded pi makes right angles exact.
@@ -110,7 +110,7 @@ pub fn atan2(y: f64, x: f64) -> f64 {
 }
 
 pub fn asin(x: f64) -> f64 {
-    atan2(x, (1.0 - x * x).max(0.0).sqrt())
+    atan2(x, (1.0 - x * x).larger(0.0).sqrt())
 }
 
 /// The rotation that these components stand for. All zeros are no rotation.

@@ -22,7 +22,7 @@ mod signature;
 mod tests;
 mod tree;
 
-pub use check::Names;
+pub use check::{Names, function_names};
 pub use code::{Code, Operand};
 pub(crate) use math::euler;
 pub use parse::{RESERVED, is_identifier};

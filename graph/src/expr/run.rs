@@ -5,6 +5,7 @@ use super::filters::{Filter, Role, Step};
 use super::math::{finite, finite_word};
 use super::signature::Body;
 use crate::decide::state::word;
+use throng_simd::MinMax;
 
 /// One character, at one step, in one node.
 #[derive(Debug)]
@@ -132,7 +133,7 @@ impl Env<'_> {
         let previous = if self.step == 1 { u32::MAX } else { self.step.wrapping_sub(1) };
         let is_live = last_step[0] == self.step || last_step[0] == previous;
         let fresh = !is_live || (self.snap && filter.role == Role::Smooths);
-        let (dt, time) = (finite(self.dt).max(0.0), finite(self.time));
+        let (dt, time) = (finite(self.dt).larger(0.0), finite(self.time));
         (filter.step)(Step { registers, memory, width, fresh, dt, time, seed: self.seed, stream });
 
         if dt > 0.0 || filter.role == Role::Latches {

@@ -59,7 +59,7 @@ impl Behavior for BlendNode {
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
         let (site, first, mut total) = (node.site(visit), step.work.numbers.len(), 0.0);
         for &weight in &self.weights {
-            let weight = step.scalar(weight, site).max(0.0);
+            let weight = step.scalar(weight, site).larger(0.0);
             step.work.numbers.push(weight);
             total += f64::from(weight);
         }

@@ -101,7 +101,7 @@ impl Clip {
         if self.ping_pong && !looping {
             return cx.fail("ping_pong", "`ping_pong` is a way to loop, but `loop` is false");
         }
-        let threshold = cx.constant_or("event_weight", &self.event_weight, Type::Float, 0.0)?.min(1.0);
+        let threshold = cx.constant_or("event_weight", &self.event_weight, Type::Float, 0.0)?.smaller(1.0);
         let node = ClipNode {
             names: [name].into_iter().chain(alternatives).collect(),
             baseline: cx.baseline(&self.reference)?,
@@ -403,7 +403,7 @@ impl Behavior for ClipNode {
             Command::Resume => step.clock_state(self.clock, &visit).flags &= !ClockState::STOPPED,
             Command::Replay => (step.clock_state(self.clock, &visit).flags, orders.scrub) = (0, 0.0),
             Command::Seek { time, events: true } => {
-                orders.scrub = self.orders.map(|_| time.max(f32::MIN_POSITIVE)).ok_or_else(needs_name)?
+                orders.scrub = self.orders.map(|_| time.larger(f32::MIN_POSITIVE)).ok_or_else(needs_name)?
             }
             Command::Seek { time, events: false } => {
                 let to = self.aim(step, site, &visit, clip, time).1;

@@ -50,7 +50,7 @@ pub(crate) mod prelude {
     pub(crate) use crate::model::prelude::*;
     pub(crate) use crate::persist::{Description, Keys, Shape, record};
     pub(crate) use bytemuck::{Pod, Zeroable};
-    pub(crate) use throng_core::{Error, Result};
+    pub(crate) use throng_core::{Error, MinMax, Result};
 }
 
 use crate::NameId;

@@ -98,7 +98,7 @@ impl Step<'_> {
             let (weight, root) =
                 uses().fold((0.0, 0.0), |(weight, root), r| (weight + r.visit.weight, root + r.visit.root));
             let mirrored =
-                uses().map(|r| r.visit.root * r.visit.mirrored).sum::<f32>() / f32::max(root, f32::MIN_POSITIVE);
+                uses().map(|r| r.visit.root * r.visit.mirrored).sum::<f32>() / f32::larger(root, f32::MIN_POSITIVE);
             let (share, is_new) =
                 (uses().any(|request| request.visit.posed()).into(), uses().any(|request| request.is_new));
 
@@ -109,7 +109,7 @@ impl Step<'_> {
             }
             let visit = Visit {
                 share,
-                weight: f32::min(weight, 1.0),
+                weight: f32::smaller(weight, 1.0),
                 root,
                 mirrored,
                 frame: 0,

@@ -161,7 +161,7 @@ impl Lookout {
         Self {
             conditions: ways().map(condition).collect(),
             has_exit: ways().any(|edge| edge.exit > 0.0),
-            last_cut: cuts.map(|edge| edge.exit).fold(0.0, f32::max),
+            last_cut: cuts.map(|edge| edge.exit).fold(0.0, f32::larger),
         }
     }
 }

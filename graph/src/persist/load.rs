@@ -13,7 +13,7 @@ use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use throng_core::Result;
 use throng_core::asset::Transform;
-use throng_simd::Line;
+use throng_simd::{Line, MinMax};
 
 /// What loading a character gives beside its words.
 #[derive(Debug, Default)]
@@ -252,7 +252,7 @@ impl Loader<'_> {
         if kept.len() <= others.len() {
             // The target takes the weight of those that are gone.
             let (target, others) = entries.split_last_mut().expect("the target is kept");
-            target.weight = (1.0 - others.iter().map(|entry| entry.weight).sum::<f32>()).max(0.0);
+            target.weight = (1.0 - others.iter().map(|entry| entry.weight).sum::<f32>()).larger(0.0);
         }
         let mut fade = place.open(self.state, at);
         fade.hold(&entries);

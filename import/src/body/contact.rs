@@ -6,7 +6,7 @@ use crate::math::quantile;
 use glam::{DAffine3, DVec3};
 use std::ops::Range;
 use throng_core::asset::{Asset, Clip};
-use throng_core::{Error, Result};
+use throng_core::{Error, MinMax, Result};
 
 /// How far above its lowest a foot may be, in leg lengths, to be planted and to show how the ground moves.
 const LOW: f64 = 0.08;
@@ -59,7 +59,7 @@ pub fn foot_plants(asset: &Asset, clip: &Clip, feet: Option<[&str; 2]>) -> Resul
     let footwork = Footwork::new(&body, footings, &timeline, Timeline::loops(clip, skeleton));
     let [left, right] = [0, 1].map(|leg| footwork.landings(leg).map(|step| timeline.time(step) as f32).collect());
     let travel = footwork.footings[timeline.steps].pelvis - footwork.footings[0].pelvis;
-    let velocity = travel / f64::from(clip.duration).max(f64::MIN_POSITIVE) - footwork.ground;
+    let velocity = travel / f64::from(clip.duration).larger(f64::MIN_POSITIVE) - footwork.ground;
     Ok(FootPlants { left, right, speed: velocity.with_y(0.0).length() as f32 })
 }
 

@@ -4,6 +4,7 @@ use super::Body;
 use super::roles::Role;
 use crate::math::{quantile, rotation_of};
 use glam::{DAffine3, DVec3};
+use throng_core::MinMax;
 use throng_core::asset::Asset;
 
 /// How many poses to look at where only the motion shows the ground.
@@ -33,7 +34,7 @@ impl Leg {
         }
         let (joints, length) = ([thigh, shin, foot, toes.unwrap_or(foot)], lengths[0] + lengths[1]);
         let heights = [2, 3].map(|at| body.rest[joints[at]].translation.y);
-        let (lowest, upwards) = (heights[0].min(heights[1]), body.reach(foot, thigh));
+        let (lowest, upwards) = (heights[0].smaller(heights[1]), body.reach(foot, thigh));
         let stands_at_rest = (-0.05..0.45).contains(&(lowest / length)) && upwards.y > 0.8 * length;
         let mut leg = Self { joints, length, stands_at_rest, heights, sole_up: [DVec3::Y; 2] };
         if !stands_at_rest {
@@ -50,7 +51,7 @@ impl Leg {
 
     /// How far the lower of [`Leg::points`] is off the ground.
     pub fn clearance(&self, [ankle, toes]: [DVec3; 2]) -> f64 {
-        (ankle.y - self.heights[0]).min(toes.y - self.heights[1])
+        (ankle.y - self.heights[0]).smaller(toes.y - self.heights[1])
     }
 
     /// Takes the foot to be flat in the fifth of the asset's poses where its ankle and toes together are lowest.

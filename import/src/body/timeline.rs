@@ -3,7 +3,7 @@
 use crate::math::quantile;
 use crate::tracks::key_times;
 use throng_core::asset::{Clip, Skeleton};
-use throng_core::{Error, Result};
+use throng_core::{Error, MinMax, Result};
 
 /// Frames a second.
 const RATES: [f64; 2] = [30.0, 240.0];
@@ -28,7 +28,7 @@ impl Timeline {
             .filter(|gap| (gap - median).abs() < 0.3 * median)
             .fold((0.0, 0.0), |(count, sum), gap| (count + 1.0, sum + gap));
         let key_rate = if sum > 0.0 { count / sum } else { RATES[0] };
-        let rate = (key_rate * (0.99 * RATES[0] / key_rate).ceil()).min(RATES[1]);
+        let rate = (key_rate * (0.99 * RATES[0] / key_rate).ceil()).smaller(RATES[1]);
 
         let duration = f64::from(clip.duration);
         let steps = ((duration * rate).round() as usize).max(usize::from(duration > 0.0));

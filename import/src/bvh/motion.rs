@@ -8,7 +8,7 @@ use crate::reading::{Reading, check_duration};
 use crate::tracks::sampled;
 use glam::{DQuat, DVec3};
 use throng_core::asset::{Clip, JointTracks, Track};
-use throng_core::{Error, Result};
+use throng_core::{Error, MinMax, Result};
 
 /// `None` if there are no frames. Memory follows the frames that are there, never the count that is stated.
 pub fn read(words: &mut Words, name: &str, bones: &[Bone], reading: &Reading) -> Result<Option<Clip>> {
@@ -117,7 +117,7 @@ fn guess_positions(bones: &[Bone], frame: &[f64], reading: &Reading) -> BvhPosit
     let (to_offsets, to_zero) = distances.into_iter().find(|&sums| sums != (0.0, 0.0)).unwrap_or_default();
     let (guess, meaning) =
         if to_offsets <= to_zero { (BvhPositions::Replace, "replace") } else { (BvhPositions::Add, "add to") };
-    if 2.0 * to_offsets.min(to_zero) > to_offsets.max(to_zero) {
+    if 2.0 * to_offsets.smaller(to_zero) > to_offsets.larger(to_zero) {
         reading
             .warn(format!("position channels are taken to {meaning} the offsets; if they do not, set `bvh_positions`"));
     }

@@ -10,8 +10,8 @@ use crate::reading::Reading;
 use crate::tracks::{constant, sampled};
 use std::array::from_fn;
 use std::collections::BTreeMap;
-use throng_core::Result;
 use throng_core::asset::{JointTracks, Track};
+use throng_core::{MinMax, Result};
 use ufbx::{InheritMode, Node};
 
 /// How far a scale's axes may differ, as a share of it, for it to count as even.
@@ -42,7 +42,7 @@ impl Scales {
     }
 
     pub fn needs_own_joint(&self, node: &Node) -> bool {
-        let is_uneven = |&[x, y, z]: &[f32; 3]| (x - y).abs().max((x - z).abs()) > EVEN * x.abs();
+        let is_uneven = |&[x, y, z]: &[f32; 3]| (x - y).abs().larger((x - z).abs()) > EVEN * x.abs();
         self.to_undo(node).is_some_and(|scale| scale.values().iter().any(is_uneven))
     }
 

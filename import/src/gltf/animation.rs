@@ -8,7 +8,7 @@ use super::schema::{Animation, Sampler, Target, item};
 use crate::reading::check_duration;
 use std::ops::Range;
 use throng_core::asset::{Clip, Interpolation, Skeleton, Track};
-use throng_core::{Error, Result};
+use throng_core::{Error, MinMax, Result};
 
 impl Target {
     /// The node and its property, if this is one that we animate. `KHR_animation_pointer` can name the same ones.
@@ -44,7 +44,7 @@ pub fn read(
         let mut add = || {
             let keys = Keys::new(item("sampler", &animation.samplers, channel.sampler)?, data)?;
             let Some(&last) = keys.times.last() else { return Ok(Some("has no keys")) };
-            clip.duration = clip.duration.max(last);
+            clip.duration = clip.duration.larger(last);
             let repeated = match (path, morphs.get(&node)) {
                 ("translation", _) => clip.joint_mut(joint).translation.replace(keys.track(data)?).is_some(),
                 ("rotation", _) => clip.joint_mut(joint).rotation.replace(keys.track(data)?).is_some(),

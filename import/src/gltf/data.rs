@@ -5,7 +5,7 @@ use super::{meshopt, uri};
 use crate::reading::Reading;
 use std::array::from_fn;
 use std::cell::OnceCell;
-use throng_core::{Error, Result};
+use throng_core::{Error, MinMax, Result};
 
 pub struct Data<'a> {
     pub document: &'a Document,
@@ -153,6 +153,6 @@ impl Component {
 
     fn read(self, bytes: &[u8]) -> f64 {
         let raw = (self.raw)(bytes);
-        self.one.map_or(raw, |one| (raw / one).max(-1.0))
+        self.one.map_or(raw, |one| (raw / one).larger(-1.0))
     }
 }

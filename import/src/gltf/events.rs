@@ -4,6 +4,7 @@
 
 use serde::Deserialize;
 use serde_json::Value;
+use throng_core::MinMax;
 use throng_core::asset::ClipEvent;
 
 /// Seconds by which a typed time, such as 0.667, may overshoot the clip's end.
@@ -37,7 +38,7 @@ pub fn read(extras: &Value, duration: f32, warn: impl Fn(String)) -> Vec<ClipEve
 fn event(value: &Value, duration: f32) -> Result<ClipEvent, String> {
     let Event { name, time, end } = Event::deserialize(value).map_err(|error| error.to_string())?;
     let inside = |time: f32| match (0.0..=duration + ROUNDING).contains(&time) {
-        true => Ok(time.min(duration)),
+        true => Ok(time.smaller(duration)),
         false => Err(format!("`{name}` at {time} s lies outside the clip, which lasts {duration} s")),
     };
     let (time, end) = (inside(time)?, end.map(inside).transpose()?);

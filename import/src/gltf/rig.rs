@@ -8,7 +8,7 @@ use crate::names::{or_numbered, unique};
 use crate::reading::Reading;
 use glam::{DAffine3, DMat4};
 use throng_core::asset::{Joint, Matrix3x4, Skeleton, Skin, Transform};
-use throng_core::{Error, Result};
+use throng_core::{Error, MinMax, Result};
 
 /// The file's node forest.
 pub struct Nodes {
@@ -70,7 +70,7 @@ impl Nodes {
                 reading.warn(format!("two joints are named `{}`; node {node} is now `{name}`", given(node)));
             }
             let (rest, exact) = (rest(&document.nodes[node]), local_matrix(&document.nodes[node]));
-            let size = exact.matrix3.to_cols_array().into_iter().map(f64::abs).fold(0.0, f64::max);
+            let size = exact.matrix3.to_cols_array().into_iter().map(f64::abs).fold(0.0, f64::larger);
             if !rest.to_affine().matrix3.abs_diff_eq(exact.matrix3, 1e-3 * size) {
                 reading.warn(format!("the matrix of node `{name}` shears, which glTF forbids; the shear is dropped"));
             }

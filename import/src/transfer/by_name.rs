@@ -9,8 +9,8 @@ use crate::math::{quat, rotation_of, vector};
 use crate::names::namesakes;
 use crate::tracks::{Rebase, constant};
 use glam::{DAffine3, DQuat, DVec3};
-use throng_core::Result;
 use throng_core::asset::{Asset, Skeleton};
+use throng_core::{MinMax, Result};
 
 /// Joints whose scales differ by more than this factor are in different units. Less is the character's own size.
 const OTHER_UNIT: f64 = 5.0;
@@ -97,7 +97,8 @@ fn links(from: &Skeleton, to: &Skeleton, map: &Map, is_bone: &[bool]) -> Vec<Lin
 
         let (theirs, ours) =
             (vector(rebase.translation(from_joint.rest.translation)), vector(to_joint.rest.translation));
-        let is_unlike = shares_parent && theirs.distance(ours) > SAME_BONE * ours.length().max(theirs.length()) + 1e-4;
+        let is_unlike =
+            shares_parent && theirs.distance(ours) > SAME_BONE * ours.length().larger(theirs.length()) + 1e-4;
         Some(Link { leader, follower, rebase, is_unlike })
     };
     map.iter().enumerate().filter_map(link).collect()

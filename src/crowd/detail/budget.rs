@@ -4,7 +4,7 @@
 //! one number and nothing else, and a replica that is given the number gets the same bits.
 
 use super::no_levels;
-use crate::crowd::{Crowd, Work, advance};
+use crate::crowd::{Crowd, HAS_CLOCK, Work, advance};
 use crate::{Error, Result};
 use std::cmp::Reverse;
 use std::time::{Duration, Instant};
@@ -44,7 +44,7 @@ impl Crowd {
         let pacing = self.pacing.as_mut().ok_or_else(no_levels)?;
         let count = match budget {
             Budget::Steps(count) => count,
-            Budget::Time(_) if cfg!(all(target_family = "wasm", target_os = "unknown")) => {
+            Budget::Time(_) if !HAS_CLOCK => {
                 return Err(Error::argument("this target has no clock; give a number of steps"));
             }
             Budget::Time(time) => pacing.meter.steps_in(time),

@@ -24,6 +24,7 @@ use crate::{Error, Graph, Parameter, Result, Value};
 use std::borrow::Cow;
 use throng_core::run::{Distinct, Grades, Posing};
 use throng_graph::detail::Pace;
+use throng_simd::MinMax;
 
 /// A character goes back to a finer level only within this share of the distance at which it left that.
 const HYSTERESIS: f32 = 0.9;
@@ -118,7 +119,7 @@ impl Crowd {
             let pacing = crowd.paced()?;
             let squared =
                 |viewer: &[f32; 3]| (0..3).map(|axis| viewer[axis] - at[axis]).map(|gap| gap * gap).sum::<f32>();
-            let distance = viewers.iter().map(squared).fold(f32::INFINITY, f32::min).sqrt();
+            let distance = viewers.iter().map(squared).fold(f32::INFINITY, f32::smaller).sqrt();
             let [finest, coarsest] = [distance, distance / HYSTERESIS].map(|distance| pacing.levels.at(distance));
             crowd.set_lod(id, pacing.entries[id.index()].level().clamp(finest, coarsest))
         })

@@ -9,6 +9,7 @@ use bytemuck::{Pod, Zeroable};
 use throng_core::run::{Allocator, Array, Distinct, Grade, Grades, Posing};
 use throng_graph::Compiled;
 use throng_graph::detail::{Levels, Pace, Stride};
+use throng_simd::MinMax;
 
 /// One character. All but its pace follows from its state, or changes no result.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -276,6 +277,6 @@ impl Grades for Pacing {
     fn of(&self, character: usize) -> Grade {
         let Entry { pace, posing, .. } = &self.entries[character];
         let joint_set = self.levels.tiers[pace.level as usize].joint_set;
-        Grade { posing: POSINGS[usize::from(*posing)], joint_set, lead: (-pace.behind()).max(0.0) }
+        Grade { posing: POSINGS[usize::from(*posing)], joint_set, lead: (-pace.behind()).larger(0.0) }
     }
 }

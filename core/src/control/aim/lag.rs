@@ -7,7 +7,7 @@ use super::{keep, recall};
 use crate::control::{Call, Space};
 use crate::run::Columns;
 use std::f32::consts::LN_2;
-use throng_simd::{Lanes, Vec3, trig};
+use throng_simd::{Lanes, MinMax, Vec3, trig};
 
 /// Where in memory the direction held by the dead zone is, the smoothed one, and the level of the fade.
 const HELD: usize = 0;
@@ -50,7 +50,7 @@ impl AimLag {
             let allowed = region.confine(direction);
             if let Some(seconds) = self.fade {
                 let is_inside = (allowed - direction).length().less(L::splat(1e-4));
-                let step = L::select(call.is_new, one, call.dt / L::splat(seconds.max(1e-9)));
+                let step = L::select(call.is_new, one, call.dt / L::splat(seconds.larger(1e-9)));
                 level = (call.memory[LEVEL] + L::select(is_inside, step, -step)).at_most(one).at_least(zero);
                 call.memory[LEVEL] = level;
             }

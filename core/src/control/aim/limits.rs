@@ -2,7 +2,7 @@
 
 use glam::DVec3;
 use std::f32::consts::{FRAC_PI_2, PI, TAU};
-use throng_simd::{Lanes, Quat, Vec3, trig};
+use throng_simd::{Lanes, MinMax, Quat, Vec3, trig};
 
 /// Radians from the rest pose. Each range includes 0.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -151,8 +151,8 @@ impl Region {
     /// A direction on the region's edge, some share of the way around it.
     #[inline(always)]
     pub(super) fn edge<L: Lanes>(&self, share: f32) -> Vec3<L> {
-        let widest = |range: Option<[f32; 2]>| range.map_or(FRAC_PI_2, |[low, high]| high.max(-low));
-        let outside = (widest(self.limits.yaw) + widest(self.limits.pitch)).min(PI - 0.01);
+        let widest = |range: Option<[f32; 2]>| range.map_or(FRAC_PI_2, |[low, high]| high.larger(-low));
+        let outside = (widest(self.limits.yaw) + widest(self.limits.pitch)).smaller(PI - 0.01);
         let is_round = self.limits.yaw.is_none() && self.limits.pitch.is_none();
         let (sin, cos) = trig::sin_cos(if is_round { PI - 0.01 } else { outside });
         let (rise, run) = trig::sin_cos(share * TAU);

@@ -217,7 +217,7 @@ impl Drive {
         let speed = step.scalar(self.speed, site);
         let pitch_speed = self.pitch_speed.map_or(speed, |speed| step.scalar(speed, site));
         let roll_speed = self.roll_speed.map_or(pitch_speed, |speed| step.scalar(speed, site));
-        let reach = [speed, pitch_speed, roll_speed].map(|speed| speed.max(0.0) * step.dt as f32);
+        let reach = [speed, pitch_speed, roll_speed].map(|speed| speed.larger(0.0) * step.dt as f32);
 
         let (goal, was_moving) = (if reset { home() } else { goal }, before.flags & MOVING != 0);
         let (angles, is_moving) = if snap {

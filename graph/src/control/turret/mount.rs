@@ -1,6 +1,7 @@
 //! Where a turret may point, and how it gets there. Angles are yaw, pitch and roll in degrees.
 
 use crate::expr::math::{modulo, wrap};
+use throng_simd::MinMax;
 
 pub(super) type Angles = [f32; 3];
 
@@ -26,7 +27,7 @@ impl Sector {
     /// Whether the yaw touches it in turning by `turn`.
     fn is_touched(&self, yaw: f32, turn: f32) -> bool {
         let past = |angle: f32, start: f32| modulo(f64::from(angle - start), 360.0) as f32;
-        let start = yaw + turn.min(0.0);
+        let start = yaw + turn.smaller(0.0);
         past(start, self.from) <= self.width || past(self.from, start) <= turn.abs()
     }
 }
@@ -46,10 +47,10 @@ impl Mount {
     fn clamped(&self, axis: usize, angle: f32, yaw: f32, turn: f32) -> f32 {
         let sectors = self.sectors.iter().filter(|sector| sector.is_touched(yaw, turn));
         let limits = sectors.map(|sector| sector.limits[axis]).chain([self.limits[axis]]).flatten();
-        let [low, high] = limits.fold([f32::MIN, f32::MAX], |all, own| [all[0].max(own[0]), all[1].min(own[1])]);
+        let [low, high] = limits.fold([f32::MIN, f32::MAX], |all, own| [all[0].larger(own[0]), all[1].smaller(own[1])]);
         let [least, most] = self.limits[axis].unwrap_or([f32::MIN, f32::MAX]);
         // Sectors that contradict each other still leave the turret within its own limits.
-        angle.max(low).min(high).max(least).min(most)
+        angle.larger(low).smaller(high).larger(least).smaller(most)
     }
 
     /// The least and the most pitch at this yaw.

@@ -4,6 +4,7 @@ use super::{SEAM, Sample, Weights};
 use glam::DVec2;
 use spade::{DelaunayTriangulation, Point2, Triangulation};
 use throng_core::{Error, Result};
+use throng_simd::MinMax;
 
 /// A triangle on the outline that is lower than this share of its base is three points that were meant to be in line.
 const SLIVER: f64 = 1e-3;
@@ -76,7 +77,7 @@ impl Mesh {
             let (ab, ac, to) = (b.at - a.at, c.at - a.at, at - a.at);
             let (area, b_area, c_area) = (ab.perp_dot(ac), to.perp_dot(ac), ab.perp_dot(to));
             let a_area = area - b_area - c_area;
-            if area > 0.0 && a_area.min(b_area).min(c_area) >= -ROUNDING * area {
+            if area > 0.0 && a_area.smaller(b_area).smaller(c_area) >= -ROUNDING * area {
                 let share = |sample: Sample, part: f64| (sample.child, (part / area).clamp(0.0, 1.0) as f32);
                 return [share(a, a_area), share(b, b_area), share(c, c_area), (a.child, 0.0)];
             }

@@ -96,7 +96,7 @@ impl SlotNode {
             (rate, _) => rate.unwrap_or(usual.rate),
         };
         request.rate = rate.clamp(-MAX_RATE, MAX_RATE);
-        Ok((request, if request.rate == 0.0 { 0.0 } else { (length / request.rate.abs()).min(f32::MAX) }))
+        Ok((request, if request.rate == 0.0 { 0.0 } else { (length / request.rate.abs()).smaller(f32::MAX) }))
     }
 
     /// Changes how a channel's action plays, also for when one-shots return to it.
@@ -165,7 +165,7 @@ impl SlotNode {
         clips.iter().try_for_each(|driven| self.action(step, driven.clip).map(drop))?;
         self.interrupt_all(step);
         let total: f32 = clips.iter().map(|driven| driven.weight.clamp(0.0, 1.0)).sum();
-        let mut entries = [FadeEntry { key: SOURCE, weight: (1.0 - total).max(0.0) }; MAX_CHANNELS + 1];
+        let mut entries = [FadeEntry { key: SOURCE, weight: (1.0 - total).larger(0.0) }; MAX_CHANNELS + 1];
         for (channel, driven) in (0..).zip(clips) {
             self.finish(step, channel, EventKind::Finished, 0.0);
             let request = Request { action: self.action(step, driven.clip)?.action, rate: 0.0, ..Request::ONCE }
@@ -174,7 +174,7 @@ impl SlotNode {
             let phase = step.graph.library[clip as usize].phase_at(driven.time.into());
             *self.channel(step.state, channel) = Channel::new(request, clip, phase);
             entries[channel as usize + 1] =
-                FadeEntry { key: channel, weight: driven.weight.clamp(0.0, 1.0) / total.max(1.0) };
+                FadeEntry { key: channel, weight: driven.weight.clamp(0.0, 1.0) / total.larger(1.0) };
         }
         self.fade(step.state).hold(&entries[..=clips.len()]);
         Ok(())

@@ -121,7 +121,7 @@ impl SlotNode {
     #[inline(never)]
     fn report_end(&self, step: &mut Step, channel: u32, after_tick: bool) {
         let (left, fade) = (self.seconds(step, channel).1, self.fade(step.state));
-        let left = left.min(fade.seconds_left_to(channel));
+        let left = left.smaller(fade.seconds_left_to(channel));
         if left <= INSTANT {
             self.finish(step, channel, EventKind::Finished, if after_tick { step.dt as f32 } else { 0.0 });
         } else if after_tick {

@@ -174,7 +174,7 @@ impl SlotNode {
         if rate == 0.0 {
             return (f32::MAX, f32::MAX);
         }
-        let whole = (Self::extent(step, &request, clip).1 / rate.abs()).min(f32::MAX);
+        let whole = (Self::extent(step, &request, clip).1 / rate.abs()).smaller(f32::MAX);
         (whole, whole * if rate > 0.0 { 1.0 - clock.phase.get() } else { clock.phase.get() } as f32)
     }
 }

@@ -8,6 +8,7 @@ use crate::body::roles::Role;
 use crate::body::{Body, Footing, Footwork, Leg, Timeline};
 use crate::math::swing;
 use glam::{DAffine3, DQuat, DVec3};
+use throng_core::MinMax;
 use throng_core::asset::Clip;
 
 /// Seconds over which a shift fades after a foot lifts, and before it lands.
@@ -51,12 +52,12 @@ impl Planting {
 
         let drop = |frame: usize, leg: usize| {
             let (reach, length) = (ours[frame].feet[leg][0] - sockets[frame * legs + leg], target.legs[leg].length);
-            let (wanted, most) = (reach + shifts[leg][frame], reach.length().max(MAX_STRETCH * length));
-            let lowest = (most * most - wanted.with_y(0.0).length_squared()).max(0.0).sqrt();
+            let (wanted, most) = (reach + shifts[leg][frame], reach.length().larger(MAX_STRETCH * length));
+            let lowest = (most * most - wanted.with_y(0.0).length_squared()).larger(0.0).sqrt();
             (-wanted.y - lowest).clamp(0.0, MAX_DROP * length)
         };
         let drops =
-            Vec::from_iter((0..ours.len()).map(|frame| (0..legs).map(|leg| drop(frame, leg)).fold(0.0, f64::max)));
+            Vec::from_iter((0..ours.len()).map(|frame| (0..legs).map(|leg| drop(frame, leg)).fold(0.0, f64::larger)));
         let drops = spread(&drops, timeline.steps_in(SPREAD), footwork.loops);
 
         let skeleton = target.skeleton;
@@ -152,7 +153,7 @@ fn shifts(follower: &Follower, leg: usize, footwork: &Footwork, ours: &[Footing]
     // A long foot on a short leg would swing through the ground.
     for (frame, shift) in shifts.iter_mut().enumerate() {
         let depth = -follower.target.legs[leg].clearance(ours[frame].feet[leg]);
-        shift.y = shift.y.max(depth.min(lift(frame).y));
+        shift.y = shift.y.larger(depth.smaller(lift(frame).y));
     }
     shifts
 }
@@ -180,7 +181,7 @@ fn spread(values: &[f64], radius: usize, loops: bool) -> Vec<f64> {
             move |at: isize| if loops && last > 0 { at.rem_euclid(last as isize) } else { at.clamp(0, last as isize) };
         (0..=2 * radius).map(move |at| wrap((frame + at) as isize - radius as isize) as usize)
     };
-    let peaks = Vec::from_iter((0..=last).map(|frame| window(frame).map(|at| values[at]).fold(0.0, f64::max)));
+    let peaks = Vec::from_iter((0..=last).map(|frame| window(frame).map(|at| values[at]).fold(0.0, f64::larger)));
     (0..=last).map(|frame| window(frame).map(|at| peaks[at]).sum::<f64>() / (2 * radius + 1) as f64).collect()
 }
 
@@ -194,11 +195,11 @@ fn bend(leg: &Leg, pose: &[DAffine3], shift: DVec3, forwards: DVec3) -> [(DVec3,
     };
     // A knee that is almost straight does not show which way it bends, so there `forwards` has a say.
     let bent = thigh.reject_from_normalized(old_axis);
-    let hint = forwards * (0.05 * leg.length - bent.length()).max(0.0) * 2.0;
+    let hint = forwards * (0.05 * leg.length - bent.length()).larger(0.0) * 2.0;
     let outwards = swing(old_axis, axis) * (bent + hint).reject_from_normalized(old_axis).normalize_or_zero();
 
-    let distance = (reach + shift).length().min(upper + lower).max((upper - lower).abs());
+    let distance = (reach + shift).length().smaller(upper + lower).larger((upper - lower).abs());
     let along = (upper * upper - lower * lower + distance * distance) / (2.0 * distance);
-    let knee = axis * along + outwards * (upper * upper - along * along).max(0.0).sqrt();
+    let knee = axis * along + outwards * (upper * upper - along * along).larger(0.0).sqrt();
     [(thigh, knee), (shin, axis * distance - knee)]
 }
