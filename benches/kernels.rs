@@ -14,7 +14,7 @@ const CHARACTERS: usize = 256;
 const GRAPHS: &[(&str, &str)] = &[
     ("hierarchy", "output = { type = 'blend', inputs = [] }"),
     ("hierarchy_affine", "output = 'breathe'"),
-    ("sample", "output = { clip = 'c0', start = 'u' }"),
+    ("sample", "output = { clip = 'c0', start_phase = 'u' }"),
     ("blend_2", "output = { type = 'blend', inputs = [{ pose = 'c0' }, { pose = 'c1', weight = 'u' }] }"),
     (
         "blend_4",

@@ -19,7 +19,7 @@ const CLIPS: usize = 10;
 fn machine(states: usize, ik: bool) -> GraphDef {
     let mut machine = StateMachine::default();
     for state in 0..states {
-        let clip = |offset| Clip::new(format!("c{}", (2 * state + offset) % CLIPS)).start("phase");
+        let clip = |offset| Clip::new(format!("c{}", (2 * state + offset) % CLIPS)).start_phase("phase");
         let branch = Branch::new(format!("j{}", state % 2)).weight(1.0 - state as f32 / 400.0);
         let layer = Layer::new(clip(1)).weight(0.7).mask(Mask::default().branches([branch]));
         let onward = Transition::new(format!("s{}", (state + 1) % states)).from(&*format!("s{state}")).when("next");

@@ -128,7 +128,7 @@ impl Graph {
         Ok(self.compiled.node_name(self.id.accept(node.0, node.1)?))
     }
 
-    /// A node's `type`, such as `select`. For a subgraph it is that of the recipe's output.
+    /// A node's `type`, such as `select`. For a `recipe` node it is that of the recipe's output.
     pub fn node_kind(&self, node: Node) -> Result<&'static str> {
         Ok(self.compiled.node_kind(self.id.accept(node.0, node.1)?))
     }

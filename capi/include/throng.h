@@ -1353,7 +1353,7 @@ ThrongStatus throng_crowd_queue(ThrongCrowd *crowd,
                                 const ThrongPlayOptions *options,
                                 float *seconds);
 
-// Makes a slot hold these clips until it is told otherwise. Its source has what weight they leave.
+// Makes a slot hold these clips until it is told otherwise. Its base has what weight they leave.
 ThrongStatus throng_crowd_drive(ThrongCrowd *crowd,
                                 ThrongCharacter character,
                                 ThrongNode slot,
@@ -1396,7 +1396,7 @@ ThrongStatus throng_crowd_use_sets(ThrongCrowd *crowd,
                                    size_t count,
                                    float blend);
 
-// Gives an `input` node a local transform for every joint or, with a count of 0, takes them away.
+// Gives a `host_pose` node a local transform for every joint or, with a count of 0, takes them away.
 ThrongStatus throng_crowd_set_pose(ThrongCrowd *crowd,
                                    ThrongCharacter character,
                                    ThrongNode input,

@@ -99,7 +99,7 @@ fn states(index: usize, machine: &Node, initial: usize) -> Vec<String> {
 
 fn colour(kind: &str) -> &'static str {
     match kind {
-        "clip" | "input" => "#e3f0dc",
+        "clip" | "host_pose" => "#e3f0dc",
         "blend" | "blend_1d" | "blend_2d" => "#dce9f7",
         "state_machine" | "select" | "random" | "slot" => "#fbe9d0",
         _ => "#ebe2f3",

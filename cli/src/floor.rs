@@ -8,10 +8,10 @@ use throng::{Crowd, GroundPlane};
 pub struct Floor {
     /// Answer ground rays with a floor at this height, at the world's origin
     #[arg(long, value_name = "METRES", value_parser = finite, allow_hyphen_values = true)]
-    floor: Option<f32>,
+    ground: Option<f32>,
     /// Tilt that floor to face this way
-    #[arg(long, value_name = "X,Y,Z", value_parser = upward, allow_hyphen_values = true, requires = "floor")]
-    floor_normal: Option<[f32; 3]>,
+    #[arg(long, value_name = "X,Y,Z", value_parser = upward, allow_hyphen_values = true, requires = "ground")]
+    ground_normal: Option<[f32; 3]>,
 }
 
 fn finite(text: &str) -> Result<f32, &'static str> {
@@ -28,8 +28,8 @@ fn upward(text: &str) -> Result<[f32; 3], &'static str> {
 impl Floor {
     /// Makes it the crowd's ground, if one was asked for.
     pub fn lay(&self, crowd: &mut Crowd) {
-        if let Some(height) = self.floor {
-            let normal = self.floor_normal.unwrap_or([0.0, 1.0, 0.0]);
+        if let Some(height) = self.ground {
+            let normal = self.ground_normal.unwrap_or([0.0, 1.0, 0.0]);
             crowd.set_ground(Arc::new(GroundPlane { point: [0.0, height, 0.0], normal }));
         }
     }

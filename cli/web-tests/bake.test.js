@@ -125,7 +125,7 @@ async function assertTextureMatchesSkin() {
     const size = largest(expected.flat());
     expected.forEach((matrix, joint) => {
       const found = Array.from(data.subarray(4 * (row * width + 3 * joint)).subarray(0, 12), THREE.DataUtils.fromHalfFloat);
-      assertNear(found, matrix, size, 2 ** -11 + TOLERANCE, `${index.joints[joint]} in row ${row}`);
+      assertNear(found, matrix, size, 2 ** -11 + TOLERANCE, `${index.joints[joint].name} in row ${row}`);
     });
   }
 }

@@ -50,7 +50,7 @@ impl Workload {
         if self != Self::AllClips {
             return Ok(definition);
         }
-        let clips = asset.clips().iter().map(|clip| Clip::new(&clip.name).start("phase"));
+        let clips = asset.clips().iter().map(|clip| Clip::new(&clip.name).start_phase("phase"));
         Ok(definition.node("move", Select::new("gait", clips).blend(0.0)))
     }
 

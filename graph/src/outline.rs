@@ -24,7 +24,7 @@ pub struct Outline {
 pub struct Node {
     /// What the host knows it by.
     pub name: String,
-    /// Its `type`. A subgraph has that of its recipe's output, or `subgraph` if that is a named node.
+    /// Its `type`. A `recipe` node has that of its recipe's output, or `recipe` if that is a named node.
     pub kind: &'static str,
     /// A clip and its alternatives, or a slot's actions.
     pub clips: Vec<String>,

@@ -31,7 +31,7 @@ impl Crowd {
         self.command(id, slot, &Command::Queue { clip: self.name(clip)?, options })
     }
 
-    /// Makes a slot hold these clips until it is told otherwise. Its source has what weight they leave.
+    /// Makes a slot hold these clips until it is told otherwise. Its base has what weight they leave.
     pub fn drive(&mut self, id: CharacterId, slot: Node, clips: &[Driven]) -> Result<()> {
         let mut own = [decide::Driven { clip: NameId::EMPTY, time: 0.0, weight: 0.0 }; decide::MAX_CHANNELS];
         let own =
@@ -99,7 +99,7 @@ impl Crowd {
         Ok(())
     }
 
-    /// Gives an `input` node a local transform for every joint or, with `None`, takes them away.
+    /// Gives a `host_pose` node a local transform for every joint or, with `None`, takes them away.
     pub fn set_pose(&mut self, id: CharacterId, input: Node, pose: Option<&[Transform]>) -> Result<()> {
         let ((words, lines), input) = (self.ranges(self.roster.index(id)?), self.graph.id.accept(input.0, input.1)?);
         self.graph.compiled.set_pose(&mut self.states[words], &mut self.memory[lines], input, pose)?;

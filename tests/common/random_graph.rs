@@ -27,15 +27,15 @@ const KINDS: [&str; 12] = [
     "blend_1d",
     "blend_2d",
     "mirror",
-    "subgraph",
+    "recipe",
     "aim_offset",
-    "input",
+    "host_pose",
 ];
 
 /// Controls for nodes. Saves hold all that these keep.
 const CONTROLS: [&str; 7] = [
     "type = 'two_bone_ik', start = 'hip', middle = 'knee', end = 'foot', offset = [0, 'x', 0]",
-    "type = 'aim', joint = 'knee', target = ['x', 'y', 1], chain = 2, upright = true, yaw = 50",
+    "type = 'aim', joint = 'knee', target = ['x', 'y', 1], chain = 2, upright = true, yaw_limits = 50",
     "type = 'chain_ik', start = 'hip', end = 'foot', target = ['x', 'y', 0], max_angle = 60, iterations = 10",
     "type = 'joint', joint = 'knee', add_rotation = 'euler(40 * x, 0, 0)', scale = 1.2, active = 'on'",
     "type = 'twist', joint = 'knee', source = 'hip', factor = 'y'",
@@ -46,7 +46,7 @@ const CONTROLS: [&str; 7] = [
 /// Controls that remember poses, which snapshots hold and saves do not.
 const REMEMBERING: &str = "controls = [
     { type = 'foot_placement', legs = [{ end = 'foot' }], lock = {}, body = { joint = 'hip' }, airborne = 'on' },
-    { type = 'hug_ground', joint = 'foot', speed = 1, weight = 'y' },
+    { type = 'hug_ground', joint = 'foot', max_speed = 1, weight = 'y' },
     { type = 'aim', joint = 'foot', target = ['x', 'y', 1], smooth = 0.1, dead_zone = 3, spring = {} },
     { type = 'trail', start = 'hip', end = 'foot', stiffness = 80, weight = 'x' },
 ]";
@@ -188,7 +188,7 @@ impl RandomGraph {
         let fades: &[f32] = if is_wild { &[0.0, 0.05, 0.3, 2.0] } else { &[SHORTEST_FADE, 0.4] };
         let (clip, fade) = (dice.pick(&CLIPS[..if is_wild { 5 } else { 3 }]).0, dice.pick(fades));
         let takes_orders =
-            |kind| ["slot", "state_machine"].contains(&kind) || is_wild && ["clip", "input"].contains(&kind);
+            |kind| ["slot", "state_machine"].contains(&kind) || is_wild && ["clip", "host_pose"].contains(&kind);
         let nodes: Vec<_> = self.nodes.iter().filter(|node| takes_orders(node.1)).collect();
         if nodes.is_empty() || dice.one_in(2) {
             return match dice.below(8) {
@@ -209,7 +209,7 @@ impl RandomGraph {
         let (node, kind) = dice.pick(&nodes);
         let command = match (*kind, dice.below(if is_wild { 11 } else { 5 })) {
             ("state_machine", _) => Command::Enter(dice.pick(&["s0", "s1"]), fade),
-            ("input", _) => Command::SetPose(dice.sometimes(&[0.0, 40.0, 170.0])),
+            ("host_pose", _) => Command::SetPose(dice.sometimes(&[0.0, 40.0, 170.0])),
             ("slot", 0..=2) => Command::Play(clip, play),
             ("slot", 3) => Command::Queue(clip, play),
             ("slot", 5) => Command::Drive(clip, dice.between(0.0, 1.0), dice.between(0.0, 1.0)),
@@ -291,7 +291,7 @@ impl Writer {
                 let clip = self.dice.pick(&CLIPS[..if is_smooth { 3 } else { 5 }]).0;
                 let mode = self.dice.pick(&["loop = true", "loop = false", "ping_pong = true"]);
                 let options =
-                    self.options(&["notify = true", "start = 0.3", "playing = \"on\"", "alternatives = [\"b\"]"]);
+                    self.options(&["notify = true", "start_phase = 0.3", "playing = \"on\"", "alternatives = [\"b\"]"]);
                 format!(", clip = {clip:?}, {mode}{options}")
             }
             "select" => {
@@ -306,13 +306,13 @@ impl Writer {
                     (0..count).map(|index| format!("s{index} = {}", self.node(below, additive))).collect();
                 let transitions: Vec<_> = (0..count + 2).map(|_| self.transition(count, &ease)).collect();
                 let (states, transitions) = (states.join(", "), transitions.join(", "));
-                format!(", states = {{ {states} }}, transitions = [{transitions}], channels = {channels}")
+                format!(", states = {{ {states} }}, transitions = [{transitions}], max_fading = {channels}")
             }
             "slot" => {
-                let source = if self.dice.one_in(4) {
+                let base = if self.dice.one_in(4) {
                     String::new()
                 } else {
-                    format!(", source = {}", self.node(below, additive))
+                    format!(", base = {}", self.node(below, additive))
                 };
                 let mut action = |clip| {
                     let options = if self.wild(2) {
@@ -324,9 +324,9 @@ impl Writer {
                 };
                 let actions = CLIPS.map(|(clip, _)| action(clip)).join(", ");
                 let options =
-                    self.options(&["default = \"b\"", "index = \"j\"", "end_event = \"fade_out\"", "queue = 1"]);
+                    self.options(&["default = \"b\"", "index = \"j\"", "end_event = \"fade_out\"", "max_queued = 1"]);
                 let fades = format!("blend_in = {SHORTEST_FADE}, blend_out = {SHORTEST_FADE}");
-                format!("{source}, actions = [{actions}], {fades}, channels = {channels}{options}")
+                format!("{base}, actions = [{actions}], {fades}, max_fading = {channels}{options}")
             }
             "random" => {
                 let choices = self.list(|own, _| {
@@ -335,7 +335,7 @@ impl Writer {
                     format!("{{ pose = {}, blend = {}{options} }}", own.node(below, additive), own.fade())
                 });
                 format!(
-                    ", choices = [{choices}], repick = {:?}, channels = {channels}",
+                    ", choices = [{choices}], repick = {:?}, max_fading = {channels}",
                     self.dice.pick(&["entry", "end"])
                 )
             }
@@ -372,9 +372,9 @@ impl Writer {
                 format!(", x = 'x', y = 'y', points = [{}]", [[0, 0], [1, 0], [0, 1]].map(point).join(", "))
             }
             "mirror" => {
-                format!(", pose = {}, enabled = 'on', plane = 'x', auto_pairs = false", self.node(below, additive))
+                format!(", pose = {}, active = 'on', plane = 'x', auto_pairs = false", self.node(below, additive))
             }
-            "subgraph" => format!(", recipe = 'hurried', with = {{ pose = {} }}", self.node(below, additive)),
+            "recipe" => format!(", recipe = 'hurried', with = {{ pose = {} }}", self.node(below, additive)),
             "aim_offset" => format!(", pose = {}, profiles = ['look'], aim = ['x', 'y']", self.node(below, additive)),
             _ => String::new(),
         }

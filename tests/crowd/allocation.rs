@@ -104,7 +104,7 @@ alternatives = ['wave']
 
 [nodes.action]
 type = 'slot'
-source = 'body'
+base = 'body'
 actions = ['wave', 'hit']
 ";
 

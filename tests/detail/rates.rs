@@ -106,7 +106,7 @@ fn every_trigger_is_seen_once_in_the_next_advance() {
 #[test]
 fn triggers_and_commands_start_from_now_and_not_from_the_last_step() {
     let text = "output = 'top'\nparameters.go = 'trigger'
-        nodes.top = { type = 'slot', source = 'body', actions = ['wave'] }
+        nodes.top = { type = 'slot', base = 'body', actions = ['wave'] }
         [nodes.body]
         type = 'state_machine'
         blend = 0

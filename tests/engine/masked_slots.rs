@@ -17,7 +17,7 @@ fn asset() -> Asset {
 }
 
 fn slot(keys: &str) -> Actor {
-    let slot = format!("type = 'slot'\nsource = 'walk'\nmask = 'hand'\nblend_in = 0.1\nblend_out = 0.1\n{keys}");
+    let slot = format!("type = 'slot'\nbase = 'walk'\nmask = 'hand'\nblend_in = 0.1\nblend_out = 0.1\n{keys}");
     Actor::new(&asset(), &format!("output = 'arms'\n[nodes.arms]\n{slot}"))
 }
 
@@ -28,7 +28,7 @@ fn it_plays_queues_and_stops_on_its_part_alone() {
     actor.play("arms", "shot", PlayOptions::default());
     actor.crowd.queue(actor.id, arms, wave, PlayOptions::default().looping(true)).unwrap();
     assert_near(actor.step(0.05).local(1).translation[0], 4.5);
-    assert_near(actor.weight("arms/source"), 1.0);
+    assert_near(actor.weight("arms/base"), 1.0);
     actor.steps(19, 0.05);
     assert_eq!(actor.status("arms").clip, Some(wave));
     assert_near(actor.x(), 1.0);

@@ -67,10 +67,10 @@ fn ranges_come_from_the_inputs_that_follow_a_parameter() {
 #[test]
 fn recipes_slots_and_controls_show_as_they_were_written() {
     let outline = outline(
-        "output = { type = 'slot', source = 'used', mask = 'root', actions = ['b', 'c'] }
+        "output = { type = 'slot', base = 'used', mask = 'root', actions = ['b', 'c'] }
         parameters = { speed = 0, lift = 0 }
         controls = [{ type = 'joint', joint = 'root', set_translation = [0, 1, 0], name = 'raise', weight = 'lift' }]
-        nodes.used = { type = 'subgraph', recipe = 'pair', with = { by = 'speed' } }
+        nodes.used = { type = 'recipe', recipe = 'pair', with = { by = 'speed' } }
         [recipes.pair]
         arguments = ['by']
         output = 'mix'
@@ -81,7 +81,7 @@ fn recipes_slots_and_controls_show_as_they_were_written() {
         [&slot["kind"], &slot["clips"], &slot["children"][0]["node"]],
         [&json!("slot"), &json!(["b", "c"]), &json!("used")]
     );
-    assert_eq!([&used["kind"], &used["children"][0]["node"]], ["subgraph", "used/mix"]);
+    assert_eq!([&used["kind"], &used["children"][0]["node"]], ["recipe", "used/mix"]);
     assert_eq!(mix["inputs"], json!([{ "key": "x", "text": "speed", "parameter": "speed" }]));
     assert_eq!(outline["controls"], json!([{ "kind": "joint", "name": "raise" }]));
     assert_eq!(slot["inputs"][1], json!({ "key": "graph.controls[0].weight", "text": "lift", "parameter": "lift" }));

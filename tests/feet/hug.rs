@@ -14,7 +14,7 @@ fn wheel(options: &str) -> Actor {
 
 #[test]
 fn a_joint_sinks_at_its_speed_as_far_as_it_may_and_returns_on_a_miss() {
-    let mut actor = wheel("height = 0.2\nmax_delta = 0.5\nspeed = 1");
+    let mut actor = wheel("height = 0.2\nmax_distance = 0.5\nmax_speed = 1");
     actor.steps(15, DT);
     assert_at(actor.position(1), [3.0, 0.75, 4.0]);
     actor.steps(60, DT);

@@ -175,7 +175,7 @@ fn smoothing_hides_a_step_of_the_actor_and_does_not_lag_on_a_slope() {
 #[test]
 fn a_stride_and_a_conforming_joint_tilt_with_the_slope() {
     for (fraction, degrees) in [(1.0, -15.0), (0.4, -6.0)] {
-        let options = format!("body = {{}}\nconform = {{ fraction = {fraction} }}");
+        let options = format!("body = {{}}\nconform = {{ factor = {fraction} }}");
         let mut actor = standing("stride", &options, tilted(x_turn(-15.0)));
         assert_turned(actor.step(DT).model_rotation(PELVIS), x_turn(degrees));
         let stride = actor.position(LEFT) - actor.position(RIGHT);
@@ -185,7 +185,7 @@ fn a_stride_and_a_conforming_joint_tilt_with_the_slope() {
 
 #[test]
 fn standing_feet_stay_where_they_are_on_a_floor_that_tilts_and_rises() {
-    let options = "smooth = 0.2\nbody = {}\nlock = {}\nbase = { position = 'v', rotation = 'q' }";
+    let options = "smooth = 0.2\nbody = {}\nlock = {}\nfloor = { position = 'v', rotation = 'q' }";
     let mut actor = standing("stand", options, GroundPlane::level(0.0));
     for frame in 0..=40 {
         let (tilt, at) = (z_turn(frame as f32 / 2.0), Vec3::Y * frame as f32 / 100.0);

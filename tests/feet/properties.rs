@@ -7,9 +7,9 @@ use proptest::test_runner::RngSeed;
 use throng::asset::{Joint, Skeleton};
 use throng::{Backend, Crowd, CrowdOptions, Output, Transform};
 
-const EVERYTHING: &str = "weight = 'w'\nbody = {}\nlock = {}\nconform = { fraction = 0.3 }\nlook_ahead = 0.1\n\
-    velocity = [1, 0, 0]\nbase = { rotation = 'q' }\nairborne = 'flag'\n\
-    [[controls]]\ntype = 'hug_ground'\njoint = 'right'\nspeed = 1";
+const EVERYTHING: &str = "weight = 'w'\nbody = {}\nlock = {}\nconform = { factor = 0.3 }\nlook_ahead = 0.1\n\
+    velocity = [1, 0, 0]\nfloor = { rotation = 'q' }\nairborne = 'flag'\n\
+    [[controls]]\ntype = 'hug_ground'\njoint = 'right'\nmax_speed = 1";
 
 /// Ridges, with gaps.
 fn rough(ray: &Ray) -> Option<Hit> {

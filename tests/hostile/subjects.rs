@@ -9,11 +9,11 @@ const RANDOM_GRAPHS: u64 = 16;
 
 /// Each is the keys of a node.
 const NODES: [&str; 17] = [
-    "clip = 'a', rate = 'x', start = 'y', notify = true",
+    "clip = 'a', rate = 'x', start_phase = 'y', notify = true",
     "clip = 'a', ping_pong = true, rate = 'x', sync_offset = 'y'",
     "clip = 'a', frame = 'x'",
     "type = 'blend', inputs = [{ pose = 'a', weight = 'x' }, { pose = 'b', weight = 'y' }, { pose = 'c', weight = 'x' }]",
-    "type = 'blend_1d', x = 'x', start = 'y', points = [{ at = 0, pose = 'a' }, { at = 1, pose = 'b' }], sync = 'feet'",
+    "type = 'blend_1d', x = 'x', start_phase = 'y', points = [{ at = 0, pose = 'a' }, { at = 1, pose = 'b' }], sync = 'feet'",
     "type = 'blend_1d', x = 'x', wrap = 2, points = [{ at = 0, pose = 'a' }, { at = 1, pose = 'b' }], rate = 'y'",
     "type = 'blend_2d', x = 'x', y = 'y', points = [
         { at = [0, 0], pose = 'a' }, { at = [1, 0], pose = 'b' }, { at = [0, 1], pose = 'c' }]",
@@ -23,10 +23,10 @@ const NODES: [&str; 17] = [
     "type = 'layers', base = 'a', layers = [
         { pose = 'b', weight = 'x', mask = 'knee', space = 'model' }, { pose = 'c', weight = 'y', mode = 'additive' }]",
     "type = 'aim_offset', pose = 'a', profiles = ['look'], profile = 'i', aim = ['x', 'y'], offset = ['y', 'x']",
-    "type = 'mirror', pose = { clip = 'a', rate = 'x' }, enabled = 'on', plane = 'x', auto_pairs = false",
+    "type = 'mirror', pose = { clip = 'a', rate = 'x' }, active = 'on', plane = 'x', auto_pairs = false",
     "type = 'select', index = 'i', poses = ['a', 'b', 'c'], blend = 'x'",
     "type = 'select', index = 'i', poses = ['a', 'b', 'c'], blend = 'x', inertial = true",
-    "type = 'slot', source = 'a', actions = ['b', 'd', { clip = 'c', loop = true }], index = 'i', rate = 'x'",
+    "type = 'slot', base = 'a', actions = ['b', 'd', { clip = 'c', loop = true }], index = 'i', rate = 'x'",
     "type = 'random', choices = [{ pose = 'a', chance = 'x', blend = 'y' }, { pose = 'a', chance = 'x' }], repick = 'end'",
     "type = 'state_machine', states = { p = 'a', q = 'b', r = 'c' }, rate = 'y', blend = 'x', transitions = [
         { to = 'q', when = 'i == 1', inertial = true }, { to = 'r', when = 'i == 2', after = 'y', exit = 0.1 }]",
@@ -42,7 +42,7 @@ const CONTROLS: [&str; 19] = [
         soften = 'y', rotation = 'euler(v)'",
     "type = 'two_bone_ik', start = 'hip', middle = 'knee', end = 'foot', target = 'position + v', space = 'world', \
         pole_target = 'v', pole_space = 'parent', end_rotation = 'model', align = true, joint_scale = 'x'",
-    "type = 'aim', joint = 'foot', target = 'position + v', space = 'world', chain = 3, upright = true, yaw = 60, \
+    "type = 'aim', joint = 'foot', target = 'position + v', space = 'world', chain = 3, upright = true, yaw_limits = 60, \
         offset = [0, 0.1, 0], beyond_limit = 'fade', smooth = 0.1",
     "type = 'aim', joint = 'knee', direction = 'v', space = 'parent', max_angle = 70, weight = 'y'",
     "type = 'aim', joint = 'foot', target = 'v', space = 'self', spring = { transfer = 0.5 }",
@@ -60,11 +60,11 @@ const CONTROLS: [&str; 19] = [
     "type = 'turret', joint = 'hip', direction = 'v', speed = '400 * x', yaw_limits = [-100, 100]",
     "type = 'trail', start = 'hip', end = 'foot', relax = '20 * x', wind = 'v', max_stretch = 'y'",
     "type = 'trail', start = 'hip', end = 'foot', stiffness = '200 * x', damping = '60 * y', gravity = 'v', wind = 'v'",
-    "type = 'hug_ground', joint = 'foot', height = 'x', max_delta = 'x', speed = '4 * y'",
+    "type = 'hug_ground', joint = 'foot', height = 'x', max_distance = 'x', max_speed = '4 * y'",
     "type = 'foot_placement', legs = [{ end = 'foot', planted = 'on' }], lock = {}, body = { joint = 'hip' }, \
         conform = { joint = 'root' }, look_ahead = 0.1, velocity = 'v'",
     "type = 'foot_placement', legs = [{ end = 'foot' }], ray = 'along_leg', mode = 'plant', \
-        base = { position = 'v', rotation = 'euler(v)' }",
+        floor = { position = 'v', rotation = 'euler(v)' }",
 ];
 
 const TABLES: &str = "
@@ -87,7 +87,7 @@ joints = ['hip']
 
 const SOCKETS: &str = "
 [sockets]
-toe = { joint = 'foot', offset = [0, 0, 0.1] }
+toe = { joint = 'foot', translation = [0, 0, 0.1] }
 
 [sweeps.kick]
 socket = 'toe'

@@ -183,7 +183,7 @@ fn a_ragdoll_that_explodes_is_refused_or_finite() {
     let text = "output = { type = 'select', index = 'on', poses = ['a', 'doll'], inertial = true }
         controls = [{ type = 'aim', joint = 'foot', target = [1, 1, 1], stage = 'after_physics' }]
         parameters.on = true
-        nodes.doll = { type = 'input', scale = true }";
+        nodes.doll = { type = 'host_pose', scale = true }";
     for (size, is_taken) in [(0.0, true), (1e8, true), (1.1e8, false), (-f32::MAX, false), (f32::NAN, false)] {
         let mut actor = Actor::new(&asset(), text);
         let (id, doll, joints) = (actor.id, actor.node("doll"), asset().skeleton().joints().len());

@@ -57,10 +57,10 @@ fn mistakes_are_named() {
     );
     fails(
         &(used("recipe = 'r'") + "\nrecipes.r.output = 'rest'"),
-        "recipe `r` gives a pose; use it in a `subgraph` node",
+        "recipe `r` gives a pose; use it in a `recipe` node",
     );
     fails(
-        "output = { type = 'subgraph', recipe = 'spin', with = { joint = 'arm' } }",
+        "output = { type = 'recipe', recipe = 'spin', with = { joint = 'arm' } }",
         "recipe `spin` has no `output`; use it among `controls`",
     );
     fails(

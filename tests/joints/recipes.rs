@@ -31,6 +31,13 @@ fn recoil_peaks_equally_after_each_shot_and_leaves_no_drift() {
 }
 
 #[test]
+fn a_quarter_phase_starts_recoil_at_its_peak() {
+    let mut actor = using("recoil", "fire = 'trigger'", "kick = [0, 0, 0.1], kick_angles = [8, 0, 0], phase = 0.25");
+    assert_at(moved(actor.set("fire", true).step(0.05)), [0.0, 0.0, 0.1]);
+    assert_turned(actor.rotation(PROP), x_turn(8.0));
+}
+
+#[test]
 fn recoil_turns_with_the_aim_and_the_hand_stays_on_the_gun() {
     let controls = "
         { type = 'joint', joint = 'prop', set_translation = [1.5, 1, 0], space = 'model' },
@@ -53,7 +60,7 @@ fn a_wheel_lifts_to_its_stop_and_steers_right_at_any_roll() {
 #[test]
 fn a_damaged_part_dents_breaks_after_a_while_and_is_restored() {
     let mut actor =
-        using("damage", "damage = 0.0", "dent = [0, -1, 0], break_time = 0.5, broken_scale = 0.25, part = 7");
+        using("damage", "damage = 0.0", "dent = [0, -1, 0], break_delay = 0.5, broken_scale = 0.25, part = 7");
     assert_at(moved(actor.set("damage", 60.0).step(0.1)), [0.0, -0.6, 0.0]);
     assert_near(actor.get("strength(it/dented)"), 0.6);
     assert_eq!(actor.set("position", [10.0, 0.0, 0.0]).set("damage", 100.0).steps(49, 0.01), [""; 0]);
@@ -85,8 +92,8 @@ fn a_piece_has_its_own_launch_size_and_numbers_for_breaking_and_for_either_blast
 }
 
 #[test]
-fn a_part_that_is_not_enabled_takes_no_damage() {
-    let mut actor = using("damage", "damage = 0.0", "dent = [0, -1, 0], enabled = false");
+fn a_part_that_is_not_active_takes_no_damage() {
+    let mut actor = using("damage", "damage = 0.0", "dent = [0, -1, 0], active = false");
     assert_eq!(actor.set("damage", 100.0).steps(10, 0.1), [""; 0]);
     assert_eq!(moved(&actor), Vec3::ZERO);
 }
@@ -124,14 +131,14 @@ fn a_blast_throws_off_a_part_by_chance() {
 
 #[test]
 fn a_hinge_opens_with_the_turn_as_far_as_it_goes() {
-    let mut actor = using("damage_hinge", "turn = 0.0", "gain = -2");
+    let mut actor = using("loose_hinge", "turn = 0.0", "gain = -2");
     assert_turned(actor.set("turn", -30.0).wait(0.5).rotation(PROP), y_turn(30.0));
     assert_turned(actor.wait(1.0).rotation(PROP), y_turn(45.0));
 }
 
 #[test]
 fn a_sprung_part_stays_within_its_angles_and_settles() {
-    let mut actor = using("damage_spring", "turn = 0.0", "gain = -1");
+    let mut actor = using("loose_spring", "turn = 0.0", "gain = -1");
     actor.set("turn", -50.0);
     let angle = |actor: &mut Actor| actor.step(0.01).rotation(PROP).to_scaled_axis().y.to_degrees();
     let most = (0..100).map(|_| angle(&mut actor).abs()).fold(0.0, f32::max);
@@ -141,7 +148,7 @@ fn a_sprung_part_stays_within_its_angles_and_settles() {
 
 #[test]
 fn suspension_ignores_small_travel_and_tilts_at_its_rate() {
-    let mut actor = using("suspension", "travel = 0.0", "dead_zone = 0.1, scale = 2, max_lift = 0.35, tilt = 100");
+    let mut actor = using("suspension", "travel = 0.0", "dead_zone = 0.1, gain = 2, max_lift = 0.35, tilt = 100");
     assert_turned(actor.set("travel", 0.3).wait(0.1).rotation(PROP), x_turn(-9.0));
     for (travel, lift) in [(0.3, 0.35), (0.05, 0.0), (-0.2, -0.2)] {
         assert_near(moved(actor.set("travel", travel).step(0.1)).y, lift);
@@ -149,10 +156,9 @@ fn suspension_ignores_small_travel_and_tilts_at_its_rate() {
 }
 
 #[test]
-fn a_swing_grows_with_turn_and_speed_up_to_its_caps() {
+fn a_bank_grows_with_turn_and_speed_up_to_its_caps() {
     for (max, degrees) in [(20, 10.0), (8, 8.0)] {
-        let mut actor =
-            using("swing", "turn = 10, speed = 9", &format!("max_speed = 5, gain = 0.2, max_angle = {max}"));
+        let mut actor = using("bank", "turn = 10, speed = 9", &format!("max_speed = 5, gain = 0.2, max_angle = {max}"));
         assert_turned(actor.wait(1.0).rotation(PROP), z_turn(degrees));
     }
 }
@@ -197,8 +203,11 @@ fn a_flap_follows_the_vertical_speed() {
 
 #[test]
 fn an_engine_tilts_with_the_forward_speed_at_its_rate() {
-    let mut actor =
-        using("engine_tilt", "velocity = 'vec3'", "min_angle = -20, max_angle = 40, rate = 20, fast_rate = 60");
+    let mut actor = using(
+        "engine_tilt",
+        "velocity = 'vec3'",
+        "min_angle = -20, max_angle = 40, tilt_rate = 20, fast_tilt_rate = 60",
+    );
     assert_turned(actor.set("velocity", [0.0, 0.0, 5.0]).wait(0.25).rotation(PROP), x_turn(10.0));
     assert_turned(actor.wait(1.0).rotation(PROP), x_turn(-10.0));
 }
@@ -213,8 +222,9 @@ fn a_thruster_is_a_scale_whose_strength_follows_the_speed() {
 
 #[test]
 fn an_oscillation_goes_evenly_to_either_end() {
-    let mut actor = using("oscillate", "", "distance = [0, 1, 0], period = 2");
+    let mut actor = using("oscillate", "", "distance = [0, 1, 0], period = 8");
     for (dt, y) in [(1.0, 0.5), (1.0, 1.0), (4.0, -1.0)] {
         assert_near(moved(actor.step(dt)).y, y);
     }
+    assert_near(moved(using("oscillate", "", "distance = [0, 1, 0], start_time = 2").step(1.0)).y, -1.0);
 }

@@ -68,13 +68,13 @@ fn weight_scales_the_turn() {
 
 #[test]
 fn each_axis_has_its_own_limits() {
-    let mut actor = head("yaw = [-10, 30], pitch = [-50, 20]");
+    let mut actor = head("yaw_limits = [-10, 30], pitch_limits = [-50, 20]");
     for ([yaw, pitch], expected) in
         [([60.0, 40.0], [30.0, 20.0]), ([-60.0, -40.0], [-10.0, -40.0]), ([5.0; 2], [5.0; 2])]
     {
         assert_at(actor.at(toward(yaw, pitch)).axis(1, Vec3::Z), toward(expected[0], expected[1]));
     }
-    let keys = "type = 'aim', joint = 'j0', target = 't', roll = [-5, 10]";
+    let keys = "type = 'aim', joint = 'j0', target = 't', roll_limits = [-5, 10]";
     for (animated, expected) in [(40.0, 10.0), (-40.0, -5.0), (7.0, 7.0)] {
         let mut actor = controlled(&straight(1, Vec3::ZERO, &[(0, z_turn(animated))]), keys);
         assert_turned(actor.at(Vec3::Z).rotation(0), z_turn(expected));
@@ -84,7 +84,7 @@ fn each_axis_has_its_own_limits() {
 #[test]
 fn right_stays_right_under_a_mirrored_parent() {
     let asset = string([Transform { scale: [-1.0, 1.0, 1.0], ..Transform::IDENTITY }, Transform::IDENTITY], &[]);
-    let mut actor = controlled(&asset, "type = 'aim', joint = 'j1', target = 't', yaw = [-10, 30]");
+    let mut actor = controlled(&asset, "type = 'aim', joint = 'j1', target = 't', yaw_limits = [-10, 30]");
     assert_at(actor.at(toward(60.0, 0.0)).axis(1, Vec3::Z), toward(30.0, 0.0));
 }
 
@@ -96,7 +96,7 @@ fn two_eyes_share_a_control_and_can_watch_a_hand() {
         ("right", Some(0), [-0.1, 0.0, 0.0]),
         ("hand", None, [0.0, 0.0, 0.1]),
     ];
-    let keys = "type = 'aim', joints = ['left', 'right'], target = [0, 0, 0], space = 'hand'";
+    let keys = "type = 'aim', joint = ['left', 'right'], target = [0, 0, 0], space = 'hand'";
     let mut actor = controlled(&rig(&joints, [Clip::new("pose", 1.0)]), keys);
     assert_turned(actor.step(0.1).rotation(1), y_turn(-45.0));
     assert_turned(actor.rotation(2), y_turn(45.0));
@@ -117,7 +117,7 @@ fn a_head_follows_the_camera_while_an_action_twists_the_body() {
     let mut asset = straight(2, Vec3::Y, &[]);
     asset.add_clip(turned("attack", &[(0, y_turn(35.0) * x_turn(20.0))])).unwrap();
     let text = graph(&["type = 'aim', joint = 'j1', direction = 't', upright = true"])
-        .replace("output = 'pose'", "output = 'body'\nnodes.body = { type = 'slot', source = 'pose' }");
+        .replace("output = 'pose'", "output = 'body'\nnodes.body = { type = 'slot', base = 'pose' }");
     let mut actor = Actor::new(&asset, &text);
     actor.play("body", "attack", Default::default());
     assert_turned(actor.at(toward(40.0, 0.0)).step(0.4).model_rotation(1), y_turn(-40.0));

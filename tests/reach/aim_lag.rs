@@ -37,7 +37,7 @@ fn smoothing_halves_the_turn_each_half_life_at_any_frame_rate() {
 
 #[test]
 fn an_aim_eases_to_the_limit_of_one_axis_and_leaves_the_other_free() {
-    let mut actor = head("yaw = 30, smooth = 0.1");
+    let mut actor = head("yaw_limits = 30, smooth = 0.1");
     actor.at(Vec3::Z).set("t", toward(60.0, 40.0).to_array()).step(0.1);
     assert_at(actor.axis(1, Vec3::Z), (Vec3::Z + toward(30.0, 40.0)).normalize());
     actor.steps(20, 0.1);

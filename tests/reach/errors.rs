@@ -18,7 +18,7 @@ fn a_wrong_aim_is_explained() {
     assert_refused(
         "type = 'aim'",
         &[
-            ["target = 't'", "an aim needs either a `joint` or `joints`"],
+            ["joint = [], target = 't'", "an aim needs a `joint`"],
             ["joint = 'j2'", "an aim needs either a `target` or a `direction`"],
             ["joint = 'j2', direction = 't', spring = {}", "a `spring` needs a `target`"],
         ],
@@ -33,8 +33,8 @@ fn a_wrong_aim_is_explained() {
             ["up = [0, 0, -2]", "`up` must not lie along `forward`"],
             ["max_angle = -1", "`max_angle` must be from 0 to 180"],
             ["max_angle = 'x'", "`max_angle` must be a constant"],
-            ["yaw = [10, 20]", "`yaw` must go from 0 or less to 0 or more, since 0 is the rest pose"],
-            ["beyond_limit = 'fade'", "fading needs a limit: `max_angle`, `yaw` or `pitch`"],
+            ["yaw_limits = [10, 20]", "`yaw_limits` must go from 0 or less to 0 or more, since 0 is the rest pose"],
+            ["beyond_limit = 'fade'", "fading needs a limit: `max_angle`, `yaw_limits` or `pitch_limits`"],
             ["limit_blend = 1", "`limit_blend` needs `beyond_limit` to be `fade`"],
             ["spring = { transfer = 2 }", "`transfer` must be from 0 to 1"],
         ],

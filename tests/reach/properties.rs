@@ -62,7 +62,10 @@ fn an_aim_never_passes_its_limits() {
     let mut dice = Dice(7);
     for round in 0..60 {
         let [cone, left, right, pitch, roll] = [170.0, 170.0, 170.0, 80.0, 40.0].map(|most| dice.between(0.0, most));
-        let limits = format!("max_angle = {cone}, yaw = [{}, {right}], pitch = {pitch}, roll = {roll}", -left);
+        let limits = format!(
+            "max_angle = {cone}, yaw_limits = [{}, {right}], pitch_limits = {pitch}, roll_limits = {roll}",
+            -left
+        );
         let options =
             ["upright = true", "chain = 3, offset = [0.1, 0.1, 0.1]", "chain = 2, smooth = 0.02, dead_zone = 4"];
         let asset = straight(
@@ -88,7 +91,7 @@ fn a_single_joint_keeps_to_ranges_that_end_at_nothing_or_at_half_a_turn() {
     for (range, asked, expected) in
         [("[0, 180]", 0.0, 0.0), ("[0, 180]", 179.0, 179.0), ("[0, 180]", -20.0, 0.0), ("0", 180.0, 0.0)]
     {
-        let keys = format!("type = 'aim', joint = 'j0', target = 't', yaw = {range}");
+        let keys = format!("type = 'aim', joint = 'j0', target = 't', yaw_limits = {range}");
         let mut actor = controlled(&straight(1, Vec3::ZERO, &[(0, y_turn(50.0))]), &keys);
         assert_at(actor.at(toward(asked, 0.0)).axis(0, Vec3::Z), toward(expected, 0.0));
     }
@@ -97,7 +100,7 @@ fn a_single_joint_keeps_to_ranges_that_end_at_nothing_or_at_half_a_turn() {
 #[test]
 fn a_target_that_moves_smoothly_moves_an_aim_smoothly_across_its_limits() {
     let keys = "type = 'aim', joint = 'j2', target = 't', chain = 3, upright = true, offset = [0.03, 0.1, 0.1]";
-    let mut actor = controlled(&straight(3, Vec3::Y * 0.1, &[]), &format!("{keys}, max_angle = 60, pitch = 25"));
+    let mut actor = controlled(&straight(3, Vec3::Y * 0.1, &[]), &format!("{keys}, max_angle = 60, pitch_limits = 25"));
     let path = |step: i32| toward(step as f32 * 0.25, 40.0 * (step as f32 * 0.005).sin()) * 3.0;
     let mut last = actor.at(path(-400)).model_rotation(2);
     for step in -399..400 {
@@ -111,8 +114,8 @@ fn a_target_that_moves_smoothly_moves_an_aim_smoothly_across_its_limits() {
 fn everything() -> String {
     graph(&[
         "type = 'aim', joint = 'j4', target = 't', chain = 3, upright = true, offset = [0.1, 0.1, 0], max_angle = 100, \
-         yaw = 70, pitch = 30, roll = 5, smooth = 0.1, dead_zone = 2, beyond_limit = 'fade', spring = {}, weight = 'w'",
-        "type = 'aim', joints = ['j1', 'j5'], direction = 't', weight = 'x'",
+         yaw_limits = 70, pitch_limits = 30, roll_limits = 5, smooth = 0.1, dead_zone = 2, beyond_limit = 'fade', spring = {}, weight = 'w'",
+        "type = 'aim', joint = ['j1', 'j5'], direction = 't', weight = 'x'",
         "type = 'chain_ik', start = 'j1', end = 'j5', target = 't', max_angle = 90, weight = '1 - x'",
         "type = 'chain_ik', start = 'j2', end = 'j5', target = 't', from_tip = false, max_step = 9, weight = 'w'",
         "type = 'two_bone_ik', start = 'j1', middle = 'j2', end = 'j4', target = 't', twist = 't.x', \

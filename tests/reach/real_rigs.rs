@@ -50,7 +50,7 @@ fn limbs_reach_their_targets_and_bend_the_way_that_they_are_animated() {
         let Some(asset) = load(path) else { return };
         let limb = format!("type = 'two_bone_ik', start = '{start}', middle = '{middle}', end = '{end}', target = 't'");
         let text = graph(&[&format!("{limb}, weight = 'w'")])
-            .replace("'pose'", &format!("{{ clip = '{clip}', rate = 0, start = 0.3 }}"));
+            .replace("'pose'", &format!("{{ clip = '{clip}', rate = 0, start_phase = 0.3 }}"));
         let (mut actor, joints) =
             (Actor::new(&asset, &text), names.map(|name| asset.skeleton().find_joint(name).unwrap()));
         let places = |actor: &Actor| joints.map(|joint| actor.position(joint));

@@ -3,7 +3,7 @@
 use crate::asset;
 use crate::common::refusal;
 use throng::Graph;
-use throng::model::{GraphDef, Subgraph};
+use throng::model::{GraphDef, NodeRecipe};
 
 /// The error of a graph whose output, on line 2, uses a recipe with these arguments.
 fn misuse(recipe: &str, with: &str) -> String {
@@ -15,7 +15,7 @@ type = 'layers'
 base = 'pose'
 rate = '2 * amount'
 layers = [{ pose.clip = 'action', mask = 'part', weight = 'amount' }]";
-    refusal(&asset(), &format!("[output]\nrecipe = '{recipe}'\nwith = {{ {with} }}\ntype = 'subgraph'\n{own}"))
+    refusal(&asset(), &format!("[output]\nrecipe = '{recipe}'\nwith = {{ {with} }}\ntype = 'recipe'\n{own}"))
 }
 
 #[test]
@@ -39,7 +39,7 @@ fn a_wrong_argument_is_reported_where_the_caller_wrote_it() {
 fn a_fault_within_a_shipped_recipe_is_reported_at_its_use() {
     let expected = "recipe `flight`: there is no parameter `flying`";
     assert_eq!(misuse("flight", "ground = 'a', fly = 'b'"), format!("line 2, column 10: {expected}"));
-    let built = GraphDef::new(Subgraph::new("flight").with("ground", "a").with("fly", "b"));
+    let built = GraphDef::new(NodeRecipe::new("flight").with("ground", "a").with("fly", "b"));
     assert_eq!(Graph::compile(&built, &asset()).unwrap_err().to_string(), format!("output.recipe: {expected}"));
     assert_eq!(misuse("fligth", ""), "line 2, column 10: there is no recipe `fligth`; did you mean `flight`?");
 }
@@ -57,55 +57,52 @@ fn a_fault_in_an_included_recipe_names_its_file_and_its_use() {
     let folder = tempfile::tempdir().unwrap();
     let [part, graph] = ["part.toml", "graph.toml"].map(|name| folder.path().join(name));
     std::fs::write(&part, "\noutput = 'wavy'").unwrap();
-    std::fs::write(
-        &graph,
-        "include = ['part.toml']\noutput = 'arm'\nnodes.arm = { type = 'subgraph', recipe = 'part' }",
-    )
-    .unwrap();
+    std::fs::write(&graph, "include = ['part.toml']\noutput = 'arm'\nnodes.arm = { type = 'recipe', recipe = 'part' }")
+        .unwrap();
     assert_eq!(
         Graph::compile(&GraphDef::read(graph).unwrap(), &asset()).unwrap_err().to_string(),
-        format!("{}:2:10: subgraph `arm`: there is no node or clip `wavy`; did you mean `wave`?", part.display())
+        format!("{}:2:10: node `arm`: there is no node or clip `wavy`; did you mean `wave`?", part.display())
     );
 }
 
 #[test]
 fn a_recipe_must_name_its_arguments_soundly() {
     let error = |line| {
-        refusal(&asset(), &format!("output = {{ type = 'subgraph', recipe = 'r' }}\n[recipes.r]\n{line}\noutput = 'a'"))
+        refusal(&asset(), &format!("output = {{ type = 'recipe', recipe = 'r' }}\n[recipes.r]\n{line}\noutput = 'a'"))
     };
     assert_eq!(
         error("defaults = { x = 'y', y = 'x' }"),
-        "line 3, column 18: subgraph `output`: the default of `x` never comes to a value"
+        "line 3, column 18: node `output`: the default of `x` never comes to a value"
     );
     assert_eq!(
         error("defaults.x = 1\nnodes.x.clip = 'a'"),
-        "line 3, column 14: subgraph `output`: `x` is both an argument and one of the recipe's own names"
+        "line 3, column 14: node `output`: `x` is both an argument and one of the recipe's own names"
     );
     assert_eq!(
         error("defaults.time = 1"),
-        "line 3, column 17: subgraph `output`: `time` has a meaning of its own in expressions; choose another name"
+        "line 3, column 17: node `output`: `time` has a meaning of its own in expressions; choose another name"
     );
 }
 
 #[test]
 fn recipes_that_use_each_other_are_refused() {
-    let text = "output = { type = 'subgraph', recipe = 'ping' }
-recipes.ping.output = { type = 'subgraph', recipe = 'pong' }
-recipes.pong.output = { type = 'subgraph', recipe = 'ping' }";
+    let text = "output = { type = 'recipe', recipe = 'ping' }
+recipes.ping.output = { type = 'recipe', recipe = 'pong' }
+recipes.pong.output = { type = 'recipe', recipe = 'ping' }";
     assert_eq!(
         refusal(&asset(), text),
-        "line 3, column 53: subgraph `output`: recipes form a cycle: `ping` uses `pong` uses `ping`"
+        "line 3, column 51: node `output`: recipes form a cycle: `ping` uses `pong` uses `ping`"
     );
 }
 
 /// Recipes that each use the next `uses` times, down to a clip with this `rate`.
 fn tower(levels: usize, uses: usize, rate: &str) -> String {
     let level = |level| {
-        let inputs = format!("{{ pose = {{ type = 'subgraph', recipe = 'r{}' }} }},", level + 1).repeat(uses);
+        let inputs = format!("{{ pose = {{ type = 'recipe', recipe = 'r{}' }} }},", level + 1).repeat(uses);
         format!("recipes.r{level}.output = {{ type = 'blend', inputs = [{inputs}] }}\n")
     };
     let text = format!(
-        "output = {{ type = 'subgraph', recipe = 'r0' }}\n{}recipes.r{levels}.output = {{ clip = 'a', rate = '{rate}' }}",
+        "output = {{ type = 'recipe', recipe = 'r0' }}\n{}recipes.r{levels}.output = {{ clip = 'a', rate = '{rate}' }}",
         (0..levels).map(level).collect::<String>()
     );
     Graph::compile(&GraphDef::parse(&text).unwrap(), &asset()).unwrap_err().message().to_owned()

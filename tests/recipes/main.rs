@@ -6,8 +6,8 @@ mod common;
 mod character_tree;
 mod docs;
 mod errors;
+mod nodes;
 mod shipped;
-mod subgraphs;
 mod variables;
 mod weapons;
 

@@ -3,11 +3,11 @@
 use crate::asset;
 use crate::common::{Actor, assert_near, assert_turned, turned, y_turn, z_turn};
 
-/// A graph of one subgraph, `it`, that has taken a step at rest.
+/// A graph of one `recipe` node, `it`, that has taken a step at rest.
 fn using(recipe: &str, with: &str) -> Actor {
     let text = format!(
         "output = 'it'
-         nodes.it = {{ type = 'subgraph', recipe = '{recipe}', with = {{ {with} }} }}
+         nodes.it = {{ type = 'recipe', recipe = '{recipe}', with = {{ {with} }} }}
          [parameters]
          mode = 'int'
          speed = 0.0
@@ -31,14 +31,14 @@ fn entered(actor: &mut Actor, steps: usize, dt: f32) -> Vec<String> {
 
 #[test]
 fn a_lean_into_a_turn_changes_at_a_limited_rate() {
-    let mut actor = using("lean_by_turn", "straight = 'a', left = 'b', right = 'c', scale = 0.1, max_rate = 2");
+    let mut actor = using("lean_by_turn", "straight = 'a', left = 'b', right = 'c', gain = 0.1, max_rate = 2");
     assert_near(actor.set("turn", 90.0).step(0.25).weight("it/right"), 0.5);
     assert_near(actor.step(5.0).set("turn", -90.0).step(0.75).weight("it/left"), 0.5);
 }
 
 #[test]
 fn speed_bands_have_slack_and_ignore_spikes() {
-    let bands = "poses = ['a', 'b', 'c'], bounds = [0, 1.8, 6, 12], blend_up = 0, blend_down = 0";
+    let bands = "poses = ['a', 'b', 'c'], bounds = [0, 1.8, 6, 12], blend = 0";
     let mut actor = using("by_speed_band", bands);
     assert_eq!([5.9, 6.0, 5.2, 5.1].map(|speed| actor.set("speed", speed).step(0.1).x()), [2.0, 3.0, 3.0, 2.0]);
     let mut actor = using("by_speed_band", &format!("{bands}, delay_up = 0.2"));
@@ -130,7 +130,7 @@ fn a_turn_in_place_settles_once() {
 
 #[test]
 fn a_single_shot_ends_itself_and_leaves_the_rest_of_the_body_alone() {
-    let mut actor = using("weapon_fire", "source = 'two', mask = 'hand', shot = 'shot', fire = 'go'");
+    let mut actor = using("weapon_fire", "base = 'two', mask = 'hand', shot = 'shot', fire = 'go'");
     assert_near(actor.local(2).translation[0], 0.0);
     actor.set("go", true).steps(29, 0.01);
     assert_near(actor.local(2).translation[0], 9.0);
@@ -146,7 +146,7 @@ fn a_single_shot_ends_itself_and_leaves_the_rest_of_the_body_alone() {
 fn automatic_fire_starts_each_burst_from_the_shot_and_loops_until_released() {
     for (repeat, looped) in [(", repeat = 'wave'", "wave"), ("", "shot")] {
         let mut actor =
-            using("weapon_fire", &format!("source = 'a', mask = 'hand', shot = 'shot', held = 'flag'{repeat}"));
+            using("weapon_fire", &format!("base = 'a', mask = 'hand', shot = 'shot', held = 'flag'{repeat}"));
         for _ in 0..3 {
             let mut states = entered(actor.set("flag", true), 10, 0.1);
             // The first burst both starts the machine and restarts its shot.
@@ -161,12 +161,12 @@ fn automatic_fire_starts_each_burst_from_the_shot_and_loops_until_released() {
 }
 
 #[test]
-fn the_source_of_a_firing_weapon_stays_in_the_sync_group_above_it() {
+fn the_base_of_a_firing_weapon_stays_in_the_sync_group_above_it() {
     let text = "groups.gait = {}
         output = { type = 'blend', sync = 'gait', inputs = [{ pose = 'lead' }, { pose = 'armed' }] }
         nodes.lead.clip = 'one'
         nodes.follow.clip = 'two'
-        nodes.armed = { type = 'subgraph', recipe = 'weapon_fire', with = { source = 'follow', mask = 'hand', shot = 'shot' } }";
+        nodes.armed = { type = 'recipe', recipe = 'weapon_fire', with = { base = 'follow', mask = 'hand', shot = 'shot' } }";
     let mut actor = Actor::new(&asset(), text);
     assert_near(actor.step(0.75).status("lead").phase, 0.5);
     assert_near(actor.status("follow").phase, 0.5);
@@ -175,7 +175,7 @@ fn the_source_of_a_firing_weapon_stays_in_the_sync_group_above_it() {
 #[test]
 fn a_tilt_is_flat_within_its_dead_zone_and_scaled_beyond_it() {
     let with =
-        "flat = 'a', forward = 'b', back = 'c', left = 'd', right = 'e', up = 'velocity', dead_zone = 0.1, scale = 2";
+        "flat = 'a', forward = 'b', back = 'c', left = 'd', right = 'e', up = 'velocity', dead_zone = 0.1, gain = 2";
     let mut actor = using("lean_by_tilt", with);
     for ([x, z], pose, weight) in
         [([0.05, 0.0], "flat", 1.0), ([0.25, 0.0], "left", 0.5), ([0.0, 0.25], "forward", 0.5)]
@@ -199,11 +199,10 @@ fn an_aim_between_four_poses_of_the_grid_gives_each_a_quarter() {
 
 /// Turns the spine by 30 degrees either way for a jump, and by 60 for a dodge.
 fn leaning(with: &str) -> Actor {
-    let profile = |degrees| {
-        format!("offsets.spine = {{ right.rotation = [0, 0, {degrees}], left.rotation = [0, 0, -{degrees}] }}")
-    };
+    let profile =
+        |degrees| format!("offsets.spine = {{ right.angles = [0, 0, {degrees}], left.angles = [0, 0, -{degrees}] }}");
     let text = format!(
-        "output = {{ type = 'subgraph', recipe = 'jump_lean', with = {{ source = 'a', jump = 'small', {with} }} }}
+        "output = {{ type = 'recipe', recipe = 'jump_lean', with = {{ base = 'a', jump = 'small', {with} }} }}
          parameters = {{ up = 1.0, flag = false }}
          aim_profiles = {{ small = {{ {} }}, large = {{ {} }} }}",
         profile(30),
@@ -216,7 +215,7 @@ fn leaning(with: &str) -> Actor {
 
 #[test]
 fn a_jumps_lean_reverses_on_the_way_down_and_has_a_profile_for_each_kind() {
-    let mut actor = leaning("lean_x = 1, strength = 0.5, vertical_speed = 'up', dodge = 'large', dodging = 'flag'");
+    let mut actor = leaning("lean_x = 1, gain = 0.5, vertical_speed = 'up', dodge = 'large', dodging = 'flag'");
     assert_turned(actor.rotation(1), z_turn(15.0));
     assert_turned(actor.set("up", -1.0).step(0.125).rotation(1), z_turn(0.0));
     assert_turned(actor.step(0.5).rotation(1), z_turn(-15.0));
@@ -240,7 +239,7 @@ fn a_joints_direction_picks_the_nearest_pose() {
             &asset,
             "output = { type = 'layers', base = 'get_up', layers = [{ pose = 'fallen', mask = 'spine' }] }
              [nodes.get_up]
-             type = 'subgraph'
+             type = 'recipe'
              recipe = 'by_joint_direction'
              with = { joint = 'spine', directions = [[0, 0, 1], [1, 0, 0], [0, 0, -1]], poses = ['a', 'b', 'c'] }",
         );

@@ -12,7 +12,7 @@ fn named_values_are_known_bare_by_parameter_and_through_arguments() {
         &asset(),
         &format!(
             "{WEAPONS}
-             output = {{ type = 'subgraph', recipe = 'r', with.held = 'weapon' }}
+             output = {{ type = 'recipe', recipe = 'r', with.held = 'weapon' }}
              [recipes.r]
              arguments = ['held']
              output = {{ type = 'select', blend = 0, poses = ['a', 'b', 'c'], index = '(held == held.rifle) + 2 * (held == sword)' }}"
@@ -103,8 +103,8 @@ fn random_numbers_differ_by_place_and_outlast_edits_elsewhere() {
             &format!(
                 "{edit}
                  output = {{ type = 'blend', inputs = [{{ pose = 'first' }}, {{ pose = 'second' }}] }}
-                 nodes.first = {{ type = 'subgraph', recipe = 'r' }}
-                 nodes.second = {{ type = 'subgraph', recipe = 'r' }}
+                 nodes.first = {{ type = 'recipe', recipe = 'r' }}
+                 nodes.second = {{ type = 'recipe', recipe = 'r' }}
                  recipes.r = {{ output = {{ clip = 'one', phase = 'rand()' }}, expressions.luck = 'rand()' }}"
             ),
         );

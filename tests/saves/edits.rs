@@ -29,7 +29,7 @@ fn an_edit_that_moves_every_word_changes_nothing_that_shows() {
         .replace("[parameters]", "[parameters]\nunused = 'quat'")
         .replace("[sets.hurt.clips]", "[sets.other.clips]\nwalk = 'run'\n[sets.hurt.clips]")
         .replace("states = { ", "initial = 'rest'\nstates = { spare = 'wave', ")
-        .replace("actions = [", "queue = 4\nactions = ['fall', ");
+        .replace("actions = [", "max_queued = 4\nactions = ['fall', ");
     let (mut kept, mut reloaded, graphs) =
         (crowd(&compile(TEXT), 5), crowd(&compile(TEXT), 5), [compile(&after), compile(TEXT)]);
     for turn in 0..40 {
@@ -82,7 +82,7 @@ fn a_filter_outlives_an_edit_to_its_expression_and_a_constant_takes_its_new_valu
 }
 
 fn machine(states: &str, channels: usize) -> String {
-    format!("output = 'm'\nnodes.m = {{ type = 'state_machine', channels = {channels}, states = {{ {states} }} }}")
+    format!("output = 'm'\nnodes.m = {{ type = 'state_machine', max_fading = {channels}, states = {{ {states} }} }}")
 }
 
 /// `a` has played for 1 s and has 0.25, `b` for 0.5 s with 0.25, and `c` for 0.25 s with 0.5.
@@ -146,7 +146,7 @@ fn a_slot_keeps_its_action_and_what_is_left_of_its_queue() {
 
 #[test]
 fn a_host_pose_is_kept_by_joint() {
-    let text = "output = { type = 'input' }";
+    let text = "output = { type = 'host_pose' }";
     let mut actor = Actor::new(&rig(&[("a", None, [0.0; 3]), ("b", Some(0), [0.0; 3])], []), text);
     let pose = [[1.0, 0.0, 0.0], [2.0, 0.0, 0.0]].map(Transform::from_translation);
     actor.crowd.set_pose(actor.id, actor.node("output"), Some(&pose)).unwrap();

@@ -41,7 +41,7 @@ const SMALL: &str = r#"
     output = "upper"
     parameters = { speed = 0.0, stance = { values = ["low", "high"] } }
     expressions.pace = "limit(speed, 2)"
-    nodes.upper = { type = "slot", source = "body", actions = ["swing", "wave"], blend_in = 1 }
+    nodes.upper = { type = "slot", base = "body", actions = ["swing", "wave"], blend_in = 1 }
     nodes.body = { type = "state_machine", blend = 1, states = { rest = "idle", move = "gait" }, transitions = [
         { to = "move", when = "speed > 0" },
     ] }
@@ -97,7 +97,7 @@ fn text_that_is_no_save_of_this_kind_is_refused_with_the_reason() {
 #[test]
 fn deeply_nested_machines_are_saved_and_loaded() {
     let machine =
-        |depth| format!("nodes.m{depth} = {{ type = 'state_machine', channels = 2, states.s = 'm{}' }}\n", depth + 1);
+        |depth| format!("nodes.m{depth} = {{ type = 'state_machine', max_fading = 2, states.s = 'm{}' }}\n", depth + 1);
     let text = format!("output = 'm0'\n{}nodes.m12.clip = 'idle'", (0..12).map(machine).collect::<String>());
     let (mut actor, mut fresh) = (Actor::new(&hero::asset(), &text), Actor::new(&hero::asset(), &text));
     assert_eq!(fresh.crowd.load(&actor.step(0.5).crowd.save()), Ok(vec![]));
@@ -119,14 +119,14 @@ fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
 #[test]
 fn a_save_with_any_value_changed_loads_to_a_sound_state() {
     let (graph, mut dice) = (compile(TEXT), Dice(3));
-    let (mut source, mut target) = (crowd(&graph, 1), crowd(&graph, 1));
-    let id = source.characters().next().unwrap();
+    let (mut base, mut target) = (crowd(&graph, 1), crowd(&graph, 1));
+    let id = base.characters().next().unwrap();
     let others =
         [json!(null), json!(0), json!(-1), json!(2), json!(1e39), json!(0.3), json!("swing"), json!([]), json!({})];
     for frame in 0..1500 {
-        play(&mut source, frame..frame + 1);
+        play(&mut base, frame..frame + 1);
         let (mut save, mut all) =
-            (serde_json::from_str::<Value>(&source.save_character(id).unwrap()).unwrap(), Vec::new());
+            (serde_json::from_str::<Value>(&base.save_character(id).unwrap()).unwrap(), Vec::new());
         pointers(&save["character"], "/character".into(), &mut all);
         all.pop();
         let (place, twin) = (&all[dice.below(all.len())], save.pointer(&all[dice.below(all.len())]).cloned());

@@ -21,7 +21,7 @@ fn sockets_trails_and_splines_work_under_turned_and_scaled_parents() {
                 &format!(
                     "output = {{ clip = '{clip}', rate = 0 }}
                     controls = [{{ start = '{start}', end = '{end}', {control} }}]
-                    sockets.tip = {{ joint = '{end}', offset = [0.1, 0, 0] }}"
+                    sockets.tip = {{ joint = '{end}', translation = [0.1, 0, 0] }}"
                 ),
             );
             actor.steps(120, 1.0 / 60.0);

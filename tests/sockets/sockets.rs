@@ -9,7 +9,7 @@ use throng::{LineKind, Matrix3x4, Output, Transform};
 fn a_socket_keeps_its_offset_from_the_final_pose() {
     let text = "output = 'pose'
         controls = [{ type = 'two_bone_ik', start = 'j0', middle = 'j1', end = 'j2', target = [1, 1, 0.5] }]
-        sockets.grip = { joint = 'j2', offset = [0.1, 0, 0] }";
+        sockets.grip = { joint = 'j2', translation = [0.1, 0, 0] }";
     let mut actor = actor(&rope(2, [0.0, 1.0, 0.0], &[(1, x_turn(20.0))]), text);
     actor.set("position", vector([10.0, 0.0, 0.0])).step(0.1);
     assert_at(socket(&actor, "grip").translation, Vec3::new(11.0, 1.0, 0.5) + actor.model_rotation(2) * Vec3::X * 0.1);
@@ -18,8 +18,8 @@ fn a_socket_keeps_its_offset_from_the_final_pose() {
 #[test]
 fn a_socket_on_the_actor_ignores_the_pose_and_the_models_offset() {
     let text = "output = 'slash'
-        model_offset = { translation = [0, -1, 0], rotation = [0, 1, 0, 0] }
-        sockets = { carry = { offset = [0, 1, 0.5] }, hand = { joint = 'hand' } }";
+        model_offset = { translation = [0, -1, 0], rotation = 'euler(0, 180, 0)' }
+        sockets = { carry = { translation = [0, 1, 0.5] }, hand = { joint = 'hand' } }";
     let mut actor = actor(&fencer(), text);
     actor.set("position", vector([3.0, 0.0, 0.0])).set("rotation", quat(y_turn(90.0))).step(0.25);
     assert_at(socket(&actor, "carry").translation, [3.5, 1.0, 0.0]);
@@ -69,8 +69,9 @@ fn faulty_sockets_are_refused() {
     let refused = |socket: &str| cause(&fencer(), &format!("output = 'idle'\nsockets.s = {{ {socket} }}"));
     assert_eq!(refused("joint = 'hnad'"), fencer().skeleton().find_joint("hnad").unwrap_err().message());
     assert_eq!(refused("radius = -1"), "`radius` must be from 0 to 1000000");
-    assert_eq!(refused("offset = [1e9, 0, 0]"), "the offset must be within 1000000 metres");
-    assert_eq!(refused("rotation = [0, 0, 0, 0]"), "the rotation must be finite and of some length");
+    assert_eq!(refused("translation = [1e9, 0, 0]"), "the translation must be within 1000000 metres");
+    assert_eq!(refused("rotation = [0, 0, 0, 0]"), "the rotation must be of some length");
+    assert_eq!(refused("rotation = 'euler(0, time, 0)'"), "`rotation` must be a constant");
     let text = format!("output = 'idle'{SWORD}");
     let (actor, other) = (actor(&fencer(), &text), compile(&fencer(), &text));
     let foreign = actor.crowd.socket(actor.id, other.socket("sword").unwrap());
@@ -98,7 +99,7 @@ proptest! {
         let mut text = "output = { type = 'blend', inputs = [] }".to_owned();
         for (index, &joint) in carriers.iter().enumerate() {
             let carrier = if joint < joints.len() { format!("joint = 'j{joint}',") } else { String::new() };
-            text += &format!("\nsockets.s{index} = {{ {carrier} offset = [0.1, 0.2, 0.3], rotation = [1, 0, 0, 1] }}");
+            text += &format!("\nsockets.s{index} = {{ {carrier} translation = [0.1, 0.2, 0.3], rotation = [1, 0, 0, 1] }}");
         }
         let mut actor = actor(&Asset::new(Skeleton::new(skeleton).unwrap()), &text);
         actor.set("position", vector([1.0, 2.0, 3.0])).set("rotation", quat(z_turn(30.0))).step(0.0);

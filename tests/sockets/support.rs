@@ -65,6 +65,6 @@ pub fn fencer() -> Asset {
 }
 
 pub const SWORD: &str = "
-sockets.sword = { joint = 'hand', offset = [0.1, 0, 0] }
+sockets.sword = { joint = 'hand', translation = [0.1, 0, 0] }
 sweeps.blade = { socket = 'sword', event = 'cut', points = [[0.1, 0, 0], [0.3, 0, 0], [0.5, 0, 0], [0.7, 0, 0]] }
 ";

@@ -90,8 +90,7 @@ fn a_target_counts_once_a_swing() {
 
 #[test]
 fn an_interrupted_swing_ends() {
-    let mut actor =
-        actor(&fencer(), &format!("output = 'act'\nnodes.act = {{ type = 'slot', source = 'idle' }}{SWORD}"));
+    let mut actor = actor(&fencer(), &format!("output = 'act'\nnodes.act = {{ type = 'slot', base = 'idle' }}{SWORD}"));
     actor.play("act", "slash", PlayOptions::default());
     actor.steps(4, 0.1);
     assert!(!segments(&actor).is_empty());

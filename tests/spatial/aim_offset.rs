@@ -5,7 +5,7 @@ use throng::Graph;
 use throng::asset::Asset;
 use throng::model::{AimProfile, GraphDef};
 
-const RIGHT_90: &str = "offsets.chest.right.rotation = [0, -90, 0]";
+const RIGHT_90: &str = "offsets.chest.right.angles = [0, -90, 0]";
 
 fn rig() -> Asset {
     let up = turned("up", &[(1, x_turn(70.0))]);
@@ -36,7 +36,8 @@ fn an_offset_turns_about_the_models_axes_over_any_pose() {
 
 #[test]
 fn typed_offsets_add_up_along_a_chain_in_either_space() {
-    let offsets = "offsets.chest.up = { rotation = [20, 0, 0], translation = [0, 0.5, 0] }\noffsets.head.up.rotation = [0, 15, 0]";
+    let offsets =
+        "offsets.chest.up = { angles = [20, 0, 0], translation = [0, 0.5, 0] }\noffsets.head.up.angles = [0, 15, 0]";
     let at_rest = Vec3::Y + z_turn(30.0) * Vec3::Y;
     let model = aimed("run", "", offsets, [0.0, 1.0]);
     assert_turned(model.model_rotation(2), y_turn(15.0) * x_turn(20.0) * z_turn(30.0));
@@ -61,7 +62,7 @@ fn the_nine_directions_mix_bilinearly() {
 
 #[test]
 fn ranges_offset_and_force_decide_the_aim() {
-    let profile = format!("x_range = [-2, 2]\n{RIGHT_90}\noffsets.chest.left.rotation = [0, 60, 0]");
+    let profile = format!("x_range = [-2, 2]\n{RIGHT_90}\noffsets.chest.left.angles = [0, 60, 0]");
     let turn = |keys: &str, x: f32| aimed("idle", keys, &profile, [x, 0.0]).model_rotation(1);
     assert_turned(turn("offset = [0.5, 0]", 0.5), y_turn(-45.0));
     assert_turned(turn("", -7.0), y_turn(60.0));
@@ -81,7 +82,7 @@ fn a_baked_offset_is_the_difference_from_the_centre() {
     let head_only = aimed("idle", "", &format!("{profile}\njoints = ['head']"), [0.0, 1.0]);
     assert_turned(head_only.model_rotation(1), Quat::IDENTITY);
     assert_turned(head_only.model_rotation(2), x_turn(60.0));
-    let with_typed = format!("{profile}\noffsets.chest.up.rotation = [0, 20, 0]");
+    let with_typed = format!("{profile}\noffsets.chest.up.angles = [0, 20, 0]");
     assert_turned(aimed("idle", "", &with_typed, [0.0, 1.0]).model_rotation(1), y_turn(20.0) * x_turn(60.0));
 }
 
@@ -128,7 +129,7 @@ fn profiles_are_saved_to_files_and_read_back() {
     let folder = tempfile::tempdir().unwrap();
     let write = |name: &str, text: &str| std::fs::write(folder.path().join(name), text).unwrap();
     let three = |degrees: i32| {
-        ["hips", "chest", "head"].map(|joint| format!("offsets.{joint}.up.rotation = [{degrees}, 0, 0]\n"))
+        ["hips", "chest", "head"].map(|joint| format!("offsets.{joint}.up.angles = [{degrees}, 0, 0]\n"))
     };
     write("small.toml", &three(10).concat());
     write("large.toml", &three(25).concat());
@@ -144,7 +145,7 @@ fn profiles_are_saved_to_files_and_read_back() {
     assert_turned(actor.set("which", 1).step(0.0).model_rotation(2), x_turn(75.0));
     assert_turned(actor.rotation(3), Quat::IDENTITY);
 
-    write("small.toml", "\noffsets.chets.up.rotation = [1, 0, 0]");
+    write("small.toml", "\noffsets.chets.up.angles = [1, 0, 0]");
     let error = Graph::compile(&read(), &rig()).unwrap_err();
     assert_eq!((error.file(), error.position().unwrap().0), (Some(&*folder.path().join("small.toml")), 2));
 }

@@ -5,7 +5,7 @@ use throng::{Backend, Crowd, CrowdOptions, Graph, Output};
 const GRAPH: &str = "
 output = 'mirror'
 parameters = { flip = false, aim = 0.0, over = 0.0, add = 0.0, profile = 'int' }
-nodes.mirror = { type = 'mirror', pose = 'aim', enabled = 'flip' }
+nodes.mirror = { type = 'mirror', pose = 'aim', active = 'flip' }
 
 [nodes.aim]
 type = 'aim_offset'
@@ -15,8 +15,8 @@ weight = 'aim'
 profile = 'profile'
 profiles = [
     { clips = { center = 'a', right = 'b', up = 'c' } },
-    { offsets.chest.right = { rotation = [10, 20, 30], translation = [0.1, 0.2, 0.3] } },
-    { offsets.hips.right = { rotation = [10, 20, 30], translation = [0.1, 0.2, 0.3] }, space = 'local' },
+    { offsets.chest.right = { angles = [10, 20, 30], translation = [0.1, 0.2, 0.3] } },
+    { offsets.hips.right = { angles = [10, 20, 30], translation = [0.1, 0.2, 0.3] }, space = 'local' },
 ]
 
 [nodes.layers]

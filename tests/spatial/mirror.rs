@@ -113,7 +113,7 @@ fn root_motion_is_mirrored() {
     assert_at(mirrored.translation, [-1.0, 0.0, 2.0]);
     assert_turned(Quat::from_array(mirrored.rotation), y_turn(-30.0));
     assert_at(travel(&mirror(&mirror("'walk'"))).translation, [1.0, 0.0, 2.0]);
-    assert_at(travel(&mirror("'walk', enabled = false")).translation, [1.0, 0.0, 2.0]);
+    assert_at(travel(&mirror("'walk', active = false")).translation, [1.0, 0.0, 2.0]);
     assert_at(travel(&mirror("'walk', plane = 'z'")).translation, [1.0, 0.0, -2.0]);
     // One node, seen plainly and through a mirror.
     let layer = format!("{{ pose = {}, weight = 0.25 }}", mirror("'both'"));
@@ -125,7 +125,7 @@ fn root_motion_is_mirrored() {
 
 #[test]
 fn toggling_leaves_the_clips_time_unbroken() {
-    let text = format!("parameters.on = true\noutput = {}", mirror("'ramp', enabled = 'on'"));
+    let text = format!("parameters.on = true\noutput = {}", mirror("'ramp', active = 'on'"));
     let mut actor = Actor::new(&hands(["l", "r"]), &text);
     assert_near(actor.step(1.0).x(), -1.0);
     assert_near(actor.step(1.0).set("on", false).step(1.0).x(), 3.0);
@@ -149,7 +149,7 @@ fn a_disabled_mirror_changes_no_bit() {
     let asset = body(&[]);
     // Two clips, so that every channel varies with the mirror and without it.
     let pose = "{ type = 'layers', base = 'a', layers = [{ pose = 'b', weight = 0.5 }] }";
-    assert_eq!(model(&asset, &mirror(&format!("{pose}, enabled = false"))), model(&asset, pose));
+    assert_eq!(model(&asset, &mirror(&format!("{pose}, active = false"))), model(&asset, pose));
 }
 
 #[test]

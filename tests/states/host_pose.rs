@@ -15,7 +15,7 @@ fn give(actor: &mut Actor, node: &str, pose: Option<&[Transform]>) -> throng::Re
 #[test]
 fn it_is_the_rest_pose_unless_the_host_has_given_one() {
     for (scales, scale) in [(false, 1.0), (true, 2.0)] {
-        let mut actor = actor(&format!("type = 'input'\nscale = {scales}"));
+        let mut actor = actor(&format!("type = 'host_pose'\nscale = {scales}"));
         let other = actor.crowd.spawn();
         assert_at(actor.position(1), [0.0, 1.0, 0.0]);
         give(&mut actor, "n", Some(&fallen())).unwrap();
@@ -30,7 +30,7 @@ fn it_is_the_rest_pose_unless_the_host_has_given_one() {
 
 #[test]
 fn a_state_fades_to_a_pose_that_was_given_before_it_was_entered() {
-    let states = "{ up = 'B', down = { type = 'input' } }";
+    let states = "{ up = 'B', down = { type = 'host_pose' } }";
     let mut actor =
         actor(&format!("type = 'state_machine'\nstates = {states}\ntransitions = [{{ to = 'down', when = 'hit' }}]"));
     give(&mut actor, "n/down", Some(&fallen())).unwrap();
@@ -40,7 +40,7 @@ fn a_state_fades_to_a_pose_that_was_given_before_it_was_entered() {
 
 #[test]
 fn a_faulty_pose_is_refused_and_the_last_one_stays() {
-    let (mut actor, mut broken) = (actor("type = 'input'"), fallen());
+    let (mut actor, mut broken) = (actor("type = 'host_pose'"), fallen());
     give(&mut actor, "n", Some(&fallen())).unwrap();
     broken[1].translation[2] = f32::NAN;
     let mut fault = |pose| give(&mut actor, "n", Some(pose)).unwrap_err().to_string();

@@ -72,7 +72,7 @@ fn a_condition_an_exit_and_a_wait_must_all_hold() {
 
 #[test]
 fn a_state_without_a_clip_has_no_exit_to_wait_for() {
-    for state in ["{ type = 'input' }", "{ type = 'slot' }"] {
+    for state in ["{ type = 'host_pose' }", "{ type = 'slot' }"] {
         assert_eq!(machine(&format!("a = {state}, b = 'B'"), "{ to = 'b', exit = 1 }").step(0.01).state("n"), "b");
     }
 }
@@ -215,7 +215,7 @@ fn states_with_layers_fade_with_plain_ones() {
 /// The most that any state's weight jumps while the host hurries through so many states with three channels.
 fn largest_jump(states: usize) -> f32 {
     let list: Vec<_> = (0..states).map(|state| format!("s{state} = 'A'")).collect();
-    let (mut actor, mut dice) = (actor(&(keys(&list.join(", "), "") + "channels = 3")), crate::random_graph::Dice(1));
+    let (mut actor, mut dice) = (actor(&(keys(&list.join(", "), "") + "max_fading = 3")), crate::random_graph::Dice(1));
     let weights = |actor: &mut Actor| (0..states).map(|state| actor.weight(&format!("n/s{state}"))).collect::<Vec<_>>();
     let mut largest = 0.0_f32;
     for _ in 0..500 {
@@ -252,7 +252,7 @@ fn faults_are_named() {
         refusal(&keys("idle = 'A'", "{ to = 'idel' }")),
         "line 6, column 23: there is no state `idel`; did you mean `idle`?"
     );
-    assert_eq!(refusal(&(keys(STILLS, "") + "channels = 1")), "line 7, column 12: `channels` must be from 2 to 32");
+    assert_eq!(refusal(&(keys(STILLS, "") + "max_fading = 1")), "line 7, column 14: `max_fading` must be from 2 to 32");
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::{actor, assert_path, refusal, timed};
 use throng::PlayOptions;
 
 pub fn slot(keys: &str) -> Actor {
-    actor(&format!("type = 'slot'\nsource = 'A'\n{keys}"))
+    actor(&format!("type = 'slot'\nbase = 'A'\n{keys}"))
 }
 
 pub fn fades(blend_in: f32, blend_out: f32) -> PlayOptions {
@@ -24,8 +24,8 @@ fn the_fade_out_is_in_unscaled_time_and_ends_with_the_clip() {
 }
 
 #[test]
-fn the_source_keeps_time_beneath_an_action() {
-    let mut actor = actor("type = 'slot'\nsource = 'ramp4'");
+fn the_base_keeps_time_beneath_an_action() {
+    let mut actor = actor("type = 'slot'\nbase = 'ramp4'");
     actor.play("n", "B", PlayOptions::default());
     assert_path(&mut actor, 0.75, &[10.0, 1.5]);
 }
@@ -71,10 +71,10 @@ fn the_end_is_told_at_the_end_or_early_or_never() {
 }
 
 #[test]
-fn an_additive_action_is_added_to_the_source_or_replaces_it() {
+fn an_additive_action_is_added_to_the_base_or_replaces_it() {
     for (replace, half, whole) in [(false, 25.0, 30.0), (true, 15.0, 10.0)] {
         let actions = "[{ clip = 'turn10', reference = 'rest' }, 'turn90']";
-        let mut actor = actor(&format!("type = 'slot'\nsource = 'turn20'\nactions = {actions}\nreplace = {replace}"));
+        let mut actor = actor(&format!("type = 'slot'\nbase = 'turn20'\nactions = {actions}\nreplace = {replace}"));
         actor.play("n", "turn10", PlayOptions::default());
         assert_turned(actor.step(0.1).rotation(1), y_turn(half));
         assert_turned(actor.step(0.1).rotation(1), y_turn(whole));
@@ -136,7 +136,7 @@ fn a_new_index_or_set_starts_its_clip_from_the_beginning() {
 
 #[test]
 fn weights_sum_to_one_though_the_index_changes_every_frame() {
-    let mut actor = actor("type = 'slot'\nsource = 'B'\nindex = 'i'\nactions = ['B', 'B', 'B']");
+    let mut actor = actor("type = 'slot'\nbase = 'B'\nindex = 'i'\nactions = ['B', 'B', 'B']");
     (0..100).for_each(|frame| assert_near(actor.set("i", frame % 4).step(0.02).x(), 10.0));
 }
 
@@ -172,7 +172,7 @@ fn a_rate_above_it_speeds_or_reverses_its_actions() {
 
 #[test]
 fn its_loops_join_a_sync_group() {
-    let mut actor = actor("type = 'slot'\nsource = 'ramp1'\nsync = 'feet'\n[groups.feet]");
+    let mut actor = actor("type = 'slot'\nbase = 'ramp1'\nsync = 'feet'\n[groups.feet]");
     actor.step(0.25).play("n", "ramp4", fades(0.0, 0.0).looping(true));
     assert_near(actor.step(0.5).x(), 1.5);
     actor.crowd.seek(actor.id, actor.node("n"), 3.0).unwrap();
@@ -197,7 +197,7 @@ fn while_hidden_its_fades_finish_at_once_but_actions_take_their_time() {
 
 #[test]
 fn faults_are_named() {
-    assert_eq!(refusal("type = 'slot'\nqueue = 65"), "line 5, column 9: a queue holds 64 actions at most");
+    assert_eq!(refusal("type = 'slot'\nmax_queued = 65"), "line 5, column 14: a queue holds 64 actions at most");
     assert_eq!(refusal("type = 'slot'\nblend_in = 'x'"), "line 5, column 12: `blend_in` must be a constant");
 }
 

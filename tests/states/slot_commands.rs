@@ -82,7 +82,7 @@ fn playing_again_halfway_moves_no_weight_faster_than_the_fade() {
 
 #[test]
 fn past_its_channels_a_weight_jumps_by_one_channels_share_at_most() {
-    let (mut actor, mut dice, mut largest) = (slot("channels = 3"), Dice(1), 0.0_f32);
+    let (mut actor, mut dice, mut largest) = (slot("max_fading = 3"), Dice(1), 0.0_f32);
     for _ in 0..500 {
         let before = actor.step(dice.between(0.0, 0.6)).x();
         actor.play("n", dice.pick(&["A", "B"]), fades(1.0, 1.0).looping(true).restart(true));
@@ -140,7 +140,7 @@ fn every_action_ends_or_is_interrupted_exactly_once() {
     for seed in 0..100 {
         let mut dice = Dice(seed);
         let when = dice.pick(&["end", "fade_out"]);
-        let mut actor = slot(&format!("channels = 2\nend_event = '{when}'\n{}", dice.pick(&["", "default = 'E'"])));
+        let mut actor = slot(&format!("max_fading = 2\nend_event = '{when}'\n{}", dice.pick(&["", "default = 'E'"])));
         let (mut asked, mut told, node) = (Vec::new(), Vec::new(), actor.node("n"));
         for _ in 0..100 {
             let (clip, times) = (dice.pick(&CLIPS), [0.0, 0.2, 3.0]);
@@ -219,7 +219,7 @@ fn a_loop_keeps_a_new_rate_when_it_is_returned_to_and_can_be_replayed() {
 #[test]
 fn faulty_commands_are_refused_and_change_nothing() {
     let (mut actor, usual) = (
-        slot("actions = ['B', 'ramp1']\nqueue = 1\nchannels = 2\n[nodes.other]\nclip = 'ramp2'"),
+        slot("actions = ['B', 'ramp1']\nmax_queued = 1\nmax_fading = 2\n[nodes.other]\nclip = 'ramp2'"),
         PlayOptions::default(),
     );
     let idle = actor.crowd.seek(actor.id, actor.node("n"), 0.0);
@@ -235,7 +235,7 @@ fn faulty_commands_are_refused_and_change_nothing() {
             actor.queue("B", usual.from(0.5).to(0.2)).map(drop),
             "`from` is later than `to`; to play backward, give a negative rate",
         ),
-        (actor.drive(&[("B", 0.0, 0.1); 3]), "it has 2 channels, too few for 3 clips"),
+        (actor.drive(&[("B", 0.0, 0.1); 3]), "its `max_fading` is 2, too few for 3 clips"),
         (actor.crowd.resume(actor.id, actor.node("n")), "a `slot` node cannot `resume`"),
     ];
     for (result, fault) in faults {

@@ -15,7 +15,7 @@ fn a_clip_loops_or_holds_its_last_frame() {
 
 #[test]
 fn a_clip_starts_at_a_phase_or_a_time() {
-    assert_near(solo(&ramps(), "clip = 'two'\nstart = 0.25\nrate = 2").step(0.25).x(), 1.0);
+    assert_near(solo(&ramps(), "clip = 'two'\nstart_phase = 0.25\nrate = 2").step(0.25).x(), 1.0);
     assert_near(solo(&ramps(), "clip = 'two'\nstart_time = 0.25").step(0.25).x(), 0.5);
 }
 
@@ -92,7 +92,7 @@ fn a_random_pose_holds_between_ticks() {
 
 #[test]
 fn a_stopped_clip_keeps_its_time_until_resumed_or_replayed() {
-    let mut actor = solo(&ramps(), "clip = 'two'\nstart = 0.125");
+    let mut actor = solo(&ramps(), "clip = 'two'\nstart_phase = 0.125");
     let (id, node) = (actor.id, actor.node("n"));
     actor.step(0.25).crowd.stop(id, node, 0.0).unwrap();
     assert_near(actor.step(1.0).x(), 0.5);

@@ -37,7 +37,7 @@ fn a_long_step_delivers_every_lap_in_order_with_times() {
 
 #[test]
 fn events_fire_in_reverse() {
-    assert_eq!(solo(&asset(), "clip = 'inner'\nstart = 0.5\nrate = -1").steps(1, 1.0), ["a", "b"]);
+    assert_eq!(solo(&asset(), "clip = 'inner'\nstart_phase = 0.5\nrate = -1").steps(1, 1.0), ["a", "b"]);
     assert_eq!(solo(&asset(), "clip = 'ends'\nloop = false\nrate = -1").steps(8, 0.25), ["b", "a"]);
     assert_eq!(solo(&asset(), "clip = 'swing'\nrate = -1").steps(1, 1.0), PAIR);
 }
@@ -53,7 +53,8 @@ fn ping_pong_passes_each_end_once() {
 
 #[test]
 fn a_seek_is_silent_where_an_advance_or_a_scrub_fires() {
-    let [mut sought, mut advanced, mut scrubbed] = [(); 3].map(|()| solo(&asset(), "clip = 'three'\nstart = 0.1"));
+    let [mut sought, mut advanced, mut scrubbed] =
+        [(); 3].map(|()| solo(&asset(), "clip = 'three'\nstart_phase = 0.1"));
     assert_eq!(sought.step(0.0).seek_to("n", 0.9).step(0.0).events(), NONE);
     assert_eq!(advanced.step(0.8).events(), ["b"]);
     assert_eq!(scrubbed.scrub_to("n", 0.9).step(0.0).events(), ["b"]);
@@ -127,7 +128,7 @@ fn a_ranged_event_ends_when_passed_left_or_sought_out_of() {
 fn a_double_swing_is_two_pairs_and_an_interruption_closes_the_open_one() {
     assert_eq!(solo(&asset(), "clip = 'double'").steps(1, 1.0), PAIR.repeat(2));
     assert_eq!(solo(&asset(), "clip = 'double'").steps(8, 0.125), PAIR.repeat(2));
-    assert_eq!(solo(&asset(), "clip = 'double'\nstart = 0.5").steps(1, 0.5), PAIR);
+    assert_eq!(solo(&asset(), "clip = 'double'\nstart_phase = 0.5").steps(1, 0.5), PAIR);
     let mut actor = solo(&asset(), "type = 'slot'\nend_event = 'off'\nblend_in = 0");
     actor.play("n", "double", PlayOptions::default());
     assert_eq!(actor.step(0.6).events(), ["range_begin hit", "range_end hit", "range_begin hit"]);

@@ -37,7 +37,7 @@ fn options() -> impl Strategy<Value = String> {
     let mode = select(&["loop = true", "loop = false", "ping_pong = true"]);
     let rate = select(&[1.0, -1.0, 2.0, -0.5, 0.75]);
     (mode, rate, 0..=4, select(&[0.0, 0.0, 0.25, -0.625])).prop_map(|(mode, rate, start, offset)| {
-        format!("{mode}, rate = {rate}, start = '{start} / 4', sync_offset = {offset}, notify = true")
+        format!("{mode}, rate = {rate}, start_phase = '{start} / 4', sync_offset = {offset}, notify = true")
     })
 }
 
@@ -132,7 +132,7 @@ proptest! {
         let keys = format!(
             "type = 'slot'
             end_event = 'off'
-            source = {{ type = 'select', index = 'away', blend = 0.1, poses = ['c', 'b'] }}
+            base = {{ type = 'select', index = 'away', blend = 0.1, poses = ['c', 'b'] }}
             [nodes]
             c = {{ clip = 'a', alternatives = ['b'], {options} }}
             [parameters]

@@ -21,7 +21,7 @@ fn mover(keys: &str) -> Actor {
 
 #[test]
 fn every_lap_counts_and_jumps_do_not() {
-    let mut actor = mover("clip = 'ahead'\nstart = 'from'\n[parameters]\nfrom = 0.9");
+    let mut actor = mover("clip = 'ahead'\nstart_phase = 'from'\n[parameters]\nfrom = 0.9");
     assert_at(actor.step(0.2).moved().0, [0.0, 0.0, 0.4]);
     assert_at(actor.step(2.5).moved().0, [0.0, 0.0, 5.0]);
     assert_at(actor.set("from", 0.5).restart("n").step(0.1).moved().0, [0.0, 0.0, 0.2]);

@@ -38,7 +38,7 @@ fn a_blend_spaces_cycle_is_the_weighted_mean() {
     assert_near(actor.status("n/half").time, 0.2);
     assert_near(actor.status("n").duration, 0.75);
     assert_near(space("walk", "sync = false").step(0.3).status("n/half").time, 0.3);
-    assert_near(space("walk", "start = 0.5").step(0.3).status("n/walk").time, 0.9);
+    assert_near(space("walk", "start_phase = 0.5").step(0.3).status("n/walk").time, 0.9);
     assert_near(space("still", "").step(0.3).status("n/half").time, 0.3);
 }
 

@@ -176,7 +176,7 @@ pub unsafe extern "C" fn throng_crowd_queue(
     unsafe { start(Crowd::queue, (crowd, character, slot), clip, options, seconds) }
 }
 
-/// Makes a slot hold these clips until it is told otherwise. Its source has what weight they leave.
+/// Makes a slot hold these clips until it is told otherwise. Its base has what weight they leave.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_crowd_drive(
     crowd: CrowdMut,
@@ -291,7 +291,7 @@ pub unsafe extern "C" fn throng_crowd_use_sets(
     })
 }
 
-/// Gives an `input` node a local transform for every joint or, with a count of 0, takes them away.
+/// Gives a `host_pose` node a local transform for every joint or, with a count of 0, takes them away.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_crowd_set_pose(
     crowd: CrowdMut,

@@ -86,7 +86,7 @@ TEST(animation_sets_change_the_clips) {
 }
 
 TEST(the_host_gives_a_pose_and_takes_it_away) {
-    Scene scene = open_scene(JSON({"output": "ragdoll", "nodes": {"ragdoll": {"type": "input"}}}));
+    Scene scene = open_scene(JSON({"output": "ragdoll", "nodes": {"ragdoll": {"type": "host_pose"}}}));
     const ThrongTransform pose[] = {AT_REST(3, 0, 0), AT_REST(0, 1, 0), AT_REST(0, 1, 0)};
     OK(throng_crowd_set_pose(scene.crowd, scene.id, node(scene, "ragdoll"), pose, 3));
     FAILS(ARGUMENT, "has 2", throng_crowd_set_pose(scene.crowd, scene.id, node(scene, "ragdoll"), pose, 2));

@@ -5,7 +5,7 @@ const char *const HERO = JSON({
     "root_motion": {"translation": {"z": "extract"}},
     "parameters": {"speed": 1.0, "moving": false},
     "nodes": {
-        "upper": {"type": "slot", "source": "body", "actions": ["swing", "ten"]},
+        "upper": {"type": "slot", "base": "body", "actions": ["swing", "ten"]},
         "body": {
             "type": "state_machine",
             "blend": 0.5,

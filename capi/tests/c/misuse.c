@@ -5,7 +5,7 @@
 static const char *const SLOTTED = JSON({
     "output": "upper",
     "parameters": {"speed": 1.0, "look": "vec3"},
-    "nodes": {"upper": {"type": "slot", "source": {"clip": "ramp", "rate": "speed"}, "actions": ["ten"]}}
+    "nodes": {"upper": {"type": "slot", "base": {"clip": "ramp", "rate": "speed"}, "actions": ["ten"]}}
 });
 
 static void close_if_unharmed(Scene scene) {

@@ -4,7 +4,7 @@
 
 static const char *const ARMED = JSON({
     "output": "ten",
-    "sockets": {"grip": {"joint": "hand", "offset": [0, 0, 0.5], "tag": "weak", "radius": 0.25}}
+    "sockets": {"grip": {"joint": "hand", "translation": [0, 0, 0.5], "tag": "weak", "radius": 0.25}}
 });
 
 static ThrongTarget target_of(ThrongOutputKind kind, void *data, size_t size, size_t stride) {

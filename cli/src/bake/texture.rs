@@ -21,12 +21,19 @@ pub struct Texture<'a> {
 #[derive(Serialize)]
 pub struct Index<'a> {
     version: u32,
+    /// What the texels hold.
+    format: &'static str,
     texture: String,
     pub width: usize,
     pub height: usize,
     /// In the order of the skin, which is that of the columns.
-    joints: Vec<&'a str>,
+    joints: Vec<Joint<'a>>,
     clips: Vec<Clip<'a>>,
+}
+
+#[derive(Serialize)]
+struct Joint<'a> {
+    name: &'a str,
 }
 
 #[derive(Serialize)]
@@ -36,10 +43,15 @@ struct Clip<'a> {
     rows: usize,
     dt: f64,
     duration: f32,
-    /// The root motion of the whole clip.
+    /// That of the whole clip.
+    root_motion: RootMotion,
+    events: &'a [Event],
+}
+
+#[derive(Serialize)]
+struct RootMotion {
     translation: [f32; 3],
     rotation: [f32; 4],
-    events: &'a [Event],
 }
 
 impl<'a> Texture<'a> {
@@ -64,8 +76,10 @@ impl<'a> Texture<'a> {
                 rows,
                 dt: take.dt,
                 duration: take.time(rows - 1),
-                translation: last.position.as_vec3().to_array(),
-                rotation: last.rotation.as_quat().to_array(),
+                root_motion: RootMotion {
+                    translation: last.position.as_vec3().to_array(),
+                    rotation: last.rotation.as_quat().to_array(),
+                },
                 events: &take.events,
             });
             for (key, (&matrix, &point)) in
@@ -85,8 +99,8 @@ impl<'a> Texture<'a> {
                 texels.extend(halves.iter().flat_map(|half| half.to_le_bytes()));
             }
         }
-        let joints = skin.joints.iter().map(|&joint| asset.skeleton().joints()[joint].name.as_str()).collect();
-        let index = Index { version: 1, texture: file, width, height, joints, clips };
+        let joints = skin.joints.iter().map(|&joint| Joint { name: &asset.skeleton().joints()[joint].name }).collect();
+        let index = Index { version: 1, format: "rgba16f_3x4", texture: file, width, height, joints, clips };
         Ok(Self { index, texels, worst_error: worst_error as f32 })
     }
 

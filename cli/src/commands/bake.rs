@@ -67,11 +67,17 @@ fn stem(path: &Path) -> String {
 struct Report {
     files: Vec<String>,
     bytes: usize,
-    clips: usize,
+    clip_count: usize,
     keys: usize,
-    /// For a texture, in metres.
+    /// For a texture.
     #[serde(skip_serializing_if = "Option::is_none")]
-    worst_error: Option<f32>,
+    worst_error: Option<Worst>,
+}
+
+#[derive(Serialize)]
+struct Worst {
+    /// Metres.
+    distance: f32,
 }
 
 impl Bake {
@@ -90,7 +96,7 @@ impl Bake {
             let name = path.file_name().unwrap_or_default().to_string_lossy().into();
             let texture = Texture::new(asset, self.skin, &takes, self.root_motion, name)?;
             let index = serde_json::to_string_pretty(&texture.index).map_err(|cause| Failure::about("JSON", cause))?;
-            (vec![texture.to_ktx2(), (index + "\n").into()], Some(texture.worst_error))
+            (vec![texture.to_ktx2(), (index + "\n").into()], Some(Worst { distance: texture.worst_error }))
         } else {
             let scene = Scene::new(asset, files.asset.as_ref().map(|(path, options)| (path.as_path(), options)))?;
             (vec![scene.into_glb(asset.skeleton(), &takes, self.root_motion)?], None)
@@ -100,7 +106,7 @@ impl Bake {
         let report = Report {
             files: paths.iter().map(|path| path.display().to_string()).collect(),
             bytes: contents.iter().map(Vec::len).sum(),
-            clips: takes.len(),
+            clip_count: takes.len(),
             keys: takes.iter().map(|take| take.keys.len()).sum(),
             worst_error,
         };
@@ -131,9 +137,9 @@ impl Bake {
 
 impl Report {
     fn print(&self, printer: &mut Printer) -> Result {
-        let (clips, keys) = (count(self.clips, "clip"), count(self.keys, "key"));
+        let (clips, keys) = (count(self.clip_count, "clip"), count(self.keys, "key"));
         printer.line(format_args!("{}: {clips} of {keys} in {} bytes", self.files.join(" and "), self.bytes))?;
-        let Some(error) = self.worst_error else { return Ok(()) };
-        printer.line(format_args!("Half floats move a joint by {} mm at most.", fixed(error * 1e3, 2)))
+        let Some(Worst { distance }) = self.worst_error else { return Ok(()) };
+        printer.line(format_args!("Half floats move a joint by {} mm at most.", fixed(distance * 1e3, 2)))
     }
 }

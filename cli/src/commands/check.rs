@@ -22,11 +22,11 @@ pub struct Check {
 
 #[derive(Serialize)]
 struct Report<'a> {
-    joints: usize,
+    joint_count: usize,
     state_bytes: usize,
     parameters: Vec<Parameter<'a>>,
     nodes: Vec<Node<'a>>,
-    sets: Vec<&'a str>,
+    sets: Vec<Set<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     bytecode: Option<String>,
 }
@@ -45,6 +45,11 @@ struct Node<'a> {
     r#type: &'a str,
 }
 
+#[derive(Serialize)]
+struct Set<'a> {
+    name: &'a str,
+}
+
 impl Check {
     pub fn run(&self, printer: &mut Printer) -> Result {
         let graph = self.source.load()?.graph;
@@ -53,13 +58,13 @@ impl Check {
         }
         let node = |node| Ok(Node { name: graph.node_name(node)?, r#type: graph.node_kind(node)? });
         let report = Report {
-            joints: graph.asset().skeleton().joints().len(),
+            joint_count: graph.asset().skeleton().joints().len(),
             state_bytes: graph.state_bytes(),
             parameters: (graph.parameters().filter(|own| own.is_settable))
                 .map(|own| Parameter { name: own.name, r#type: own.kind.name(), values: own.value_names })
                 .collect(),
             nodes: graph.nodes().map(node).collect::<Result<_>>()?,
-            sets: graph.animation_set_names().collect(),
+            sets: graph.animation_set_names().map(|name| Set { name }).collect(),
             bytecode: self.bytecode.then(|| graph.disassemble()),
         };
         if self.json {
@@ -70,7 +75,7 @@ impl Check {
             self.source.graph.display(),
             count(report.nodes.len(), "node"),
             count(report.parameters.len(), "parameter"),
-            count(report.joints, "joint"),
+            count(report.joint_count, "joint"),
             report.state_bytes
         ))?;
         report.bytecode.map_or(Ok(()), |bytecode| printer.lines(&format!("\n{bytecode}")))

@@ -43,7 +43,7 @@ pub struct Demo {
 struct Report {
     characters: usize,
     frames: usize,
-    joints: usize,
+    joint_count: usize,
     threads: usize,
     backend: &'static str,
     ms_per_frame: f64,
@@ -73,7 +73,7 @@ impl Demo {
         let report = Report {
             characters: self.characters,
             frames: self.frames,
-            joints: graph.asset().skeleton().joints().len(),
+            joint_count: graph.asset().skeleton().joints().len(),
             threads,
             backend: crowd.backend().name(),
             ms_per_frame: frame_seconds * 1e3,
@@ -82,7 +82,7 @@ impl Demo {
         };
         if let Some(path) = &self.png {
             let shown = &characters[..characters.len().min(picture::MAX_CROWD)];
-            let mut poses = vec![0.0_f32; shown.len() * report.joints * 12];
+            let mut poses = vec![0.0_f32; shown.len() * report.joint_count * 12];
             crowd.evaluate_into(shown, Output::Model, &mut poses, graph.output_bytes(Output::Model)?)?;
             let poses: Vec<Matrix3x4> = poses.as_chunks().0.iter().copied().map(Matrix3x4).collect();
             picture::crowd(graph.asset().skeleton(), &poses).save(path)?;
@@ -93,10 +93,10 @@ impl Demo {
 
 impl Report {
     fn print(&self, printer: &mut Printer) -> Result {
-        let Self { joints, backend, ms_per_frame, ns_per_character, hash, .. } = self;
+        let Self { joint_count, backend, ms_per_frame, ns_per_character, hash, .. } = self;
         let (characters, frames) = (count(self.characters, "character"), count(self.frames, "frame"));
         let threads = count(self.threads, "thread");
-        printer.line(format_args!("{characters} of {joints} joints, {frames}, {backend} on {threads}"))?;
+        printer.line(format_args!("{characters} of {joint_count} joints, {frames}, {backend} on {threads}"))?;
         printer.line(format_args!("{ms_per_frame:.2} ms a frame, {ns_per_character:.0} ns a character"))?;
         printer.line(format_args!("hash {hash}"))
     }

@@ -12,9 +12,9 @@ pub struct Pack {
     /// The pack to write. It replaces no file but an earlier pack
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
-    /// How far compression may move a point 3 cm from any joint, in millimetres
-    #[arg(long, value_name = "MM", default_value = "0.1", value_parser = millimetres)]
-    error: f32,
+    /// How far compression may move a point 3 cm from any joint, such as 0.001 or 1mm
+    #[arg(long, value_name = "METRES", default_value = "0.0001", value_parser = metres)]
+    max_error: f32,
     /// Print JSON
     #[arg(long)]
     json: bool,
@@ -22,19 +22,22 @@ pub struct Pack {
     source: GraphSource,
 }
 
-fn millimetres(text: &str) -> Result<f32, &'static str> {
-    let number = text.trim_end_matches("mm").trim_end().parse().ok();
-    number.filter(|error| (0.001..=1000.0).contains(error)).ok_or("expected millimetres from 0.001 to 1000")
+fn metres(text: &str) -> Result<f32, &'static str> {
+    let (number, per_metre) = text.strip_suffix("mm").map_or((text, 1.0), |number| (number.trim_end(), 1e3));
+    let metres = number.parse().ok().map(|number: f64| (number / per_metre) as f32);
+    metres
+        .filter(|error| (1e-6..=1.0).contains(error))
+        .ok_or("expected metres from 0.000001 to 1, or millimetres as in 0.5mm")
 }
 
 #[derive(Serialize)]
 struct Report<'a> {
     bytes: usize,
     /// Of the clips that the graph plays.
-    memory_bytes: usize,
-    joints: usize,
-    clips: usize,
-    worst: Option<Worst<'a>>,
+    clip_bytes: usize,
+    joint_count: usize,
+    clip_count: usize,
+    worst_error: Option<Worst<'a>>,
 }
 
 #[derive(Serialize)]
@@ -60,27 +63,32 @@ impl Pack {
         let style = ProgressStyle::with_template("packing {wide_bar} {pos}/{len} clips");
         let bar = ProgressBar::new(clips as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         bar.tick();
-        let pack = source.pack(self.error / 1e3, |done| bar.set_position(done as u64));
+        let pack = source.pack(self.max_error, |done| bar.set_position(done as u64));
         bar.finish_and_clear();
         let pack = pack.map_err(|error| error.in_file(&self.source.graph))?;
 
         let worst = pack.worst.as_ref();
         let report = Report {
             bytes: pack.bytes.len(),
-            memory_bytes: throng::Graph::from_pack(&pack.bytes)?.clip_bytes(),
-            joints: source.asset.skeleton().joints().len(),
-            clips,
-            worst: worst.map(|it| Worst { distance: it.distance, clip: &it.clip, joint: &it.joint, time: it.time }),
+            clip_bytes: throng::Graph::from_pack(&pack.bytes)?.clip_bytes(),
+            joint_count: source.asset.skeleton().joints().len(),
+            clip_count: clips,
+            worst_error: worst.map(|it| Worst {
+                distance: it.distance,
+                clip: &it.clip,
+                joint: &it.joint,
+                time: it.time,
+            }),
         };
         crate::output::replace(&self.output, &pack.bytes)?;
         if self.json {
             return printer.json(&report);
         }
-        let Report { bytes, memory_bytes, joints, .. } = report;
-        let (joints, clips) = (count(joints, "joint"), count(clips, "clip"));
+        let Report { bytes, clip_bytes, joint_count, .. } = report;
+        let (joints, clips) = (count(joint_count, "joint"), count(clips, "clip"));
         printer.line(format_args!("{path}: {joints} and {clips} in {bytes} bytes"))?;
-        printer.line(format_args!("The clips that the graph plays take {memory_bytes} bytes in memory."))?;
-        let Some(Worst { distance, clip, joint, time }) = report.worst else { return Ok(()) };
+        printer.line(format_args!("The clips that the graph plays take {clip_bytes} bytes in memory."))?;
+        let Some(Worst { distance, clip, joint, time }) = report.worst_error else { return Ok(()) };
         let (distance, time) = (fixed(distance * 1e3, 4), fixed(time, 3));
         printer.line(format_args!("The worst error is {distance} mm, at joint `{joint}`, {time} s into `{clip}`."))
     }

@@ -2,7 +2,7 @@
 
 use super::Cue;
 use super::format::{
-    self, Action, Drive, Enter, Floor, OverrideInput, Seek, SetClip, SetPose, SetRate, Stop, Target, UseSets,
+    self, Action, Drive, Enter, OverrideInput, Seek, SetClip, SetGround, SetPose, SetRate, Stop, Target, UseSets,
 };
 use super::parameters::{self, Ramp};
 use super::player::Player;
@@ -79,7 +79,7 @@ impl Action {
             Action::OverrideInput(OverrideInput { node, key, value }) => {
                 crowd.override_input(id, find_node(node)?, key, value.as_ref().map(parameters::untyped).transpose()?)
             }
-            &Action::Floor(Floor { point, normal }) => {
+            &Action::SetGround(SetGround { point, normal }) => {
                 crowd.set_ground(Arc::new(GroundPlane { point, normal }));
                 Ok(())
             }
@@ -115,7 +115,7 @@ impl Player<'_> {
             Action::Restore(name) => self.restore(name),
             Action::Save(file) => self.save(file),
             Action::Load(file) => self.load(file, place),
-            Action::State(save) => {
+            Action::LoadText(save) => {
                 // A line of the save is no line of the script.
                 self.load_text(save, place).map_err(|error| Error::invalid(error.message()))
             }

@@ -12,7 +12,7 @@ pub struct File {
     _version: u32,
     pub dt: Option<f64>,
     pub frames: Option<u64>,
-    pub seconds: Option<f64>,
+    pub duration: Option<f64>,
     #[serde(default)]
     pub steps: Vec<Step>,
 }
@@ -72,12 +72,12 @@ actions! {
     "set_pose" => SetPose(SetPose),
     "clear_pose" => ClearPose(Target),
     "override_input" => OverrideInput(OverrideInput),
-    "floor" => Floor(Floor),
+    "set_ground" => SetGround(SetGround),
     "snapshot" => Snapshot(String),
     "restore" => Restore(String),
     "save" => Save(String),
     "load" => Load(String),
-    "state" => State(String),
+    "load_text" => LoadText(String),
     "reload" => Reload(String),
 }
 
@@ -185,7 +185,7 @@ pub struct OverrideInput {
 }
 
 #[derive(Deserialize)]
-pub struct Floor {
+pub struct SetGround {
     pub point: [f32; 3],
     pub normal: [f32; 3],
 }

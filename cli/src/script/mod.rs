@@ -97,8 +97,8 @@ impl Script {
         }
         cues.sort_by_key(|cue| cue.frame);
 
-        let frames = match (file.frames, file.seconds) {
-            (Some(_), Some(_)) => return Err(fault(top.key("seconds"), "give `frames` or `seconds`, not both")),
+        let frames = match (file.frames, file.duration) {
+            (Some(_), Some(_)) => return Err(fault(top.key("duration"), "give `frames` or `duration`, not both")),
             (Some(frames), None) => frames,
             (None, Some(seconds)) => frames_in(seconds, dt),
             (None, None) => cues
@@ -108,7 +108,7 @@ impl Script {
                 .unwrap_or(frames_in(1.0, dt))
                 .clamp(1, MAX_FRAME + 1),
         };
-        let key = if file.frames.is_some() { "frames" } else { "seconds" };
+        let key = if file.frames.is_some() { "frames" } else { "duration" };
         if frames > MAX_FRAME + 1 {
             let cause = format!("a script can last until frame {MAX_FRAME} at the latest");
             return Err(document.locate(&top.key(key), Error::limit(cause)));

@@ -127,29 +127,28 @@ impl File {
         self.node("The host's physics says when it is in the air.", "jump", "state_machine", &keys)
     }
 
-    /// Puts the actions over `source`, and returns the graph's output.
-    fn slots(&mut self, cast: &Cast, rig: &Rig, source: Option<String>) -> String {
+    /// Puts the actions over `base`, and returns the graph's output.
+    fn slots(&mut self, cast: &Cast, rig: &Rig, base: Option<String>) -> String {
         let action = |action: &Action| match action {
             Action { holds: true, .. } => clip(action.clip, ", hold = true"),
             Action { loops: true, .. } => clip(action.clip, ", loop = true"),
             _ => quoted(action.clip),
         };
-        let Some(mut pose) = source else {
+        let Some(mut pose) = base else {
             return self.node(
                 "The asset has no clips, so this is the rest pose until the host sets another.",
                 "pose",
-                "input",
+                "host_pose",
                 &[],
             );
         };
         if let Some(spine) = rig.spine.filter(|_| !cast.gestures.is_empty()) {
             let actions = list(cast.gestures.iter().map(|name| quoted(name)));
-            let keys =
-                [format!("source = {pose}"), format!("mask = {}", quoted(spine)), format!("actions = {actions}")];
+            let keys = [format!("base = {pose}"), format!("mask = {}", quoted(spine)), format!("actions = {actions}")];
             pose = self.node("These play on the upper body, while the legs go on.", "upper", "slot", &keys);
         }
         if !cast.actions.is_empty() {
-            let keys = [format!("source = {pose}"), format!("actions = {}", list(cast.actions.iter().map(action)))];
+            let keys = [format!("base = {pose}"), format!("actions = {}", list(cast.actions.iter().map(action)))];
             pose = self.node("The host plays these over the whole body, with `Crowd::play`.", "actions", "slot", &keys);
         }
         pose
@@ -179,7 +178,7 @@ impl File {
         let forward = head.forward.map_or(String::new(), |forward| format!("forward = {}\n", vector(forward, 3)));
         self.tables.push(format!(
             "[[controls]]\ntype = \"aim\"\njoint = {}\n{forward}chain = {}\ntarget = \"look_at\"\nactive = \"looking\"\n\
-             yaw = 70\npitch = 40\nsmooth = 0.08",
+             yaw_limits = 70\npitch_limits = 40\nsmooth = 0.08",
             quoted(head.joint),
             head.chain
         ));

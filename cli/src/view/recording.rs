@@ -20,7 +20,7 @@ pub fn script(timeline: &Timeline) -> Result<String> {
 
     // Only the first character of a new stage is the one that a script starts with.
     if (origin.frame, inspected) != (0, 0) {
-        write(origin.frame, &format!("\"state\":{}", json!(stage.crowd.save_character(id)?)));
+        write(origin.frame, &format!("\"load_text\":{}", json!(stage.crowd.save_character(id)?)));
     }
     let placing = [
         (POSITION, settable::<[f32; 3]>(graph, POSITION).is_some()),
@@ -41,7 +41,7 @@ pub fn script(timeline: &Timeline) -> Result<String> {
         }
         if floor.replace(stage.floor()) != Some(stage.floor()) {
             let plane = stage.floor().plane();
-            write(frame, &format!("\"floor\":{}", json!({ "point": plane.point, "normal": plane.normal })));
+            write(frame, &format!("\"set_ground\":{}", json!({ "point": plane.point, "normal": plane.normal })));
         }
         stage.step()?;
         let values = [json!(stage.actors[0].position.to_array()), json!(stage.actors[0].rotation.to_array())];

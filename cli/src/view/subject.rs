@@ -80,7 +80,7 @@ fn clip_player(arguments: &GraphSource, path: &Path) -> Result<Source> {
     let idle = names().filter(|name| name.to_lowercase().contains("idle")).min_by_key(|name| name.len());
     let node = match idle.or(names().next()) {
         Some(first) => json!({ "type": "slot", "default": first }),
-        None => json!({ "type": "input" }),
+        None => json!({ "type": "host_pose" }),
     };
     let definition = GraphDef::embedded(&json!({ "output": "clips", "nodes": { "clips": node } }).to_string())?;
     let mut source = Source::new(definition, asset)?;

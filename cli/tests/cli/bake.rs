@@ -53,9 +53,9 @@ fn root_motion_moves_the_character_on_request() {
 
 #[test]
 fn a_floor_is_there_from_the_first_key() {
-    let graph = "asset = 'arm.bvh'\noutput = 'arm'\ncontrols = [{ type = 'hug_ground', joint = 'tip', height = 0, max_delta = 5 }]";
+    let graph = "asset = 'arm.bvh'\noutput = 'arm'\ncontrols = [{ type = 'hug_ground', joint = 'tip', height = 0, max_distance = 5 }]";
     let folder = arm().with("arm.toml", graph);
-    folder.run("bake arm.toml --floor 0.25 --frames 2 --dt 0.1 -o out.glb").text();
+    folder.run("bake arm.toml --ground 0.25 --frames 2 --dt 0.1 -o out.glb").text();
     for time in [0.0, 0.2] {
         let tip = place(&folder.run(&format!("sample out.glb --clip arm --time {time} --json")).json(), "tip");
         assert!((tip.y - 0.25).abs() < 1e-5, "{tip}");
@@ -64,7 +64,7 @@ fn a_floor_is_there_from_the_first_key() {
 
 #[test]
 fn each_script_and_clip_becomes_an_animation() {
-    let folder = Folder::new().with("start.toml", START).with("rest.toml", "version = 1\nseconds = 0.5");
+    let folder = Folder::new().with("start.toml", START).with("rest.toml", "version = 1\nduration = 0.5");
     folder.run("bake demo --script start.toml --script rest.toml --clip all --dt 0.07 -o out.glb").text();
     let (baked, source) = (folder.run("info out.glb --json").json(), folder.run("info demo --json").json());
     let names: Vec<_> = items(&baked["clips"]).iter().map(|clip| &clip["name"]).collect();
@@ -78,12 +78,12 @@ fn a_texture_has_a_row_of_half_floats_for_each_key() {
     let graph = "asset = 'arm.bvh'\noutput = 'arm'\nclips.arm.events = [{ name = 'hit', time = 0.25, end = 0.75 }]";
     let folder = arm().with("arm.toml", graph).with("early.toml", "version = 1\nframes = 1");
     let report = folder.run("bake arm.toml --script early.toml --clip arm --dt 0.5 -o arm.ktx2 --json").json();
-    assert_eq!((&report["files"], number(&report["worst_error"])), (&json!(["arm.ktx2", "arm.json"]), 0.0));
+    assert_eq!((&report["files"], number(&report["worst_error"]["distance"])), (&json!(["arm.ktx2", "arm.json"]), 0.0));
 
     let index: Value = serde_json::from_slice(&std::fs::read(folder.path("arm.json")).unwrap()).unwrap();
     assert_eq!(
-        json!([index["texture"], index["width"], index["height"], index["joints"]]),
-        json!(["arm.ktx2", 6, 5, ["base", "tip"]])
+        json!([index["format"], index["texture"], index["width"], index["height"], index["joints"]]),
+        json!(["rgba16f_3x4", "arm.ktx2", 6, 5, [{ "name": "base" }, { "name": "tip" }]])
     );
     let clip = |clip: &Value| json!([clip["name"], clip["first_row"], clip["rows"], clip["duration"], clip["events"]]);
     assert_eq!(clip(&index["clips"][0]), json!(["early", 0, 2, 0.5, [{ "name": "hit", "time": 0.25, "end": 0.5 }]]));
@@ -109,7 +109,7 @@ fn a_gltf_keeps_its_materials_and_takes_in_its_images() {
         .with("art/skin.png", b"\x89PNG pixels")
         .with("art/notes.txt", "private")
         .with("outside.png", b"\x89PNG private")
-        .with("hero.toml", "asset = 'art/hero.gltf'\noutput = { type = 'input' }");
+        .with("hero.toml", "asset = 'art/hero.gltf'\noutput = { type = 'host_pose' }");
     let outcome = folder.run("bake hero.toml -o out.glb");
     assert!(outcome.text().starts_with("out.glb: 1 clip of 61 keys in "));
     assert_eq!(

@@ -6,7 +6,10 @@ const SMALL: &str = "--characters 40 --frames 3 --json";
 #[test]
 fn back_ends_and_threads_are_side_by_side() {
     let report = throng(&format!("bench --backend portable,portable --threads 2,1 {SMALL}")).json();
-    assert_eq!([&report["graph"], &report["characters"], &report["joints"]], [&json!("demo"), &json!(40), &json!(27)]);
+    assert_eq!(
+        [&report["graph"], &report["characters"], &report["joint_count"]],
+        [&json!("demo"), &json!(40), &json!(27)]
+    );
     let setups: Vec<_> = items(&report["runs"]).iter().map(|run| json!([run["backend"], run["threads"]])).collect();
     assert_eq!(setups, [json!(["portable", 2]), json!(["portable", 1])]);
     for run in items(&report["runs"]) {

@@ -14,8 +14,8 @@ fn a_graph_without_an_asset_runs_on_the_built_in_rig_and_says_so() {
 fn the_asset_is_found_beside_the_graph_unless_a_flag_names_another() {
     let folder =
         Folder::new().with("art/walk.bvh", ARM_BVH).with("art/hero.toml", "asset = 'walk.bvh'\noutput = 'walk'");
-    assert_eq!(folder.run("check art/hero.toml --json").json()["joints"], 2);
-    assert_eq!(folder.run("check art/hero.toml --asset demo --json").json()["joints"], 27);
+    assert_eq!(folder.run("check art/hero.toml --json").json()["joint_count"], 2);
+    assert_eq!(folder.run("check art/hero.toml --asset demo --json").json()["joint_count"], 27);
 }
 
 #[test]

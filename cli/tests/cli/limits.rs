@@ -163,7 +163,7 @@ fn what_a_graph_multiplies() {
     let rig = gltf(4096, &[Vec::from_iter((0..4096).map(|node| Keys { node, first: 0, keys: 1 }))]);
     // Each recipe uses the one before twice.
     let doubling = |times: usize, innermost: &str| {
-        let uses = |at: usize| format!("{{ type = 'subgraph', recipe = 'r{at}' }}");
+        let uses = |at: usize| format!("{{ type = 'recipe', recipe = 'r{at}' }}");
         let twice = |at: usize| format!("{{ type = 'layers', base = {0}, layers = [{{ pose = {0} }}] }}", uses(at));
         let recipes = repeat(times, |at| format!("r{}.output = {}\n", at + 1, twice(at)));
         format!("output = {}\n[recipes]\n{innermost}\n{recipes}", uses(times))
@@ -199,7 +199,7 @@ fn files_that_are_huge_or_never_end() {
         .with("large.toml", "include = ['huge.pack']\noutput = 'a'")
         .with("pipe.toml", script("load = 'pipe'"))
         .with("huge.toml", script("load = 'huge.pack'"))
-        .with("endless.toml", "version = 1\nseconds = 1e30");
+        .with("endless.toml", "version = 1\nduration = 1e30");
     assert!(Command::new("mkfifo").arg(folder.path("pipe")).status().unwrap().success());
     std::fs::File::create(folder.path("huge.pack")).unwrap().set_len(3 << 30).unwrap();
     for arguments in ["check asset.toml", "check include.toml", "run demo --script pipe.toml"] {

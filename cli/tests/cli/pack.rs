@@ -10,10 +10,10 @@ fn a_pack_is_checked_listed_sampled_and_run_without_its_sources() {
     let folder = folder();
     let report = folder.run("pack hero.toml -o hero.bin --json").json();
     assert_eq!(report["bytes"], folder.path("hero.bin").metadata().unwrap().len());
-    assert!(report["clips"] == 2 && number(&report["worst"]["distance"]) <= 1e-4);
+    assert!(report["clip_count"] == 2 && number(&report["worst_error"]["distance"]) <= 1e-4);
     std::fs::remove_file(folder.path("walk.bvh")).unwrap();
 
-    assert_eq!(folder.run("check hero.bin --json").json()["joints"], 2);
+    assert_eq!(folder.run("check hero.bin --json").json()["joint_count"], 2);
     assert_eq!(items(&folder.run("info hero.bin --json").json()["clips"]).len(), 2);
     let sampled = folder.run("sample hero.bin --clip walk --time 0.75 --json").json();
     let frames = folder.run("run hero.bin --dt 0.25 --frames 1 --joints tip --json").json_lines();
@@ -24,7 +24,7 @@ fn a_pack_is_checked_listed_sampled_and_run_without_its_sources() {
 
 #[test]
 fn a_script_takes_a_pose_from_a_packed_clip() {
-    let folder = folder().with("hero.toml", "asset = 'walk.bvh'\noutput = 'host'\nnodes.host.type = 'input'").with(
+    let folder = folder().with("hero.toml", "asset = 'walk.bvh'\noutput = 'host'\nnodes.host.type = 'host_pose'").with(
         "script.toml",
         "version = 1\nsteps = [{ frame = 0, set_pose = { node = 'host', clip = 'walk', time = 0.5 } }]",
     );
@@ -36,10 +36,12 @@ fn a_script_takes_a_pose_from_a_packed_clip() {
 #[test]
 fn only_a_whole_pack_replaces_a_file_and_only_an_earlier_pack() {
     let folder = folder().with("bad.toml", "output = 'nothing'");
-    let first = folder.run("pack demo -o out --error 1mm");
+    let first = folder.run("pack demo -o out --max-error 1mm");
     assert!(first.text().starts_with("out: 27 joints and 4 clips in ") && first.stderr.is_empty());
     let read = || std::fs::read(folder.path("out")).unwrap();
     let coarse = read();
+    folder.run("pack demo -o out --max-error 0.001").text();
+    assert_eq!(read(), coarse);
     folder.run("pack bad.toml -o out").error();
     assert_eq!(read(), coarse);
     folder.run("pack demo -o out").text();

@@ -33,14 +33,14 @@ fn a_line_has_states_weights_events_root_motion_curves_and_joints() {
 #[test]
 fn a_floor_answers_the_rays() {
     let graph = "asset = 'reach.bvh'\noutput = { type = 'blend', inputs = [] }
-        controls = [{ type = 'hug_ground', joint = 'tip', height = 0, max_delta = 5 }]
+        controls = [{ type = 'hug_ground', joint = 'tip', height = 0, max_distance = 5 }]
         model_offset.translation = [1, 0, 0]";
     let height = |flags: &str| {
         let run = folder().with("hug.toml", graph).run(&format!("run hug.toml --frames 1 --joints tip --json{flags}"));
         (place(&run.json(), "tip").y * 1e3).round() / 1e3
     };
-    assert_eq!(["", " --floor -0.1", " --floor 0.1 --floor-normal -1,2,0"].map(height), [1.0, -0.1, 0.6]);
-    assert!(folder().run("run graph.toml --floor 0 --floor-normal 0,0,0").stderr.contains("the second over 0"));
+    assert_eq!(["", " --ground -0.1", " --ground 0.1 --ground-normal -1,2,0"].map(height), [1.0, -0.1, 0.6]);
+    assert!(folder().run("run graph.toml --ground 0 --ground-normal 0,0,0").stderr.contains("the second over 0"));
 }
 
 #[test]

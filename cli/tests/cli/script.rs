@@ -9,9 +9,9 @@ parameters = { speed = 0.0, armed = false, jump = 'trigger', aim = [0, 0, 0], fa
 expressions.fast = 'speed > 3'
 sets = { default.clips.stand = 'idle', hurried.clips.stand = 'run' }
 nodes.base = { clip = 'stand', alternatives = ['wave'] }
-nodes.ragdoll.type = 'input'
+nodes.ragdoll.type = 'host_pose'
 nodes.mode = { type = 'state_machine', states = { alive = 'base', limp = 'ragdoll' }, transitions = [{ to = 'limp', when = 'jump' }] }
-nodes.body = { type = 'slot', source = 'mode' }
+nodes.body = { type = 'slot', base = 'mode' }
 ";
 
 fn run_file(name: &str, script: impl AsRef<[u8]>, flags: &str) -> Outcome {
@@ -131,7 +131,7 @@ fn a_restored_snapshot_replays_the_same_frames_with_its_ramps() {
 #[test]
 fn json_and_other_encodings_give_the_same_run() {
     let expected =
-        run_file("a.toml", "version = 1\nseconds = 0.5\n[[steps]]\ntime = 0.2\nset.speed = 2", "").json_lines();
+        run_file("a.toml", "version = 1\nduration = 0.5\n[[steps]]\ntime = 0.2\nset.speed = 2", "").json_lines();
     assert_eq!(expected.len(), 30);
     let text = "\u{feff}{\"version\": 1, \"frames\": 30,\r\n// Faster.\r\n\"steps\": [{\"frame\": 12, \"set\": {\"speed\": 2}},]}";
     let utf16: Vec<u8> = text.encode_utf16().flat_map(u16::to_le_bytes).collect();
@@ -198,8 +198,8 @@ fn a_script_states_its_version_and_a_usable_length() {
         ("steps = []", "1:1: a script needs a `version`, which is the number 1"),
         ("version = 2\nnew = true", "1:11: this script has version 2, but throng reads version 1"),
         ("version = 1\ndt = 0", "2:6: `dt` must be from 0.000001 to 1000000 seconds"),
-        ("version = 1\nseconds = -1", "2:11: `seconds` must be over 0"),
-        ("version = 1\nframes = 1\nseconds = 1", "3:11: give `frames` or `seconds`, not both"),
+        ("version = 1\nduration = -1", "2:12: `duration` must be over 0"),
+        ("version = 1\nframes = 1\nduration = 1", "3:12: give `frames` or `duration`, not both"),
     ] {
         assert_eq!(run_file("a.toml", script, "").error(), format!("error: a.toml:{expected}"));
     }

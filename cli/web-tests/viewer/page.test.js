@@ -35,7 +35,7 @@ transitions = [{ from = "usual", to = "greeting", when = "greet", blend = 0.5 }]
 
 [nodes.top]
 type = "slot"
-source = "body"
+base = "body"
 actions = ["Walk"]
 
 [[controls]]

@@ -99,10 +99,10 @@ impl<'m> Resolver<'m> {
             let all = joints.entry(joint).or_insert([Transform::IDENTITY; 9]);
             for (key, offset) in offsets {
                 let place = self.place.key("offsets").key(name).key(key);
-                if !offset.rotation.iter().chain(&offset.translation).all(|number| number.is_finite()) {
+                if !offset.angles.iter().chain(&offset.translation).all(|number| number.is_finite()) {
                     return Err(place.locate(Error::invalid("the offset is not finite")));
                 }
-                let rotation = euler(Vec3::from(offset.rotation).into()).as_quat().to_array();
+                let rotation = euler(Vec3::from(offset.angles).into()).as_quat().to_array();
                 all[direction(key).map_err(|error| place.locate(error))?] =
                     Transform { translation: offset.translation, ..Transform::from_rotation(rotation) };
             }

@@ -57,7 +57,7 @@ impl<'m> Resolver<'m> {
         };
         let (recipe, place) = self.open_recipe(&used.recipe, &used.with, "control", label)?;
         if recipe.output.is_some() {
-            return self.fail("recipe", format!("recipe `{}` gives a pose; use it in a `subgraph` node", used.recipe));
+            return self.fail("recipe", format!("recipe `{}` gives a pose; use it in a `recipe` node", used.recipe));
         }
         let scope = place.scope;
         self.at(place, |cx| {

@@ -4,12 +4,10 @@ use super::resolve::Resolver;
 use super::scope::Place;
 use crate::control::ControlReading;
 use crate::expr::{Expr, Names, Operand, Type};
-use crate::model::{ModelOffset, ParameterType};
+use crate::model::ParameterType;
 use indexmap::IndexMap;
-use throng_core::bake::Motion;
 use throng_core::control::Space;
 use throng_core::{Error, Result};
-use throng_simd::Quat;
 
 /// The spaces that are no joint's.
 const SPACES: [&str; 5] = ["world", "actor", "model", "parent", "self"];
@@ -38,7 +36,7 @@ impl<'m> Resolver<'m> {
         let known = SPACES.into_iter().chain(skeleton.joints().iter().map(|joint| joint.name.as_str()));
         Ok(match name.as_str() {
             "world" => self.world()?,
-            "actor" => Space::actor(self.model_offset()?),
+            "actor" => Space::actor(self.model_offset()),
             "model" => Space::MODEL,
             "parent" => Space::joint(skeleton, skeleton.joints()[joint].parent),
             "self" => Space::joint(skeleton, Some(joint)),
@@ -104,20 +102,7 @@ impl<'m> Resolver<'m> {
         };
         let addresses = [address("position", ParameterType::Vec3)?, address("rotation", ParameterType::Quat)?];
         self.tree.layout.world = Some(addresses);
-        Ok(Space::world(self.model_offset()?))
-    }
-
-    /// Where the model sits on the actor.
-    pub(crate) fn model_offset(&self) -> Result<Motion> {
-        let ModelOffset { translation, rotation } = self.graph.model_offset;
-        let rotation = Quat::from(rotation).normalize_or(Quat::splat([f32::NAN; 4]));
-        if !translation.iter().chain(&rotation.to_array()).all(|value| value.is_finite()) {
-            return Err(self.graph.locate(
-                "model_offset",
-                Error::invalid("it needs a finite translation and a rotation of some length"),
-            ));
-        }
-        Ok(Motion { translation: translation.into(), rotation })
+        Ok(Space::world(self.model_offset()))
     }
 
     /// What the host knows a name of the present scope as.

@@ -82,6 +82,16 @@ impl<'m> Resolver<'m> {
         input.as_ref().map_or(Ok(default), |input| Ok(self.constant(key, input, ty)?[0]))
     }
 
+    /// As [`Resolver::constant`], for a rotation that may be missing.
+    pub(super) fn constant_rotation(&mut self, key: &str, input: &Option<Input>) -> Result<[f32; 4]> {
+        match input {
+            None => Ok([0.0, 0.0, 0.0, 1.0]),
+            // An expression would take it for no rotation.
+            Some(input) if *input == Input::from([0; 4]) => self.fail(key, "the rotation must be of some length"),
+            Some(input) => self.constant(key, input, Type::Quat),
+        }
+    }
+
     pub(super) fn typed(&mut self, key: &str, input: &Input, ty: Type) -> Result<Expr> {
         let expr = self.within(key, |cx| cx.expr(input));
         let expr = expr.map_err(|error| self.locate(key, error))?;

@@ -59,7 +59,7 @@ impl Resolver<'_> {
         };
         let mut read = self.watch_joint(ty, joint, base);
         if matches!(space, "actor" | "world") {
-            let offset = self.model_offset()?;
+            let offset = self.model_offset();
             let [x, y, z] = offset.translation.to_array();
             let turn = Expr::constant(Type::Quat, offset.rotation.to_array());
             read = carried(read, turn, Expr::constant(Type::Vec3, [x, y, z, 0.0]))?;

@@ -155,11 +155,11 @@ impl Lowerer<'_> {
     pub(super) fn check_size(&self, needs: Needs) -> Result<Needs> {
         if needs.visits > MAX_VISITS {
             return Err(Error::limit(format!(
-                "over {MAX_VISITS} nodes could be active at once; nest less, or use fewer `channels`"
+                "over {MAX_VISITS} nodes could be active at once; nest less, or lower `max_fading`"
             )));
         }
         if self.next_word + needs.tape > MAX_STATE_WORDS {
-            return Err(Error::limit("a character's state would take over 1 MiB; nest less, or use fewer `channels`"));
+            return Err(Error::limit("a character's state would take over 1 MiB; nest less, or lower `max_fading`"));
         }
         Ok(needs)
     }

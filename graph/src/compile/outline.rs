@@ -114,7 +114,7 @@ impl Tree {
         };
         outline::Node {
             name: node.name.clone(),
-            kind: if matches!(node.kind, Kind::Modifier(_)) { "subgraph" } else { node.kind.name() },
+            kind: if matches!(node.kind, Kind::Modifier(_)) { "recipe" } else { node.kind.name() },
             children: node.children.iter().zip(&node.labels).enumerate().map(child).collect(),
             ..notes.node.clone()
         }
@@ -132,7 +132,7 @@ impl Tree {
                 "x" => along(0),
                 "y" => along(1),
                 "index" if node.kind == "select" => vec![0.0, (node.children.len() - 1) as f32],
-                key if matches!(key, "phase" | "start") || key.ends_with(".weight") => vec![0.0, 1.0],
+                key if matches!(key, "phase" | "start_phase") || key.ends_with(".weight") => vec![0.0, 1.0],
                 _ => continue,
             };
             for value in values {

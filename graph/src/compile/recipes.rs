@@ -22,12 +22,11 @@ macro_rules! shipped {
 
 const SHIPPED_FILES: &[(&str, &str)] = shipped![
     "aim_grid",
+    "bank",
     "by_joint_direction",
     "by_movement_mode",
     "by_speed_band",
     "damage",
-    "damage_hinge",
-    "damage_spring",
     "directional",
     "engine_tilt",
     "flap",
@@ -36,12 +35,13 @@ const SHIPPED_FILES: &[(&str, &str)] = shipped![
     "jump_lean",
     "lean_by_tilt",
     "lean_by_turn",
+    "loose_hinge",
+    "loose_spring",
     "oscillate",
     "propeller",
     "recoil",
     "spin",
     "suspension",
-    "swing",
     "turn_in_place",
     "vibration",
     "weapon_fire",
@@ -57,7 +57,7 @@ impl<'m> Resolver<'m> {
     /// Makes the current node the output of one use of a recipe.
     pub(crate) fn inline(&mut self, name: &'m str, given: &'m IndexMap<String, Argument>) -> Result<Kind> {
         let node = self.draft().node.name.clone();
-        let (recipe, place) = self.open_recipe(name, given, "subgraph", node)?;
+        let (recipe, place) = self.open_recipe(name, given, "node", node)?;
         let Some(output) = &recipe.output else {
             return self.fail("recipe", format!("recipe `{name}` has no `output`; use it among `controls`"));
         };
@@ -71,7 +71,7 @@ impl<'m> Resolver<'m> {
         })
     }
 
-    /// Makes the scope for one use of a recipe, by the subgraph or control that is named `node`.
+    /// Makes the scope for one use of a recipe, by the node or control that is named `node`.
     pub(super) fn open_recipe(
         &mut self,
         name: &'m str,

@@ -33,8 +33,8 @@ const MAX_PARTS: usize = 1 << 22;
 pub(super) const BYTES_PER_PART: usize = 16;
 
 /// How many poses of a state machine, random node or slot can be fading at once, by default.
-const DEFAULT_CHANNELS: usize = 4;
-/// The most `channels` that a node can have.
+const DEFAULT_FADING: usize = 4;
+/// The highest `max_fading` that a node can have.
 pub const MAX_CHANNELS: usize = 32;
 
 pub(crate) struct Resolver<'m> {
@@ -90,6 +90,7 @@ pub(super) fn resolve(graph: &GraphDef, asset: &Asset) -> Result<Tree> {
     cx.intern("");
     cx.global(words::<Header>());
     cx.declare_parameters()?;
+    cx.declare_model_offset()?;
     cx.declare_levels()?;
     cx.declare_sets()?;
     cx.declare_groups()?;
@@ -153,18 +154,18 @@ impl<'m> Resolver<'m> {
         self.draft().words - words
     }
 
-    /// How many poses can be fading at once, as given at `channels`.
+    /// How many poses can be fading at once, as given at `max_fading`.
     pub(crate) fn channels(&self, given: Option<usize>) -> Result<usize> {
-        let channels = given.unwrap_or(DEFAULT_CHANNELS);
+        let channels = given.unwrap_or(DEFAULT_FADING);
         if !(2..=MAX_CHANNELS).contains(&channels) {
-            return self.fail("channels", format!("`channels` must be from 2 to {MAX_CHANNELS}"));
+            return self.fail("max_fading", format!("`max_fading` must be from 2 to {MAX_CHANNELS}"));
         }
         Ok(channels)
     }
 
-    /// The fade of a node whose children take turns in so many `channels`.
-    pub(crate) fn stage(&mut self, channels: Option<usize>) -> Result<Stage> {
-        let capacity = self.channels(channels)?;
+    /// The fade of a node whose children take turns in `max_fading` channels.
+    pub(crate) fn stage(&mut self, max_fading: Option<usize>) -> Result<Stage> {
+        let capacity = self.channels(max_fading)?;
         Ok(Stage { fade: FadePlace { offset: self.reserve(FadePlace::words(capacity)), capacity }, ..Stage::default() })
     }
 

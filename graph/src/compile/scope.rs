@@ -21,7 +21,7 @@ pub(crate) struct Place {
 #[derive(Debug)]
 pub(crate) struct Use {
     pub recipe: String,
-    /// Whether a `subgraph` or a `control` uses it, and that one's name.
+    /// Whether a `node` or a `control` uses it, and that one's name.
     pub user: &'static str,
     pub node: String,
     pub caller: Place,

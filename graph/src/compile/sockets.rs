@@ -10,7 +10,7 @@ use throng_core::asset::{Matrix3x4, Transform, find};
 use throng_core::bake::Motion;
 use throng_core::program;
 
-/// The metres that an offset, point or radius may come to.
+/// The metres that a translation, point or radius may come to.
 const FAR: f32 = 1e6;
 const MAX_TARGETS: usize = 256;
 
@@ -60,10 +60,28 @@ fn is_near(point: &[f32; 3]) -> bool {
 }
 
 impl<'m> Resolver<'m> {
-    pub(super) fn declare_sockets(&mut self) -> Result<()> {
-        let graph = self.graph;
-        let offset = self.model_offset()?;
+    pub(super) fn declare_model_offset(&mut self) -> Result<()> {
+        let model::ModelOffset { translation, rotation } = &self.graph.model_offset;
+        let offset = self.within("model_offset", |cx| {
+            if !is_near(translation) {
+                return cx.fail("translation", format!("the translation must be within {FAR} metres"));
+            }
+            Ok(Motion {
+                translation: (*translation).into(),
+                rotation: cx.constant_rotation("rotation", rotation)?.into(),
+            })
+        })?;
         self.tree.attachments.model_place = (offset != Motion::NONE).then_some(offset);
+        Ok(())
+    }
+
+    /// Where the model sits on the actor.
+    pub(super) fn model_offset(&self) -> Motion {
+        self.tree.attachments.model_place.unwrap_or(Motion::NONE)
+    }
+
+    pub(super) fn declare_sockets(&mut self) -> Result<()> {
+        let (graph, offset) = (self.graph, self.model_offset());
         let (translation, rotation) = (offset.translation.to_array(), offset.rotation.to_array());
         let offset = Transform { translation, rotation, ..Transform::IDENTITY }.to_affine();
         self.tree.attachments.model_offset = Matrix3x4::from_affine(offset);
@@ -85,12 +103,10 @@ impl<'m> Resolver<'m> {
 
     fn socket(&mut self, socket: &'m model::Socket, rest: &[DAffine3], model: DAffine3) -> Result<program::Socket> {
         let joint = socket.joint.as_ref().map(|name| self.joint("joint", name)).transpose()?;
-        let rotation = DQuat::from_array(socket.rotation.map(f64::from)).normalize();
-        if !rotation.is_finite() {
-            return self.fail("rotation", "the rotation must be finite and of some length");
-        }
-        if !is_near(&socket.offset) {
-            return self.fail("offset", format!("the offset must be within {FAR} metres"));
+        let rotation =
+            DQuat::from_array(self.constant_rotation("rotation", &socket.rotation)?.map(f64::from)).normalize();
+        if !is_near(&socket.translation) {
+            return self.fail("translation", format!("the translation must be within {FAR} metres"));
         }
         if !(0.0..=FAR).contains(&socket.radius) {
             return self.fail("radius", format!("`radius` must be from 0 to {FAR}"));
@@ -101,7 +117,7 @@ impl<'m> Resolver<'m> {
             let undo = |axis: DVec3| if axis.length() > 1e-12 { axis.length_recip() } else { 1.0 };
             DAffine3::from_scale([axes.x_axis, axes.y_axis, axes.z_axis].map(undo).into())
         };
-        let own = DAffine3::from_rotation_translation(rotation, socket.offset.map(f64::from).into());
+        let own = DAffine3::from_rotation_translation(rotation, socket.translation.map(f64::from).into());
         let offset = Matrix3x4::from_affine(joint.map_or(model.inverse(), unscale) * own);
         Ok(program::Socket { joint, offset, radius: socket.radius })
     }

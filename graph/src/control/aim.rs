@@ -2,6 +2,7 @@
 
 use super::Resolved;
 use super::bounded::{bounded, one_or_each};
+use crate::model::OneOrMany;
 use crate::node::DEFAULT_BLEND;
 use crate::node::prelude::*;
 use throng_core::control::{self, AimLag, AimLimits, AimSettings};
@@ -11,11 +12,8 @@ use throng_core::control::{self, AimLag, AimLimits, AimSettings};
 #[setters(into, strip_option)]
 #[non_exhaustive]
 pub struct Aim {
-    /// The joint that aims. Give this or `joints`.
-    pub joint: Option<String>,
-    /// Several joints that each aim, such as two eyes.
-    #[serde(default)]
-    pub joints: Vec<String>,
+    /// The joint that aims, or a list of those that each do, such as two eyes.
+    pub joint: OneOrMany,
     /// The point to aim at. Give this or `direction`.
     pub target: Option<Input>,
     /// The direction to aim in.
@@ -40,11 +38,11 @@ pub struct Aim {
     /// The most degrees that `forward` may be from where it points at rest.
     pub max_angle: Option<Input>,
     /// The most degrees to either side, or the least and the most with right positive.
-    pub yaw: Option<Input>,
+    pub yaw_limits: Option<Input>,
     /// The most degrees up or down, or the least and the most with up positive.
-    pub pitch: Option<Input>,
+    pub pitch_limits: Option<Input>,
     /// The most degrees of roll, or the least and the most with the right side down positive.
-    pub roll: Option<Input>,
+    pub roll_limits: Option<Input>,
     /// What it does while the target is outside the limits.
     #[serde(default)]
     pub beyond_limit: BeyondLimit,
@@ -96,16 +94,15 @@ impl AimSpring {
 
 impl Aim {
     /// An aim that still needs its `target` or `direction`.
-    pub fn new(joint: impl Into<String>) -> Self {
+    pub fn new(joint: impl Into<OneOrMany>) -> Self {
         Self::default().joint(joint)
     }
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Resolved> {
-        let joints = match (&self.joint, self.joints.is_empty()) {
-            (Some(name), true) => vec![cx.joint("joint", name)?],
-            (None, false) => self.joints.iter().map(|name| cx.joint("joints", name)).collect::<Result<_>>()?,
-            _ => return cx.fail("joints", "an aim needs either a `joint` or `joints`"),
-        };
+        let joints = cx.joint_list("joint", &self.joint)?;
+        if joints.is_empty() {
+            return cx.fail("joint", "an aim needs a `joint`");
+        }
         let target = cx.optional("target", &self.target, Type::Vec3)?;
         let Some(goal) = target.xor(cx.optional("direction", &self.direction, Type::Vec3)?) else {
             return cx.fail("direction", "an aim needs either a `target` or a `direction`");
@@ -125,9 +122,9 @@ impl Aim {
         let is_upright = self.upright.unwrap_or(self.up.is_some() || self.up_space.is_some());
         let limits = AimLimits {
             cone: bounded(cx, "max_angle", &self.max_angle, 0.0..=180.0)?.filter(|&d| d < 180.0).map(f32::to_radians),
-            yaw: range(cx, "yaw", &self.yaw, 180.0)?,
-            pitch: range(cx, "pitch", &self.pitch, 90.0)?,
-            roll: range(cx, "roll", &self.roll, 180.0)?,
+            yaw: range(cx, "yaw_limits", &self.yaw_limits, 180.0)?,
+            pitch: range(cx, "pitch_limits", &self.pitch_limits, 90.0)?,
+            roll: range(cx, "roll_limits", &self.roll_limits, 180.0)?,
         };
         Ok(AimSettings {
             is_direction: self.direction.is_some(),
@@ -158,8 +155,8 @@ impl Aim {
 
     fn lag(&self, cx: &mut Resolver) -> Result<AimLag> {
         let fades = self.beyond_limit == BeyondLimit::Fade;
-        if fades && self.max_angle.is_none() && self.yaw.is_none() && self.pitch.is_none() {
-            return cx.fail("beyond_limit", "fading needs a limit: `max_angle`, `yaw` or `pitch`");
+        if fades && self.max_angle.is_none() && self.yaw_limits.is_none() && self.pitch_limits.is_none() {
+            return cx.fail("beyond_limit", "fading needs a limit: `max_angle`, `yaw_limits` or `pitch_limits`");
         }
         if !fades && self.limit_blend.is_some() {
             return cx.fail("limit_blend", "`limit_blend` needs `beyond_limit` to be `fade`");

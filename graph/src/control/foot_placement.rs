@@ -43,7 +43,7 @@ pub struct FootPlacement {
     /// Holds planted feet in place.
     pub lock: Option<FootLock>,
     /// Where a moving floor is. Smoothing and locks go along with it.
-    pub base: Option<FloorBase>,
+    pub floor: Option<FootFloor>,
 }
 
 /// What becomes of a foot's animated height.
@@ -126,7 +126,7 @@ pub struct Conform {
     /// The joint to tilt. Default: the lowest one above all legs.
     pub joint: Option<String>,
     /// The share of the slope. Default: 1.
-    pub fraction: Option<Input>,
+    pub factor: Option<Input>,
 }
 
 /// How planted feet are held in place.
@@ -147,7 +147,7 @@ pub struct FootLock {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
 #[setters(into, strip_option)]
 #[non_exhaustive]
-pub struct FloorBase {
+pub struct FootFloor {
     /// Default: the origin.
     pub position: Option<Input>,
     /// Default: none.
@@ -302,8 +302,8 @@ impl FootPlacement {
         });
         let conform = self.conform.as_ref().map(|conform| {
             cx.within("conform", |cx| -> Result<_> {
-                let fraction = cx.constant_or("fraction", &conform.fraction, Type::Float, 1.0)?;
-                Ok((carrier(cx, &conform.joint, &joints)?, fraction))
+                let factor = cx.constant_or("factor", &conform.factor, Type::Float, 1.0)?;
+                Ok((carrier(cx, &conform.joint, &joints)?, factor))
             })
         });
         let lock = self.lock.as_ref().map(|lock| {
@@ -315,11 +315,11 @@ impl FootPlacement {
                 })
             })
         });
-        let base = self.base.as_ref().map(|base| {
-            cx.within("base", |cx| -> Result<_> {
-                let first = operands.push(3, cx.input("position", &base.position, Type::Vec3, 0.0)?);
+        let base = self.floor.as_ref().map(|floor| {
+            cx.within("floor", |cx| -> Result<_> {
+                let first = operands.push(3, cx.input("position", &floor.position, Type::Vec3, 0.0)?);
                 // The solver takes a rotation of no length for none.
-                operands.push(4, cx.input("rotation", &base.rotation, Type::Quat, 0.0)?);
+                operands.push(4, cx.input("rotation", &floor.rotation, Type::Quat, 0.0)?);
                 Ok(first)
             })
         });

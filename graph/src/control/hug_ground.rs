@@ -14,9 +14,9 @@ pub struct HugGround {
     /// Metres over the ground. Default: the joint's height at rest.
     pub height: Option<Input>,
     /// The most metres up or down from where it is animated. Default: 0.5.
-    pub max_delta: Option<Input>,
+    pub max_distance: Option<Input>,
     /// The most metres a second that it rises or sinks by. Default: no limit.
-    pub speed: Option<Input>,
+    pub max_speed: Option<Input>,
     /// The joint that `horizontal` and `vertical` are measured from.
     pub anchor: Option<String>,
     /// A fixed distance from the anchor, across the ground.
@@ -29,7 +29,15 @@ impl HugGround {
     /// Keeps a joint as high over the ground as it rests.
     pub fn new(joint: impl Into<String>) -> Self {
         let joint = joint.into();
-        Self { joint, height: None, max_delta: None, speed: None, anchor: None, horizontal: None, vertical: None }
+        Self {
+            joint,
+            height: None,
+            max_distance: None,
+            max_speed: None,
+            anchor: None,
+            horizontal: None,
+            vertical: None,
+        }
     }
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Resolved> {
@@ -43,10 +51,10 @@ impl HugGround {
         let rest = skeleton.to_model(|joint| skeleton.joints()[joint].rest)[joint].translation.y as f32;
         let inputs = vec![
             (1, cx.number("height", &self.height, rest)?),
-            (1, cx.number("max_delta", &self.max_delta, 0.5)?),
-            (1, cx.number("speed", &self.speed, 0.0)?),
+            (1, cx.number("max_distance", &self.max_distance, 0.5)?),
+            (1, cx.number("max_speed", &self.max_speed, 0.0)?),
         ];
-        let (joint, has_speed) = (Moved::new(skeleton, joint), self.speed.is_some());
+        let (joint, has_speed) = (Moved::new(skeleton, joint), self.max_speed.is_some());
         Ok(Resolved {
             solvers: vec![control::HugGround { joint, world: cx.world()?, has_speed, anchor }.into()],
             inputs,

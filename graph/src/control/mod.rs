@@ -22,7 +22,7 @@ pub(crate) mod definitions {
     pub use super::ControlKind;
     pub use super::aim::{Aim, AimSpring, BeyondLimit};
     pub use super::chain_ik::ChainIk;
-    pub use super::foot_placement::{Conform, FloorBase, FootBody, FootLock, FootMode, FootPlacement, FootRay, Leg};
+    pub use super::foot_placement::{Conform, FootBody, FootFloor, FootLock, FootMode, FootPlacement, FootRay, Leg};
     pub use super::hug_ground::HugGround;
     pub use super::joint::Joint;
     pub use super::recipe::ControlRecipe;
@@ -132,10 +132,11 @@ impl ControlKind {
     /// The joints that it is said to control: for a limb or a chain, the end.
     fn controlled<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Vec<usize>> {
         let names: Vec<&String> = match self {
-            Self::Joint(model::Joint { joint, .. }) | Self::Twist(model::Twist { joint, .. }) => {
+            Self::Aim(model::Aim { joint, .. })
+            | Self::Joint(model::Joint { joint, .. })
+            | Self::Twist(model::Twist { joint, .. }) => {
                 return cx.joint_list("joint", joint);
             }
-            Self::Aim(aim) => aim.joint.iter().chain(&aim.joints).collect(),
             Self::FootPlacement(feet) => feet.legs.iter().map(|leg| &leg.end).collect(),
             Self::HugGround(model::HugGround { joint, .. }) | Self::Turret(model::Turret { joint, .. }) => vec![joint],
             Self::ChainIk(model::ChainIk { end, .. })

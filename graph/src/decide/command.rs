@@ -131,7 +131,7 @@ impl Compiled {
         Ok(())
     }
 
-    /// Gives an `input` node a local transform for every joint or, with `None`, takes them away.
+    /// Gives a `host_pose` node a local transform for every joint or, with `None`, takes them away.
     pub fn set_pose(
         &self,
         state: &mut [u32],
@@ -141,7 +141,7 @@ impl Compiled {
     ) -> Result<()> {
         let name = &self.node(node).name;
         let input =
-            self.innermost(node).host_pose().ok_or_else(|| Error::argument("only an `input` node takes a pose"));
+            self.innermost(node).host_pose().ok_or_else(|| Error::argument("only a `host_pose` node takes a pose"));
         input
             .and_then(|input| input.set(self, state, memory, pose))
             .map_err(|error| error.within(format_args!("node `{name}`")))

@@ -95,20 +95,15 @@ fn current_version() -> u32 {
 }
 
 /// Where a model sits on the host's object.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
 #[serde(default)]
+#[setters(into, strip_option)]
 #[non_exhaustive]
 pub struct ModelOffset {
     /// Metres.
     pub translation: [f32; 3],
-    /// As x, y, z, w.
-    pub rotation: [f32; 4],
-}
-
-impl Default for ModelOffset {
-    fn default() -> Self {
-        Self { translation: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0] }
-    }
+    /// A constant, such as `euler(0, 180, 0)` or x, y, z, w. Default: none.
+    pub rotation: Option<Input>,
 }
 
 /// An event that fires when a condition becomes true.

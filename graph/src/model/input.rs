@@ -102,6 +102,12 @@ impl From<&str> for OneOrMany {
     }
 }
 
+impl From<String> for OneOrMany {
+    fn from(name: String) -> Self {
+        Self(vec![name])
+    }
+}
+
 impl<const N: usize> From<[&str; N]> for OneOrMany {
     fn from(names: [&str; N]) -> Self {
         Self(names.map(Into::into).into())

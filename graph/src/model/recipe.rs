@@ -7,7 +7,7 @@ use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use std::fmt;
 
-/// Nodes, controls and expressions with named arguments, which a `subgraph` node or a `recipe` control inlines.
+/// Nodes, controls and expressions with named arguments, which a `recipe` node or control inlines.
 ///
 /// Within it, an argument's name stands for whatever the caller gave: a value, a joint, a clip, a mask, a pose,
 /// or a list of values or poses.
@@ -29,7 +29,7 @@ pub struct Recipe {
     /// Its own masks. It can use the graph's too.
     #[serde(default)]
     pub masks: IndexMap<String, Mask>,
-    /// The host knows them as `subgraph/name`.
+    /// The host knows them as `user/name`, after the node that uses the recipe.
     #[serde(default)]
     pub nodes: IndexMap<String, Node>,
     /// Run in order: on the output, or in the chain that uses the recipe.

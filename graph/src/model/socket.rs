@@ -3,7 +3,7 @@
 use super::prelude::*;
 
 /// A frame on a joint or on the actor, which the host reads in the world.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
 #[serde(default)]
 #[setters(into, strip_option)]
 #[non_exhaustive]
@@ -11,19 +11,13 @@ pub struct Socket {
     /// The joint that carries it. Default: the actor does.
     pub joint: Option<String>,
     /// Metres along the axes of what carries it, whatever the joint's scale at rest.
-    pub offset: [f32; 3],
-    /// Its turn from those axes, as x, y, z, w.
-    pub rotation: [f32; 4],
+    pub translation: [f32; 3],
+    /// Its turn from those axes: a constant, such as `euler(0, 90, 0)` or x, y, z, w. Default: none.
+    pub rotation: Option<Input>,
     /// Any text that the host wants to know it by, such as `head` for a hit box.
     pub tag: String,
     /// Metres, for a host that takes it as a sphere.
     pub radius: f32,
-}
-
-impl Default for Socket {
-    fn default() -> Self {
-        Self { joint: None, offset: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0], tag: String::new(), radius: 0.0 }
-    }
 }
 
 /// Points on a socket whose paths the host is given while a ranged event lasts.

@@ -19,7 +19,7 @@ pub struct Blend1d {
     /// While this is true, only the nearest pose plays. `lod >= 2` saves sampling in the distance.
     pub nearest: Option<Input>,
     /// Where its cycle starts, from 0 to 1.
-    pub start: Option<Input>,
+    pub start_phase: Option<Input>,
 }
 
 /// A pose and its place on the line.
@@ -35,7 +35,7 @@ pub struct Point1d {
 impl Blend1d {
     /// A line without poses yet.
     pub fn new(x: impl Into<Input>) -> Self {
-        Self { x: x.into(), points: Vec::new(), wrap: None, nearest: None, start: None }
+        Self { x: x.into(), points: Vec::new(), wrap: None, nearest: None, start_phase: None }
     }
 
     /// Adds a pose.
@@ -77,7 +77,12 @@ impl Blend1d {
             Segment { low, length: if below == above { f32::INFINITY } else { high - low }, below, above }
         };
         let segments = places.windows(2).map(segment).collect();
-        Ok(Kind::Blend1d(Blend1dNode { x, segments, wrap, space: Space::resolve(cx, &self.start, &self.nearest)? }))
+        Ok(Kind::Blend1d(Blend1dNode {
+            x,
+            segments,
+            wrap,
+            space: Space::resolve(cx, &self.start_phase, &self.nearest)?,
+        }))
     }
 }
 

@@ -33,7 +33,7 @@ pub struct Clip {
     /// While this is false, its time stands still. Default: true.
     pub playing: Option<Input>,
     /// Where it starts, from 0 to 1. Default: 0, or 1 if it plays once backward.
-    pub start: Option<Input>,
+    pub start_phase: Option<Input>,
     /// Where it starts, in seconds.
     pub start_time: Option<Input>,
     /// Shows this point, from 0 to 1, in place of playing.
@@ -90,7 +90,7 @@ impl Clip {
             cx.each("alternatives", &self.alternatives, |cx, _, name| cx.clip(None, name, self.optional))?;
         let start = Point::resolve(
             cx,
-            &[("start", &self.start, Unit::Phase), ("start_time", &self.start_time, Unit::Seconds)],
+            &[("start_phase", &self.start_phase, Unit::Phase), ("start_time", &self.start_time, Unit::Seconds)],
         )?;
         let shown = [
             ("phase", &self.phase, Unit::Phase),

@@ -1,4 +1,4 @@
-//! `input` is a pose that the host writes, such as a ragdoll's.
+//! `host_pose` is a pose that the host writes, such as a ragdoll's.
 
 use super::prelude::*;
 use crate::Compiled;
@@ -85,12 +85,12 @@ impl HostPoseNode {
 }
 
 impl Behavior for HostPoseNode {
-    const NAME: &str = "input";
+    const NAME: &str = "host_pose";
     const ENDS_FOLD: bool = true;
 
     fn lower(&mut self, cx: &mut Lowerer, _: NodeId, context: &Context) -> Result<Needs> {
         if context.treatment.additive {
-            return Err(Error::invalid("an `input` is a pose, but an additive layer holds only differences"));
+            return Err(Error::invalid("a `host_pose` is a pose, but an additive layer holds only differences"));
         }
         let parts = &[Part::Translation, Part::Rotation, Part::Scale][..if self.scales { 3 } else { 2 }];
         let joints = 0..cx.asset.skeleton().joints().len();

@@ -13,12 +13,12 @@ mod layers;
 mod mirror;
 pub(crate) mod modifier;
 mod random;
+mod recipe;
 mod select;
 pub(crate) mod shared;
 pub(crate) mod slot;
 mod space;
 mod state_machine;
-mod subgraph;
 
 /// The public parts of the files above.
 pub(crate) mod definitions {
@@ -32,10 +32,10 @@ pub(crate) mod definitions {
     pub use super::layers::{Layer, LayerMode, Layers, RotationSpace};
     pub use super::mirror::{Axis, Mirror};
     pub use super::random::{Choice, Random, Repick};
+    pub use super::recipe::NodeRecipe;
     pub use super::select::Select;
     pub use super::slot::{Action, EndEvent, Slot};
     pub use super::state_machine::{StateMachine, Transition};
-    pub use super::subgraph::Subgraph;
 }
 
 /// What every node's file needs.
@@ -176,23 +176,23 @@ pub(crate) trait Behavior {
 }
 
 macro_rules! definitions {
-    ($($(#[$doc:meta])* $variant:ident = $name:literal),+ $(,)?) => {
+    ($($(#[$doc:meta])* $variant:ident($settings:ident) = $name:literal),+ $(,)?) => {
         /// The kinds of node, each with its settings.
         #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
         #[non_exhaustive]
         #[allow(clippy::large_enum_variant, reason = "a model is read once, and boxes would clutter building one")]
         pub enum NodeKind {
-            $($(#[$doc])* #[serde(rename = $name)] $variant(model::$variant)),+
+            $($(#[$doc])* #[serde(rename = $name)] $variant(model::$settings)),+
         }
 
-        $(impl From<model::$variant> for NodeKind {
-            fn from(settings: model::$variant) -> Self {
+        $(impl From<model::$settings> for NodeKind {
+            fn from(settings: model::$settings) -> Self {
                 Self::$variant(settings)
             }
         }
 
-        impl From<model::$variant> for model::Node {
-            fn from(settings: model::$variant) -> Self {
+        impl From<model::$settings> for model::Node {
+            fn from(settings: model::$settings) -> Self {
                 Self::new(settings)
             }
         })+
@@ -264,31 +264,31 @@ impl Default for Kind {
 
 definitions! {
     /// Plays one clip.
-    Clip = "clip",
+    Clip(Clip) = "clip",
     /// Mixes any number of poses by their weights.
-    Blend = "blend",
+    Blend(Blend) = "blend",
     /// Mixes the two poses on either side of a number.
-    Blend1d = "blend_1d",
+    Blend1d(Blend1d) = "blend_1d",
     /// Mixes the poses around a point of a plane.
-    Blend2d = "blend_2d",
+    Blend2d(Blend2d) = "blend_2d",
     /// Puts poses over a base, in order.
-    Layers = "layers",
+    Layers(Layers) = "layers",
     /// Turns and moves joints toward an aim, by nine offsets.
-    AimOffset = "aim_offset",
+    AimOffset(AimOffset) = "aim_offset",
     /// Swaps left and right.
-    Mirror = "mirror",
+    Mirror(Mirror) = "mirror",
     /// Cross-fades to the pose that an index names.
-    Select = "select",
+    Select(Select) = "select",
     /// Plays one state, and moves between states by transitions.
-    StateMachine = "state_machine",
+    StateMachine(StateMachine) = "state_machine",
     /// Plays a pose picked by chance.
-    Random = "random",
+    Random(Random) = "random",
     /// Plays actions over a pose when it is told to.
-    Slot = "slot",
+    Slot(Slot) = "slot",
     /// A pose that the host writes.
-    HostPose = "input",
+    HostPose(HostPose) = "host_pose",
     /// Inlines a recipe.
-    Subgraph = "subgraph",
+    Recipe(NodeRecipe) = "recipe",
 }
 
 behaviors! {

@@ -22,7 +22,7 @@ pub struct Random {
     #[serde(default)]
     pub repick: Repick,
     /// How many poses can be fading at once. Default: 4.
-    pub channels: Option<usize>,
+    pub max_fading: Option<usize>,
 }
 
 /// When a random node picks.
@@ -73,7 +73,7 @@ impl From<String> for Choice {
 impl Random {
     /// A pick among `choices`.
     pub fn new(choices: impl Into<Vec<Choice>>) -> Self {
-        Self { choices: choices.into(), repick: Repick::Entry, channels: None }
+        Self { choices: choices.into(), repick: Repick::Entry, max_fading: None }
     }
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Kind> {
@@ -100,7 +100,7 @@ impl Random {
             return cx.fail("choices", "a random node needs a choice");
         }
         let (own, repicks) = (cx.reserve(words::<Turn>()), self.repick == Repick::End);
-        Ok(Kind::Random(RandomNode { options, repicks, own, stage: cx.stage(self.channels)? }))
+        Ok(Kind::Random(RandomNode { options, repicks, own, stage: cx.stage(self.max_fading)? }))
     }
 }
 

@@ -27,14 +27,14 @@ impl Space {
     ) -> Result<Self> {
         cx.draft().clocking = Clocking::Together;
         let (start, nearest) =
-            (cx.optional("start", start, Type::Float)?, cx.optional("nearest", nearest, Type::Bool)?);
+            (cx.optional("start_phase", start, Type::Float)?, cx.optional("nearest", nearest, Type::Bool)?);
         Ok(Self { start, clock: ClockPlace::default(), nearest, direct: Vec::new(), mode: Mode::Loop })
     }
 
     /// Lowers the children, of which `most` can have weight at once.
     pub(super) fn lower(&mut self, cx: &mut Lowerer, id: NodeId, context: &Context, most: usize) -> Result<Needs> {
         if self.start.is_some() {
-            self.clock = context.clock.ok_or_else(|| Error::invalid("`start` needs the clips to be in sync"))?;
+            self.clock = context.clock.ok_or_else(|| Error::invalid("`start_phase` needs the clips to be in sync"))?;
         }
         let needs = Needs::of_any(&cx.all_children(id, context)?, most);
         let follower = |child: NodeId| match &cx.tree.drafts[child.index()].node {

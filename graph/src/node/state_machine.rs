@@ -27,7 +27,7 @@ pub struct StateMachine {
     /// Seconds that a transition takes unless it says otherwise. Default: 0.2.
     pub blend: Option<Input>,
     /// How many states can be fading at once. Default: 4.
-    pub channels: Option<usize>,
+    pub max_fading: Option<usize>,
 }
 
 /// A way from one state to another. It is allowed when all of `when`, `exit` and `after` that are given hold.
@@ -122,7 +122,7 @@ impl StateMachine {
             ways_out,
             own: cx.reserve(words::<InState>()),
             stamp: cx.reserve(1),
-            stage: cx.stage(self.channels)?,
+            stage: cx.stage(self.max_fading)?,
         }))
     }
 }

@@ -269,7 +269,7 @@ impl Loader<'_> {
         let key = match keys {
             Keys::Named(choices) => named(saved, |name| choices.value(name))?,
             Keys::Channels { other, .. } => {
-                if saved == "source" {
+                if saved == "base" {
                     *other
                 } else {
                     whole(saved)?

@@ -144,7 +144,7 @@ impl Saver<'_> {
             Keys::Named(choices) => choices.name(key).into(),
             Keys::Channels { other, .. } => {
                 if key == *other {
-                    "source".into()
+                    "base".into()
                 } else {
                     key.into()
                 }

@@ -132,7 +132,7 @@ impl<'a, 'b> Planner<'a, 'b> {
     fn clip(&mut self, settings: &model::Clip, site: Site, visit: Visit<'a>) -> Plan<'a> {
         let Visit { weight, rate, sync, within, meaning } = visit;
         let (clip, looping) = (self.find(&settings.clip), self.inputs.optional(&settings.looping) != Some(0.0));
-        let start = self.inputs.optional(&settings.start).unwrap_or(f64::from(!looping && rate < 0.0));
+        let start = self.inputs.optional(&settings.start_phase).unwrap_or(f64::from(!looping && rate < 0.0));
         let (clock, seconds) = (ClockId { within, owner: sync.unwrap_or(site) }, clip.duration.into());
         self.clocks.start(clock, start);
         self.clocks.join(clock, Member { weight, seconds, rate, looping });
@@ -149,7 +149,7 @@ impl<'a, 'b> Planner<'a, 'b> {
     }
 
     fn blend_1d(&mut self, space: &'a Blend1d, visit: Visit<'a>) -> Plan<'a> {
-        if let (Some(owner), Some(start)) = (visit.sync, self.inputs.optional(&space.start)) {
+        if let (Some(owner), Some(start)) = (visit.sync, self.inputs.optional(&space.start_phase)) {
             self.clocks.start(ClockId { within: visit.within, owner }, start);
         }
         let mut points: Vec<_> =

@@ -61,7 +61,7 @@ impl<'a> Writer<'a> {
         self.maybe(0.2, "up_space", Self::space);
         self.number(if chain > 1 { 0.5 } else { 0.0 }, "share", 0.0, 1.0);
         let has_cone = self.number(0.3, "max_angle", 10.0, 170.0);
-        for (key, most) in [("yaw", 170.0), ("pitch", 80.0), ("roll", 60.0)] {
+        for (key, most) in [("yaw_limits", 170.0), ("pitch_limits", 80.0), ("roll_limits", 60.0)] {
             self.maybe(0.25, key, |own| [-own.dice.between(0.0, most), own.dice.between(0.0, most)]);
         }
         if self.remembers {
@@ -127,7 +127,7 @@ impl<'a> Writer<'a> {
         });
         self.table(0.3, "conform", |own| {
             own.maybe(1.0, "joint", Self::any_name);
-            own.number(0.5, "fraction", 0.0, 1.0);
+            own.number(0.5, "factor", 0.0, 1.0);
         });
         Some(())
     }
@@ -136,8 +136,8 @@ impl<'a> Writer<'a> {
         let (joint, anchor) = (self.any_joint(), self.any_joint());
         self.put("joint", self.name(joint));
         self.number(0.7, "height", 0.0, 0.5);
-        self.number(0.7, "max_delta", 0.2, 2.0);
-        self.number(if self.remembers { 0.4 } else { 0.0 }, "speed", 0.5, 3.0);
+        self.number(0.7, "max_distance", 0.2, 2.0);
+        self.number(if self.remembers { 0.4 } else { 0.0 }, "max_speed", 0.5, 3.0);
         if joint != anchor && self.number(0.3, "horizontal", 0.1, 1.0) | self.number(0.2, "vertical", 0.1, 1.0) {
             self.put("anchor", self.name(anchor));
         }

@@ -25,7 +25,8 @@ pub fn empty(dice: &mut Dice) -> GraphDef {
     let graph = GraphDef::new("").parameter("index", ParameterType::Int).parameter("point", ParameterType::Vec3);
     let mut graph = graph.parameter("position", ParameterType::Vec3).parameter("rotation", ParameterType::Quat);
     if dice.chance(0.5) {
-        (graph.model_offset.translation, graph.model_offset.rotation) = (dice.vector(0.2), dice.stance().into());
+        graph.model_offset.translation = dice.vector(0.2);
+        graph.model_offset.rotation = Some(<[f32; 4]>::from(dice.stance()).into());
     }
     FRACTIONS.into_iter().fold(graph, |graph, name| graph.parameter(name, 0.0))
 }
@@ -96,7 +97,7 @@ impl Maker<'_> {
         let mut clip = Clip::new(self.clip_name());
         if !place.in_sync {
             clip.looping = self.maybe(0.3, |_| false.into());
-            clip.start = self.maybe(0.6, Self::fraction);
+            clip.start_phase = self.maybe(0.6, Self::fraction);
         }
         clip.into()
     }
@@ -116,7 +117,7 @@ impl Maker<'_> {
             space = space.point(at, self.pose(Place { in_sync: syncs, ..below }));
         }
         space.wrap = self.maybe(if count > 1 { 0.2 } else { 0.0 }, |_| 1.25.into());
-        space.start = self.maybe(if syncs && !below.in_sync { 0.6 } else { 0.0 }, Self::fraction);
+        space.start_phase = self.maybe(if syncs && !below.in_sync { 0.6 } else { 0.0 }, Self::fraction);
         if syncs { space.into() } else { Node::new(space).sync(false) }
     }
 

@@ -89,9 +89,17 @@ impl Bench {
         let breakdown = self.breakdown(&work, setups[0].0)?;
         bar.finish_and_clear();
 
-        let (graph, joints) = (self.source.graph.display().to_string(), loaded.asset.skeleton().joints().len());
-        let report =
-            Report { graph, characters: self.characters, frames: self.frames, joints, runs, breakdown, memory, hash };
+        let (graph, joint_count) = (self.source.graph.display().to_string(), loaded.asset.skeleton().joints().len());
+        let report = Report {
+            graph,
+            characters: self.characters,
+            frames: self.frames,
+            joint_count,
+            runs,
+            breakdown,
+            memory,
+            hash,
+        };
         if self.json { printer.json(&report) } else { report.print(printer) }
     }
 

@@ -12,7 +12,7 @@ pub struct Report {
     pub graph: String,
     pub characters: usize,
     pub frames: usize,
-    pub joints: usize,
+    pub joint_count: usize,
     pub runs: Vec<Run>,
     pub breakdown: Breakdown,
     pub memory: Memory,
@@ -115,7 +115,7 @@ impl Memory {
 
 impl Report {
     pub fn print(&self, printer: &mut Printer) -> Result {
-        let (characters, joints) = (count(self.characters, "character"), count(self.joints, "joint"));
+        let (characters, joints) = (count(self.characters, "character"), count(self.joint_count, "joint"));
         printer.line(format_args!("{}: {characters} of {joints}, {}", self.graph, count(self.frames, "frame")))?;
         let run = |run: &Run| {
             let [median, worst] = [run.median_ms, run.worst_ms].map(|time| format!("{time:.3}"));

@@ -21,7 +21,7 @@ choices = [{ pose = "idle", rate = [0.5, 2] }]
 
 [nodes.top]
 type = "slot"
-source = "move"
+base = "move"
 mask = "shoulder_right"
 
 [[controls]]

@@ -57,7 +57,7 @@ impl AimProfile {
 #[non_exhaustive]
 pub struct JointOffset {
     /// Degrees about X, Y and Z, as the function `euler` takes them.
-    pub rotation: [f32; 3],
+    pub angles: [f32; 3],
     /// Metres.
     pub translation: [f32; 3],
 }

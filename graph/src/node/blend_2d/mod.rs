@@ -31,7 +31,7 @@ pub struct Blend2d {
     /// While this is true, only the heaviest pose plays. `lod >= 2` saves sampling in the distance.
     pub nearest: Option<Input>,
     /// Where its cycle starts, from 0 to 1.
-    pub start: Option<Input>,
+    pub start_phase: Option<Input>,
 }
 
 /// A pose and its place on the plane.
@@ -57,7 +57,7 @@ type Weights = [(usize, f32); 4];
 impl Blend2d {
     /// A plane without poses yet.
     pub fn new(x: impl Into<Input>, y: impl Into<Input>) -> Self {
-        Self { x: x.into(), y: y.into(), points: Vec::new(), wrap: None, nearest: None, start: None }
+        Self { x: x.into(), y: y.into(), points: Vec::new(), wrap: None, nearest: None, start_phase: None }
     }
 
     /// Adds a pose.
@@ -99,7 +99,7 @@ impl Blend2d {
             Some(grid) => Shape::Grid(grid),
             None => Shape::Mesh(Mesh::new(&samples, wrap).map_err(|error| cx.locate("points", error))?),
         };
-        let space = Space::resolve(cx, &self.start, &self.nearest)?;
+        let space = Space::resolve(cx, &self.start_phase, &self.nearest)?;
         Ok(Kind::Blend2d(Blend2dNode { x, y, left, wrap, shape, space }))
     }
 }

@@ -20,7 +20,7 @@ pub struct Mirror {
     /// What is mirrored.
     pub pose: Pose,
     /// While this is false, the pose passes through. Default: true.
-    pub enabled: Option<Input>,
+    pub active: Option<Input>,
     /// Joints or curves that trade places. A `*` in both names of a pair stands for any text.
     #[serde(default)]
     pub pairs: Vec<[String; 2]>,
@@ -45,12 +45,12 @@ pub enum Axis {
 impl Mirror {
     /// A mirror that is always on, and finds its pairs by name.
     pub fn new(pose: impl Into<Pose>) -> Self {
-        Self { pose: pose.into(), enabled: None, pairs: Vec::new(), auto_pairs: None, plane: None, reference: None }
+        Self { pose: pose.into(), active: None, pairs: Vec::new(), auto_pairs: None, plane: None, reference: None }
     }
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Kind> {
         cx.child("pose", "pose", &self.pose)?;
-        let enabled = cx.input("enabled", &self.enabled, Type::Bool, 1.0)?;
+        let active = cx.input("active", &self.active, Type::Bool, 1.0)?;
         let ([joints, curves], asset) = (self.pairings(cx)?, cx.asset);
         let (skeleton, count) = (asset.skeleton(), asset.skeleton().joints().len());
 
@@ -76,7 +76,7 @@ impl Mirror {
         let is_central = |&joint: &usize| joints.partners[joint].is_none() && !skeleton.ancestors(joint).any(is_sided);
         let joints = joints.pairs().chain((0..count).filter(is_central).map(|joint| [joint; 2])).collect();
         let symmetry = Symmetry { axis, joints, curves: curves.pairs().collect(), reference };
-        Ok(Kind::Mirror(MirrorNode { enabled, symmetry, source: Fold::default(), instruction: 0 }))
+        Ok(Kind::Mirror(MirrorNode { active, symmetry, source: Fold::default(), instruction: 0 }))
     }
 
     /// Pairs the joints and the curves.
@@ -145,7 +145,7 @@ fn bind_pose(asset: &Asset) -> Vec<Transform> {
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct MirrorNode {
-    enabled: Operand,
+    active: Operand,
     symmetry: Symmetry,
     source: Fold,
     instruction: u16,
@@ -176,10 +176,10 @@ impl Behavior for MirrorNode {
     }
 
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
-        let enabled = step.flag(self.enabled, node.site(visit));
-        let mirrored = if enabled { 1.0 - visit.mirrored } else { visit.mirrored };
+        let active = step.flag(self.active, node.site(visit));
+        let mirrored = if active { 1.0 - visit.mirrored } else { visit.mirrored };
         step.fold(&self.source, &Visit { mirrored, ..*visit }, &[]);
-        if enabled && visit.posed() {
+        if active && visit.posed() {
             step.write(self.instruction, &[], 0);
         }
     }

@@ -1,6 +1,6 @@
 //! Starting and stopping a slot's actions. The host hears exactly once how each one ended.
 
-use super::state::{Channel, Request, SOURCE, SlotState};
+use super::state::{BASE, Channel, Request, SlotState};
 use super::{EndEvent, SlotNode};
 use crate::decide::fade::Fade;
 use crate::decide::{EventKind, EventRecord};
@@ -12,7 +12,7 @@ impl SlotNode {
     pub(super) fn start_if_new(&self, step: &mut Step) {
         if self.fade.target(step.state, 0).is_none() {
             *self.own(step.state) = SlotState { rate: 1.0, ..SlotState::zeroed() };
-            self.fade(step.state).snap_to(SOURCE);
+            self.fade(step.state).snap_to(BASE);
             self.stop(step, 0.0);
         }
     }
@@ -86,10 +86,10 @@ impl SlotNode {
         self.launch(step, request, seconds);
     }
 
-    /// Fades to the loop that one-shots return to, or else to the source.
+    /// Fades to the loop that one-shots return to, or else to the base.
     pub(super) fn return_to_rest(&self, step: &mut Step, seconds: f32) {
         let resting = self.own(step.state).resting.with(Request::OWES_END, false);
-        let fading = if resting.action == 0 { Some(SOURCE) } else { self.newest(step.state, |own| *own == resting) };
+        let fading = if resting.action == 0 { Some(BASE) } else { self.newest(step.state, |own| *own == resting) };
         match fading {
             Some(key) => self.fade(step.state).start(key, seconds, Ease::Linear),
             None => self.launch(step, resting, seconds),
@@ -102,7 +102,7 @@ impl SlotNode {
         step.graph.library[clip as usize].source.is_some()
     }
 
-    /// Plays an action from its start in a free channel. Without a clip, a loop shows the source and a one-shot ends.
+    /// Plays an action from its start in a free channel. Without a clip, a loop shows the base and a one-shot ends.
     pub(super) fn launch(&self, step: &mut Step, request: Request, seconds: f32) {
         if self.has_clip(step, &request) {
             let channel = self.fade_to_free_channel(step.state, seconds);
@@ -110,7 +110,7 @@ impl SlotNode {
             let (clip, backward) = (self.clip_of(step, &request), request.rate * self.own(step.state).rate < 0.0);
             *self.channel(step.state, channel) = Channel::new(request, clip, backward.into());
         } else if request.has(Request::LOOPS) && self.own(step.state).queued == 0 {
-            self.fade(step.state).start(SOURCE, seconds, Ease::Linear);
+            self.fade(step.state).start(BASE, seconds, Ease::Linear);
         } else {
             self.report(step, request, EventKind::Finished, 0.0);
             self.move_on(step, seconds);
@@ -130,7 +130,7 @@ impl SlotNode {
         let mut fade = self.fade(state);
         fade.freeze();
         if free(&fade).is_none() {
-            fade.drop_lightest(Some(SOURCE));
+            fade.drop_lightest(Some(BASE));
         }
         let channel = free(&fade).unwrap_or(0);
         fade.start(channel, seconds, Ease::Linear);

@@ -1,7 +1,7 @@
 //! What the host can tell a slot.
 
 use super::SlotNode;
-use super::state::{Channel, Request, SOURCE};
+use super::state::{BASE, Channel, Request};
 use crate::NameId;
 use crate::compile::resolve::MAX_CHANNELS;
 use crate::decide::fade::FadeEntry;
@@ -153,11 +153,11 @@ impl SlotNode {
         Ok(())
     }
 
-    /// Holds clips at the host's times and weights. The source has what weight is left.
+    /// Holds clips at the host's times and weights. The base has what weight is left.
     fn drive(&self, step: &mut Step, clips: &[Driven]) -> Result<()> {
         if clips.len() > self.channels() {
             return Err(Error::limit(format!(
-                "it has {} channels, too few for {} clips",
+                "its `max_fading` is {}, too few for {} clips",
                 self.channels(),
                 clips.len()
             )));
@@ -165,7 +165,7 @@ impl SlotNode {
         clips.iter().try_for_each(|driven| self.action(step, driven.clip).map(drop))?;
         self.interrupt_all(step);
         let total: f32 = clips.iter().map(|driven| driven.weight.clamp(0.0, 1.0)).sum();
-        let mut entries = [FadeEntry { key: SOURCE, weight: (1.0 - total).larger(0.0) }; MAX_CHANNELS + 1];
+        let mut entries = [FadeEntry { key: BASE, weight: (1.0 - total).larger(0.0) }; MAX_CHANNELS + 1];
         for (channel, driven) in (0..).zip(clips) {
             self.finish(step, channel, EventKind::Finished, 0.0);
             let request = Request { action: self.action(step, driven.clip)?.action, rate: 0.0, ..Request::ONCE }

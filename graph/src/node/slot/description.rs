@@ -1,7 +1,7 @@
 //! A slot's words, for snapshots and saves.
 
 use super::SlotNode;
-use super::state::{Channel, Request, SOURCE, SlotState};
+use super::state::{BASE, Channel, Request, SlotState};
 use crate::node::prelude::*;
 
 impl SlotNode {
@@ -29,7 +29,7 @@ impl SlotNode {
             record!(Channel { clock: Shape::clock(), request: request.clone(), clip: clips, skip: Shape::FINITE });
         let (count, (first, capacity)) = (self.own + std::mem::offset_of!(SlotState, queued) / 4, self.queue);
         let keys =
-            Keys::Channels { first: self.channels, words: words::<Channel>(), count: self.channels(), other: SOURCE };
+            Keys::Channels { first: self.channels, words: words::<Channel>(), count: self.channels(), other: BASE };
 
         out.global("own", self.own, own.loose());
         out.global("queue", 0, Shape::List { count, first, capacity, item: Box::new(request) });

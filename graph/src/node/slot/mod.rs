@@ -34,7 +34,7 @@ const MAX_QUEUE: usize = 64;
 #[non_exhaustive]
 pub struct Slot {
     /// The pose beneath the actions. It keeps time while they hide it. Default: the rest pose.
-    pub source: Option<Pose>,
+    pub base: Option<Pose>,
     /// What it can play. In a file, a name alone will do for each. Default: every clip, once.
     #[serde(default, deserialize_with = "names_or_tables")]
     #[schemars(with = "NamesOr<Action>")]
@@ -47,21 +47,21 @@ pub struct Slot {
     pub blend_in: Option<Input>,
     /// Seconds that an action fades out for unless it says otherwise. Default: 0.2.
     pub blend_out: Option<Input>,
-    /// The joints that its actions affect. The others follow the source. Default: all.
+    /// The joints that its actions affect. The others follow the base. Default: all.
     pub mask: Option<MaskChoice>,
     /// When the host hears that an action has ended.
     #[serde(default)]
     pub end_event: EndEvent,
-    /// An action with a `reference` replaces the source with its difference, rather than being added to it.
+    /// An action with a `reference` replaces the base with its difference, rather than being added to it.
     #[serde(default)]
     pub replace: bool,
     /// What becomes of the root joint's movement.
     #[serde(default)]
     pub root_motion: RootMotion,
     /// How many actions can be fading at once. When one more starts, the lightest is dropped. Default: 4.
-    pub channels: Option<usize>,
+    pub max_fading: Option<usize>,
     /// How many actions can wait. Default: 4.
-    pub queue: Option<usize>,
+    pub max_queued: Option<usize>,
 }
 
 /// When the host hears that a slot's action has ended.
@@ -97,7 +97,7 @@ pub struct Action {
     pub blend_in: Option<Input>,
     /// Seconds, a constant. Default: the slot's.
     pub blend_out: Option<Input>,
-    /// Makes it additive: what it does, less this pose, is added to the source.
+    /// Makes it additive: what it does, less this pose, is added to the base.
     pub reference: Option<Reference>,
     /// A character whose sets lack the clip plays nothing.
     #[serde(default)]
@@ -118,10 +118,10 @@ impl From<String> for Action {
 }
 
 impl Slot {
-    /// A slot over `source` that can play every clip.
-    pub fn new(source: impl Into<Pose>) -> Self {
+    /// A slot over `base` that can play every clip.
+    pub fn new(base: impl Into<Pose>) -> Self {
         Self {
-            source: Some(source.into()),
+            base: Some(base.into()),
             actions: Vec::new(),
             default: None,
             index: None,
@@ -131,12 +131,12 @@ impl Slot {
             end_event: EndEvent::End,
             replace: false,
             root_motion: RootMotion::default(),
-            channels: None,
-            queue: None,
+            max_fading: None,
+            max_queued: None,
         }
     }
 
-    /// With a mask or additive actions it becomes layers: the slot with its source, and over it the sums of those actions.
+    /// With a mask or additive actions it becomes layers: the slot with its base, and over it the sums of those actions.
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Kind> {
         let adds = !self.replace && self.actions.iter().any(|action| action.reference.is_some());
         let layer_weights = [self.mask.is_some(), adds].map(|is_needed| is_needed.then(|| cx.global(1)));
@@ -156,8 +156,8 @@ impl Slot {
     }
 
     fn resolve_slot<'m>(&'m self, cx: &mut Resolver<'m>, layer_weights: [Option<usize>; 2]) -> Result<Kind> {
-        if let Some(source) = &self.source {
-            cx.child("source", "source", source)?;
+        if let Some(base) = &self.base {
+            cx.child("base", "base", base)?;
         }
         let blend_in = cx.constant_or("blend_in", &self.blend_in, Type::Float, DEFAULT_BLEND)?;
         let blend_out = cx.constant_or("blend_out", &self.blend_out, Type::Float, DEFAULT_BLEND)?;
@@ -192,9 +192,9 @@ impl Slot {
         });
         actions.iter_mut().enumerate().for_each(|(index, action)| action.request.action = index as u32 + 1);
 
-        let (channels, queue) = (cx.channels(self.channels)?, self.queue.unwrap_or(4));
+        let (channels, queue) = (cx.channels(self.max_fading)?, self.max_queued.unwrap_or(4));
         if queue > MAX_QUEUE {
-            return cx.fail("queue", format!("a queue holds {MAX_QUEUE} actions at most"));
+            return cx.fail("max_queued", format!("a queue holds {MAX_QUEUE} actions at most"));
         }
         Ok(Kind::Slot(SlotNode {
             id: cx.draft().node.id,
@@ -249,11 +249,11 @@ pub(crate) struct SlotNode {
     root: RootModes,
     /// The named sync group that its loops join.
     group: Option<ClockPlace>,
-    /// The rest pose in the library, if it has no source.
+    /// The rest pose in the library, if it has no base.
     rest: u32,
     /// Where the total weights go of its masked actions and of its additive ones, if it has such. Each is a layer.
     layer_weights: [Option<usize>; 2],
-    /// Every action is in one of those, so the node itself only passes its source on.
+    /// Every action is in one of those, so the node itself only passes its base on.
     pub is_all_layers: bool,
     /// The addresses that expressions read `playing` from.
     pub watchers: Vec<usize>,
@@ -285,11 +285,11 @@ impl Behavior for SlotNode {
             action.direct = Direct::new(&cx.library, action.binding.default, true).filter(|_| is_direct);
         }
         cx.has_deadlines = true;
-        let source = match cx.children(id).first() {
-            Some(&source) => cx.node(source, context)?,
+        let base = match cx.children(id).first() {
+            Some(&base) => cx.node(base, context)?,
             None => cx.rest(&context.treatment).map(|rest| self.rest = rest).map(|()| Needs::clips(1))?,
         };
-        Ok(source + Needs::clips(if self.is_all_layers { 0 } else { self.channels() }))
+        Ok(base + Needs::clips(if self.is_all_layers { 0 } else { self.channels() }))
     }
 
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
@@ -298,7 +298,7 @@ impl Behavior for SlotNode {
 
     fn command(&self, step: &mut Step, node: &Node, _: usize, command: &Command) -> Result<f32> {
         let outcome = self.obey(step, node, command);
-        if self.shows_only_source(step.state) {
+        if self.shows_only_base(step.state) {
             // No step looks at the channels of an idle slot.
             self.report_ends(step, false);
         }

@@ -10,7 +10,7 @@ impl SlotNode {
     /// Brings the slot up to date, before the walk.
     #[inline(always)]
     pub(crate) fn update(&self, step: &mut Step) {
-        if self.shows_only_source(step.state) && self.index.is_none() && step.graph.layout.sets.is_none() {
+        if self.shows_only_base(step.state) && self.index.is_none() && step.graph.layout.sets.is_none() {
             self.write_readings(step, [0.0; 2], false);
         } else {
             self.update_busy(step);
@@ -66,7 +66,7 @@ impl SlotNode {
     fn follow_sets(&self, step: &mut Step) {
         let fade_in = |request: &Request| self.actions[request.action as usize - 1].request.blend_in;
         let Some(channel) = self.target(step.state) else {
-            // The source may be standing in for a loop that had no clip.
+            // The base may be standing in for a loop that had no clip.
             let resting = self.own(step.state).resting;
             if resting.action != 0 && self.has_clip(step, &resting) {
                 self.return_to_rest(step, if step.count == 1 { 0.0 } else { fade_in(&resting) });

@@ -1,7 +1,7 @@
-//! A slot's part in the walk: listing the clips of its channels, and visiting its source.
+//! A slot's part in the walk: listing the clips of its channels, and visiting its base.
 
 use super::SlotNode;
-use super::state::{Channel, Request, SOURCE};
+use super::state::{BASE, Channel, Request};
 use crate::decide::clock::{ClockPlace, ClockState, Player};
 use crate::decide::direct::{Direct, Run};
 use crate::decide::probe::ProbeId;
@@ -11,11 +11,11 @@ use crate::node::prelude::*;
 use throng_core::program::tape::Term;
 
 impl SlotNode {
-    /// An input of the fade: its key, its weight, and the layer over the source that it is in, if any.
+    /// An input of the fade: its key, its weight, and the layer over the base that it is in, if any.
     #[inline(always)]
     pub(super) fn input(&self, state: &mut [u32], index: usize) -> Option<(u32, f32, Option<usize>)> {
         let (key, weight) = self.fade(state).input(index)?;
-        if key == SOURCE || self.layer_weights == [None; 2] {
+        if key == BASE || self.layer_weights == [None; 2] {
             return Some((key, weight, None));
         }
         let is_delta = self.actions[self.channel(state, key).request.action as usize - 1].baseline.is_some();
@@ -83,23 +83,23 @@ impl SlotNode {
         let own = self.own(step.state);
         (own.rate, own.snaps) = (visit.rate, visit.snap.into());
         match node.children.first() {
-            Some(&source) if self.is_all_layers || self.shows_only_source(step.state) => step.visit(source, visit),
+            Some(&base) if self.is_all_layers || self.shows_only_base(step.state) => step.visit(base, visit),
             _ => self.visit_all(step, node, visit),
         }
     }
 
     #[inline(never)]
     fn visit_all(&self, step: &mut Step, node: &Node, visit: &Visit) {
-        let (mut source, mut index) = (0.0, 0);
+        let (mut base, mut index) = (0.0, 0);
         while let Some((key, weight, layer)) = self.input(step.state, index) {
-            if key == SOURCE || layer.is_some() {
-                source += weight;
+            if key == BASE || layer.is_some() {
+                base += weight;
             } else {
                 self.play_channel(step, key, &visit.times(weight));
             }
             index += 1;
         }
-        let visit = visit.times(source);
+        let visit = visit.times(base);
         match node.children.first() {
             Some(&child) => step.visit(child, &visit),
             None => step.play(Player { probe: ProbeId::NONE, ..Player::new(self.rest, node.id, &visit) }),
@@ -122,7 +122,7 @@ impl SlotNode {
     pub(crate) fn keep_time(&self, step: &mut Step) {
         let mut index = 0;
         while let Some((key, ..)) = self.input(step.state, index) {
-            if key != SOURCE && !step.work.played.contains(&self.address(key)) {
+            if key != BASE && !step.work.played.contains(&self.address(key)) {
                 let rate = self.own(step.state).rate;
                 self.play_channel(step, key, &Visit { rate, ..Visit::WHOLE.times(0.0) });
             }

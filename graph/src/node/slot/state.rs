@@ -6,8 +6,8 @@ use crate::decide::fade::Fade;
 use crate::decide::span::Mode;
 use crate::node::prelude::*;
 
-/// The source's key in a slot's fade. The others are channels.
-pub(super) const SOURCE: u32 = u32::MAX;
+/// The base's key in a slot's fade. The others are channels.
+pub(super) const BASE: u32 = u32::MAX;
 
 /// How an action is to be played.
 #[derive(Clone, Copy, Debug, PartialEq, Pod, Zeroable)]
@@ -131,22 +131,22 @@ impl SlotNode {
         Some(next)
     }
 
-    /// The channel that is being faded to, unless that is the source.
+    /// The channel that is being faded to, unless that is the base.
     #[inline(always)]
     pub(super) fn target(&self, state: &mut [u32]) -> Option<u32> {
-        self.fade.target(state, 0).filter(|&key| key != SOURCE)
+        self.fade.target(state, 0).filter(|&key| key != BASE)
     }
 
     #[inline(always)]
-    pub(super) fn shows_only_source(&self, state: &mut [u32]) -> bool {
-        self.fade.settled(state, 0) == Some(SOURCE)
+    pub(super) fn shows_only_base(&self, state: &mut [u32]) -> bool {
+        self.fade.settled(state, 0) == Some(BASE)
     }
 
     /// The newest channel in the fade whose request passes a test.
     pub(super) fn newest(&self, state: &mut [u32], wanted: impl Fn(&Request) -> bool) -> Option<u32> {
         (0..self.fade(state).entries().len()).rev().find_map(|index| {
             let key = self.fade(state).entries()[index].key;
-            (key != SOURCE && wanted(&self.channel(state, key).request)).then_some(key)
+            (key != BASE && wanted(&self.channel(state, key).request)).then_some(key)
         })
     }
 

@@ -25,7 +25,11 @@ impl Limits {
             };
             if is_sided && is_mirrored { [-high, -low] } else { [low, high] }.map(f64::to_radians)
         };
-        let ranges = [range(&settings.yaw, true), range(&settings.pitch, false), range(&settings.roll, true)];
+        let ranges = [
+            range(&settings.yaw_limits, true),
+            range(&settings.pitch_limits, false),
+            range(&settings.roll_limits, true),
+        ];
         let (forward, right) = (forward.normalize(), forward.cross(up).normalize());
         let cone = inputs.or(&settings.max_angle, 180.0).to_radians();
         Self { forward, up: right.cross(forward), right, cone, ranges }
@@ -50,7 +54,7 @@ impl Limits {
 }
 
 pub fn solve(settings: &Aim, rig: &mut Rig, run: &mut Run) {
-    for name in settings.joint.iter().chain(&settings.joints) {
+    for name in &settings.joint.0 {
         aim(settings, rig.find(name), rig, run);
     }
 }

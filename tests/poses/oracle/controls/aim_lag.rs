@@ -39,7 +39,8 @@ pub fn follow(
             run.update(("level", joint), |last| DVec3::splat((last.unwrap_or_default().x + step).clamp(0.0, 1.0))).x;
     }
     if let Some(half_life) = inputs.optional(&settings.smooth) {
-        let center = if settings.max_angle.is_some() || settings.yaw.is_some() { limits.forward } else { allowed };
+        let center =
+            if settings.max_angle.is_some() || settings.yaw_limits.is_some() { limits.forward } else { allowed };
         let ease = |last| {
             let [from, to] = [recalled(last), allowed].map(|direction| radians(arc(center, direction)));
             DQuat::from_scaled_axis(to.lerp(from, 0.5_f64.powf(dt / half_life))) * center

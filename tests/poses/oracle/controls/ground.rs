@@ -20,7 +20,7 @@ fn height(place: DVec3, reach: RangeInclusive<f64>, rig: &Rig, run: &Run) -> Opt
 
 pub fn hug(settings: &HugGround, rig: &mut Rig, run: &mut Run) {
     let (inputs, joint) = (run.inputs, rig.find(&settings.joint));
-    let (animated, most) = (rig.place(joint), inputs.or(&settings.max_delta, 0.5));
+    let (animated, most) = (rig.place(joint), inputs.or(&settings.max_distance, 0.5));
     let anchor = settings.anchor.as_ref().map_or(animated, |name| rig.place(rig.find(name)));
     let beside = |distance: f64| (anchor + (animated - anchor).with_y(0.0).normalize() * distance).with_y(animated.y);
     let place = inputs.optional(&settings.horizontal).map_or(animated, beside);
@@ -30,7 +30,7 @@ pub fn hug(settings: &HugGround, rig: &mut Rig, run: &mut Run) {
     let level =
         inputs.optional(&settings.vertical).map(|distance| anchor.y + distance * (animated - anchor).y.signum());
     let mut rise = (level.or(ground.map(|ground| ground + over)).unwrap_or(place.y) - place.y).clamp(-most, most);
-    if let Some(speed) = inputs.optional(&settings.speed) {
+    if let Some(speed) = inputs.optional(&settings.max_speed) {
         let (last, step) = (run.memory.entry(("rise", joint)).or_default(), speed * run.dt.unwrap_or(0.0));
         rise = rise.clamp(last.y - step, last.y + step).clamp(-most, most);
         last.y = rise;
@@ -59,7 +59,7 @@ pub fn place_feet(settings: &FootPlacement, rig: &mut Rig, run: &Run) {
     let hits: Vec<_> = joints.iter().enumerate().filter_map(ground).collect();
     if let Some(conform) = settings.conform.as_ref().filter(|_| !hits.is_empty()) {
         let joint = rig.find(conform.joint.as_ref().unwrap());
-        let tilt = radians(arc(DVec3::Y, normal)) * inputs.or(&conform.fraction, 1.0) * run.weight;
+        let tilt = radians(arc(DVec3::Y, normal)) * inputs.or(&conform.factor, 1.0) * run.weight;
         let tilted = DMat3::from_quat(DQuat::from_scaled_axis(tilt)) * rig.orientation(joint);
         rig.local[joint].rotation = rig.rotation_for(joint, tilted);
     }

@@ -76,10 +76,9 @@ impl Controls {
         let dt = dt.filter(|&dt| dt <= STALE || is_turret);
 
         let mut rig = Rig::at_rest(skeleton);
-        let offset = graph.model_offset;
-        let (rotation, translation) = (offset.rotation.map(f64::from), offset.translation.map(f64::from));
-        rig.actor =
-            DAffine3::from_rotation_translation(DQuat::from_array(rotation).normalize(), translation.into()).inverse();
+        let offset = &graph.model_offset;
+        let (rotation, translation) = (inputs.rotation(&offset.rotation), offset.translation.map(f64::from));
+        rig.actor = DAffine3::from_rotation_translation(rotation.unwrap_or_default(), translation.into()).inverse();
         rig.world = rig.actor * inputs.placement().inverse();
         let solve = |(round, memory): (usize, &mut Memory)| {
             let mut dice = (round > 0).then(|| Dice::new(round as u64 ^ self.time.to_bits()));

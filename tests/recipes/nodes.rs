@@ -2,7 +2,7 @@
 
 use crate::asset;
 use crate::common::{Actor, assert_at, assert_near, rig};
-use throng::model::{Blend1d, GraphDef, Recipe, Subgraph};
+use throng::model::{Blend1d, GraphDef, NodeRecipe, Recipe};
 use throng::{Graph, PlayOptions, Value};
 
 const MIX: &str = r#"
@@ -20,7 +20,7 @@ fn with_mix(graph: &str) -> Actor {
 fn a_pose_argument_is_a_clip_a_named_node_or_a_node_in_place() {
     for to in [r#""e""#, r#""named""#, r#"{ clip = "e" }"#] {
         let mut actor = with_mix(&format!(
-            r#"output = {{ type = "subgraph", recipe = "mix", with = {{ from = "a", to = {to} }} }}
+            r#"output = {{ type = "recipe", recipe = "mix", with = {{ from = "a", to = {to} }} }}
                nodes.named = {{ clip = "e" }}"#
         ));
         assert_near(actor.step(0.1).x(), 2.0);
@@ -30,7 +30,7 @@ fn a_pose_argument_is_a_clip_a_named_node_or_a_node_in_place() {
 #[test]
 fn an_argument_is_read_with_the_callers_names() {
     let mut actor = with_mix(
-        r#"output = { type = "subgraph", recipe = "mix", with = { from = "to", to = "from", amount = "amount * 2" } }
+        r#"output = { type = "recipe", recipe = "mix", with = { from = "to", to = "from", amount = "amount * 2" } }
            parameters.amount = 0.125
            nodes = { to = { clip = "a" }, from = { clip = "e" } }"#,
     );
@@ -42,14 +42,14 @@ fn an_argument_is_read_with_the_callers_names() {
 fn nested_recipes_hand_arguments_on_and_an_argument_may_use_the_same_recipe() {
     let mut actor = with_mix(
         r#"output = "top"
-           nodes.top = { type = "subgraph", recipe = "twice", with = { low = "a", high = "e" } }
+           nodes.top = { type = "recipe", recipe = "twice", with = { low = "a", high = "e" } }
            [recipes.twice]
            arguments = ["low", "high"]
            [recipes.twice.output]
-           type = "subgraph"
+           type = "recipe"
            recipe = "mix"
            with.from = "low"
-           with.to = { type = "subgraph", recipe = "mix", with = { from = "low", to = "high", amount = 0.5 } }"#,
+           with.to = { type = "recipe", recipe = "mix", with = { from = "low", to = "high", amount = 0.5 } }"#,
     );
     assert_near(actor.step(0.1).x(), 0.75 * 1.0 + 0.25 * 3.0);
     assert_near(actor.weight("top/to/to"), 0.125);
@@ -59,7 +59,7 @@ fn nested_recipes_hand_arguments_on_and_an_argument_may_use_the_same_recipe() {
 fn a_default_is_another_argument_or_what_the_graph_has_of_that_name() {
     let mut actor = Actor::new(
         &asset(),
-        r#"output = { type = "subgraph", recipe = "r", with = { first = "b" } }
+        r#"output = { type = "recipe", recipe = "r", with = { first = "b" } }
            parameters.amount = 0.5
            nodes.third = { clip = "e" }
            [recipes.r]
@@ -76,7 +76,7 @@ fn a_mask_argument_is_a_joint_or_one_of_the_callers_masks() {
         let mut actor = Actor::new(
             &asset(),
             &format!(
-                r#"output = {{ type = "subgraph", recipe = "r", with = {{ part = "{mask}", action = "wave" }} }}
+                r#"output = {{ type = "recipe", recipe = "r", with = {{ part = "{mask}", action = "wave" }} }}
                    masks.half_hand.joints = {{ hand = 0.5 }}
                    [recipes.r]
                    arguments = ["part", "action"]
@@ -94,11 +94,11 @@ fn a_recipes_controls_take_joints_and_vectors() {
     let arm = rig(&[("shoulder", None, [0.0; 3]), ("elbow", Some(0), up), ("wrist", Some(1), up)], []);
     let mut actor = Actor::new(
         &arm,
-        r#"output = { type = "subgraph", recipe = "reach", with = { a = "shoulder", b = "elbow", c = "wrist", at = [0, 1, "z"] } }
+        r#"output = { type = "recipe", recipe = "reach", with = { a = "shoulder", b = "elbow", c = "wrist", at = [0, 1, "z"] } }
            parameters.z = 1.0
            [recipes.reach]
            arguments = ["a", "b", "c", "at"]
-           output = { type = "input" }
+           output = { type = "host_pose" }
            controls = [{ type = "two_bone_ik", start = "a", middle = "b", end = "c", target = "at", hinge = [1, 0, 0] }]"#,
     );
     assert_at(actor.step(0.1).position(2), [0.0, 1.0, 1.0]);
@@ -108,11 +108,11 @@ fn a_recipes_controls_take_joints_and_vectors() {
 fn lists_of_poses_are_spliced_and_lists_of_values_serve_functions() {
     for poses in [r#"["b", "c"]"#, r#"["b", { clip = "c" }]"#] {
         let text = format!(
-            r#"output = {{ type = "subgraph", recipe = "outer", with = {{ list = {poses}, order = [3, "i", 2, 0] }} }}
+            r#"output = {{ type = "recipe", recipe = "outer", with = {{ list = {poses}, order = [3, "i", 2, 0] }} }}
                parameters.i.type = "int"
                [recipes.outer]
                arguments = ["list", "order"]
-               output = {{ type = "subgraph", recipe = "inner", with = {{ some = "list", map = "order" }} }}
+               output = {{ type = "recipe", recipe = "inner", with = {{ some = "list", map = "order" }} }}
                [recipes.inner]
                arguments = ["some", "map"]
                output = {{ type = "select", index = "table(i, map)", blend = 0, poses = ["a", "some", "d"] }}"#
@@ -128,10 +128,10 @@ fn lists_of_poses_are_spliced_and_lists_of_values_serve_functions() {
 fn given_tells_an_argument_from_its_default_through_recipes_that_hand_it_on() {
     for (with, expected) in [("{}", 1.0), ("{ x = 0 }", 2.0)] {
         let text = format!(
-            r#"output = {{ type = "subgraph", recipe = "outer", with = {with} }}
+            r#"output = {{ type = "recipe", recipe = "outer", with = {with} }}
                [recipes.outer]
                defaults.x = 0
-               output = {{ type = "subgraph", recipe = "inner", with.y = "x" }}
+               output = {{ type = "recipe", recipe = "inner", with.y = "x" }}
                [recipes.inner]
                defaults.y = 0
                output = {{ type = "select", index = "given(y)", poses = ["a", "b"] }}"#
@@ -141,15 +141,15 @@ fn given_tells_an_argument_from_its_default_through_recipes_that_hand_it_on() {
 }
 
 #[test]
-fn commands_reach_a_recipes_output_by_the_subgraphs_name() {
-    for output in [r#"{ type = "slot", source = "a" }"#, r#""own""#] {
+fn commands_reach_a_recipes_output_by_the_name_of_its_node() {
+    for output in [r#"{ type = "slot", base = "a" }"#, r#""own""#] {
         let mut actor = Actor::new(
             &asset(),
             &format!(
                 r#"output = "top"
-                   nodes.top = {{ type = "subgraph", recipe = "r", rate = 1 }}
+                   nodes.top = {{ type = "recipe", recipe = "r", rate = 1 }}
                    expressions.busy = "playing(top)"
-                   recipes.r = {{ output = {output}, nodes.own = {{ type = "slot", source = "a" }} }}"#
+                   recipes.r = {{ output = {output}, nodes.own = {{ type = "slot", base = "a" }} }}"#
             ),
         );
         assert_eq!(actor.graph.node_kind(actor.node("top")).unwrap(), "slot");
@@ -164,8 +164,8 @@ fn each_use_has_nodes_expressions_and_events_of_its_own() {
     let mut actor = Actor::new(
         &asset(),
         r#"output = { type = "blend", inputs = [{ pose = "slow" }, { pose = "fast" }] }
-           nodes.slow = { type = "subgraph", recipe = "timer", with = { pace = 1, bell = "slow_done" } }
-           nodes.fast = { type = "subgraph", recipe = "timer", with = { pace = 4, bell = "fast_done" } }
+           nodes.slow = { type = "recipe", recipe = "timer", with = { pace = 1, bell = "slow_done" } }
+           nodes.fast = { type = "recipe", recipe = "timer", with = { pace = 4, bell = "fast_done" } }
            [recipes.timer]
            arguments = ["pace", "bell"]
            output = "player"
@@ -187,7 +187,7 @@ fn an_included_file_is_a_recipe_named_after_it_and_replaces_a_shipped_one() {
     let folder = tempfile::tempdir().unwrap();
     std::fs::create_dir(folder.path().join("parts")).unwrap();
     std::fs::write(folder.path().join("parts/jump.toml"), "arguments = ['pose']\noutput = 'pose'").unwrap();
-    let graph = "include = ['parts\\jump.toml']\noutput = { type = 'subgraph', recipe = 'jump', with.pose = 'c' }";
+    let graph = "include = ['parts\\jump.toml']\noutput = { type = 'recipe', recipe = 'jump', with.pose = 'c' }";
     std::fs::write(folder.path().join("graph.toml"), graph).unwrap();
     let read = GraphDef::read(folder.path().join("graph.toml")).unwrap();
     for definition in [GraphDef::parse(&read.to_json()).unwrap(), read] {
@@ -199,7 +199,7 @@ fn an_included_file_is_a_recipe_named_after_it_and_replaces_a_shipped_one() {
 fn a_recipe_built_in_code_costs_nothing_over_its_nodes_written_out() {
     let blend = |x: &str| Blend1d::new(x).point(0, "a").point(1, "e");
     let plain = GraphDef::new(blend("0.5"));
-    let mut inlined = GraphDef::new(Subgraph::new("r").with("x", 0.5));
+    let mut inlined = GraphDef::new(NodeRecipe::new("r").with("x", 0.5));
     inlined.recipes.insert("r".into(), Recipe::new(blend("x")).arguments(["x".into()]));
     let [plain, inlined] = [plain, inlined].map(|graph| Graph::compile(&graph, &asset()).unwrap().disassemble());
     assert_eq!(inlined, plain);

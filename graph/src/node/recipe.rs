@@ -1,12 +1,12 @@
-//! `subgraph` inlines a recipe. Nothing is left of it at run time but its name.
+//! `recipe` inlines a recipe. Nothing is left of it at run time but its name.
 
 use super::prelude::*;
 use crate::model::Argument;
 
-/// One use of a recipe.
+/// One use of a recipe that gives a pose.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[non_exhaustive]
-pub struct Subgraph {
+pub struct NodeRecipe {
     /// One of the graph's recipes, or one that comes with throng.
     pub recipe: String,
     /// The arguments.
@@ -14,7 +14,7 @@ pub struct Subgraph {
     pub with: IndexMap<String, Argument>,
 }
 
-impl Subgraph {
+impl NodeRecipe {
     /// A use without arguments.
     pub fn new(recipe: impl Into<String>) -> Self {
         Self { recipe: recipe.into(), with: IndexMap::new() }
