@@ -84,6 +84,8 @@ pub struct Compiled {
     pub(crate) names: IndexSet<String>,
     pub(crate) sets: Vec<String>,
     pub(crate) warnings: Vec<String>,
+    /// The recipes that come with throng that it uses.
+    pub(crate) shipped: IndexSet<&'static str>,
     pub(crate) layout: Layout,
     /// The most nodes and clips that one step can visit.
     pub(crate) max_visits: usize,

@@ -101,7 +101,7 @@ impl Crowd {
     /// Checks a whole delta. Returns the number of its first change, and the changes.
     fn open_delta<'a>(&self, delta: &'a [u8], lists: &mut Lists) -> Result<(u64, Reader<'a>)> {
         let input = Reader::unseal(delta, self.seed_of_checksum());
-        let mut input = input.ok_or_else(|| Error::invalid("it is damaged, or of another graph"))?;
+        let mut input = input.ok_or_else(|| Error::invalid("it is damaged, or of another graph or release"))?;
         let (first, mut rest) = (input.compact()?, input);
         let stands_alone = matches!(Change::read(&mut rest, &self.graph, lists)?, Change::Crowd(_));
         while !rest.0.is_empty() {

@@ -8,7 +8,7 @@ use crate::{Error, Result};
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 use throng_core::asset::Allowance;
-use throng_graph::document::{Document, KeyPath};
+use throng_graph::document::KeyPath;
 
 /// Reading a file again takes time but keeps nothing, so it counts as this many times fewer bytes than its keys have.
 const REREADING_DISCOUNT: usize = 16;
@@ -194,7 +194,7 @@ fn choose(asset: &Asset, excerpt: &Excerpt) -> Result<Clip> {
 
 fn joint_map(definition: &GraphDef, entry: &Import) -> Result<Vec<(String, String)>> {
     let pairs = match &entry.joints {
-        Some(JointMap::File(file)) => Document::read(&definition.named_file(file)?)?.deserialize()?,
+        Some(JointMap::File(file)) => JointMap::read_pairs(&definition.named_file(file)?)?,
         Some(JointMap::Pairs(pairs)) => pairs.clone(),
         _ => return Ok(Vec::new()),
     };

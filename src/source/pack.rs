@@ -80,8 +80,11 @@ impl Source {
         if !(1e-7..=1e3).contains(&error) {
             return Err(Error::argument(format!("the error must be from 0.0000001 to 1000 metres, not {error}")));
         }
+        let (graph, mut definition) = (self.compile()?, self.definition.clone());
+        // A later release that mends one of its recipes must not change a game that has shipped.
+        definition.recipes.extend(graph.compiled.shipped_recipes());
         // With the graph's own curves, which count toward a clip's frame rate.
-        let annotated = self.compile()?.asset().clone();
+        let annotated = graph.asset();
         let (mut clips, mut worst) = (Vec::new(), None::<Deviation>);
         for (clip, annotated) in self.asset.clips().iter().zip(annotated.clips()) {
             let (packed, pack::Deviation { distance, joint, time }) =
@@ -94,7 +97,7 @@ impl Source {
             clips.push(packed);
             progress(clips.len());
         }
-        let bytes = pack::write(&self.definition.to_json(), &self.asset, &clips)?;
+        let bytes = pack::write(&definition.to_json(), &self.asset, &clips)?;
         // Better to fail here than in a game that has shipped.
         Self::from_pack(&bytes)?.compile().map_err(|error| error.within("once packed"))?;
         Ok(Pack { bytes, worst })

@@ -17,7 +17,8 @@ impl Project {
         let top = TempDir::new().unwrap();
         fs::create_dir(top.path().join("mod")).unwrap();
         for folder in [top.path(), &top.path().join("mod")] {
-            for (name, text) in [("walk.bvh", BVH), ("recipe.toml", "output = 'walk'"), ("map.toml", "a = 'a'")] {
+            for (name, text) in [("walk.bvh", BVH), ("recipe.toml", "output = 'walk'"), ("map.toml", "joints.a = 'a'")]
+            {
                 fs::write(folder.join(name), text).unwrap();
             }
         }

@@ -3,7 +3,7 @@
 use crate::common::{Actor, assert_at, assert_near, assert_turned, rig, z_turn};
 use crate::support::pack;
 use throng::asset::{Asset, Clip, ClipEvent, Curve, Track};
-use throng::{Graph, Output, Source};
+use throng::{EventKind, Graph, Output, Source};
 
 /// [`arm`] under [`GRAPH`] at 0.01 mm, as the first version of the format has it. It is never made again.
 const VERSION_1: &[u8] = include_bytes!("version-1.pack");
@@ -57,6 +57,27 @@ fn a_new_pack_plays_from_any_address() {
     for offset in 0..8 {
         assert_is_the_arm(&[&vec![0; offset], &bytes[..]].concat()[offset..]);
     }
+}
+
+#[test]
+fn a_pack_carries_the_shipped_recipes_that_it_uses_under_the_same_names_and_random_numbers() {
+    let text = "output = 'wave'\nparameters = { damage = 0.0, turn = 0.0, blast = 'trigger' }\ncontrols = [
+        { type = 'recipe', recipe = 'damage', with = { joint = 'hand', died = 'blast', death_chance = 0.5 } },
+        { type = 'recipe', recipe = 'recoil', with = { joint = 'hand', fire = 'blast', kick = 'smooth([turn, 0, 0], 1)' } },
+    ]";
+    let source = Source::from_pack(&pack(&arm(), text, 1e-5).bytes).unwrap();
+    assert_eq!(Vec::from_iter(source.definition.recipes.keys()), ["damage", "recoil"]);
+    let [(loose, unlucky), (mut packed, unlucky_in_pack)] =
+        [Actor::new(&arm(), text), Actor::of(&source.compile().unwrap())].map(|mut actor| {
+            let ids = [(); 64].map(|()| actor.crowd.spawn());
+            actor.step(0.1);
+            ids.iter().for_each(|&id| actor.crowd.set(id, actor.graph.parameter("blast").unwrap(), true).unwrap());
+            let events = actor.step(0.01).crowd.events().iter().filter(|event| event.kind() == EventKind::Emitted);
+            let unlucky: Vec<_> = events.map(|event| event.character().index()).collect();
+            (actor, unlucky)
+        });
+    assert!((16..48).contains(&unlucky.len()) && unlucky == unlucky_in_pack, "{unlucky:?} {unlucky_in_pack:?}");
+    assert_eq!(packed.crowd.load(&loose.crowd.save()), Ok(vec![]));
 }
 
 #[test]

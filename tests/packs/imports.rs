@@ -22,8 +22,8 @@ fn load(text: &str) -> Result<(Graph, Vec<String>), String> {
         ("hero.bvh", take(["Hips", "Tail"], 1.0)),
         ("run.bvh", take(["mixamorig:Hips", "mixamorig:Tail"], 2.0)),
         ("odd.bvh", take(["Base", "Wag"], 3.0)),
-        ("map.toml", "Base = 'Hips'\nWag = 'Tail'".into()),
-        ("bad.toml", "Base = 3".into()),
+        ("map.toml", "[joints]\nBase = 'Hips'\nWag = 'Tail'".into()),
+        ("bad.toml", "joints.Base = 3".into()),
     ];
     files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
     let short = |text: &String| text.replace(&format!("{}{MAIN_SEPARATOR}", folder.path().display()), "");
@@ -80,7 +80,7 @@ fn mistakes_name_their_line() {
         ("clips.b = { to = 9 }", "graph.toml:4:11: 0 s to 9 s is no part of clip `hero`, which lasts 4 s"),
         ("file = 'run.bvh'\nname = 'hero'", "graph.toml:3:1: there are two clips named `hero`"),
         ("file = 'map.toml'", "graph.toml:4:8: map.toml: the file is not glTF, GLB, FBX or BVH"),
-        ("file = 'odd.bvh'\njoints = 'bad.toml'", "bad.toml:1:8: expected text, found a number"),
+        ("file = 'odd.bvh'\njoints = 'bad.toml'", "bad.toml:1:15: expected text, found a number"),
     ];
     let found = cases.map(|(keys, _)| load(&importing("hero", keys)).map(drop).unwrap_err());
     assert_eq!(found, cases.map(|(_, expected)| expected));

@@ -86,7 +86,7 @@ fn a_lost_or_damaged_delta_is_an_error_and_a_repeated_one_is_harmless() {
     let second = delta(&mut server);
     let refusal = |crowd: &mut Crowd, delta: &[u8]| crowd.apply_delta(delta).unwrap_err().to_string();
     let missing = "the delta cannot be applied: an earlier one is missing; apply that first, or restore a snapshot";
-    let damaged = "the delta cannot be applied: it is damaged, or of another graph";
+    let damaged = "the delta cannot be applied: it is damaged, or of another graph or release";
     assert_eq!(refusal(&mut replica, &second), missing);
     assert_eq!(refusal(&mut crowd(&compile("output = 'idle'"), 0), &first), damaged);
     (1..first.len()).for_each(|length| assert_eq!(refusal(&mut replica, &first[..length]), damaged));

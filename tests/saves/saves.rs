@@ -71,6 +71,13 @@ fn a_save_of_version_1_still_loads() {
 }
 
 #[test]
+fn a_field_that_is_no_longer_known_is_reported() {
+    let mut actor = as_in_the_fixture();
+    let dropped = actor.crowd.load(&actor.crowd.save().replace("\"draws\"", "\"rolls\"")).unwrap();
+    assert_eq!(Vec::from_iter(dropped.iter().map(|dropped| &dropped.part)), ["life.rolls"]);
+}
+
+#[test]
 fn text_that_is_no_save_of_this_kind_is_refused_with_the_reason() {
     let mut actor = busy_actor();
     let (before, one) = (snapshot(&actor.crowd), actor.crowd.save_character(actor.id).unwrap());

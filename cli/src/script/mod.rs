@@ -23,7 +23,7 @@ use throng::document::{Document, KeyPath};
 use throng::{Error, Result};
 
 /// The newest version of the file format.
-const VERSION: i64 = 1;
+const VERSION: u32 = 1;
 
 /// The shortest and longest frame, in seconds.
 pub const DT_RANGE: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
@@ -62,21 +62,11 @@ impl Script {
         let document = document.confined(source.confine);
         let top = KeyPath::default();
         let fault = |place: KeyPath, cause: &str| document.locate(&place, Error::invalid(cause));
-        // Before the keys, of which a newer file may have unknown ones.
-        match document.version() {
-            Some(VERSION) => {}
-            Some(version) => {
-                let cause = format!("this script has version {version}, but throng reads version {VERSION}");
-                return Err(fault(top.key("version"), &cause));
-            }
-            None => {
-                return Err(fault(
-                    top.key("version"),
-                    &format!("a script needs a `version`, which is the number {VERSION}"),
-                ));
-            }
+        if !document.has_version() {
+            let cause = format!("a script needs a `version`, which is the number {VERSION}");
+            return Err(fault(top.key("version"), &cause));
         }
-        let file: File = document.deserialize()?;
+        let file: File = document.deserialize_versioned("script", VERSION)?;
         if file.dt.is_some_and(|dt| !DT_RANGE.contains(&dt)) {
             let (least, most) = DT_RANGE.into_inner();
             return Err(fault(top.key("dt"), &format!("`dt` must be from {least} to {most} seconds")));

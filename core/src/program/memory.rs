@@ -7,6 +7,9 @@ use crate::{Error, Result};
 use std::ops::Range;
 use throng_simd::{LINE, Line};
 
+/// Raise this when words of the history change their meaning but keep their places, so that older saves drop theirs.
+const HISTORY_LAYOUT: u32 = 1;
+
 impl Program {
     /// The lines of a character's pose memory that are not the host's poses.
     pub fn history(&self) -> Range<usize> {
@@ -48,7 +51,7 @@ impl Program {
         let kept = self.controls().filter(|control| !control.memory.is_empty());
         let kept: Vec<_> = kept.map(|control| (control.describe(&self.joint_names), &control.memory)).collect();
         format!(
-            "{:?} {curves:?} {} {kept:?}",
+            "{HISTORY_LAYOUT} {:?} {curves:?} {} {kept:?}",
             self.joint_names.iter().zip(joints).collect::<Vec<_>>(),
             self.inertializes
         )

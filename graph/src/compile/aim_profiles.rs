@@ -42,6 +42,7 @@ impl<'m> Resolver<'m> {
         };
         let in_own_file = Place { origin: profile.origin.clone(), ..Place::default() };
         self.at(if profile.origin.0.is_some() { in_own_file } else { place }, |cx| {
+            cx.check_version("aim profile", profile.version)?;
             if profile.clips.is_empty() && profile.joints.is_some() {
                 return cx.fail("joints", "`joints` says which take offsets from `clips`, and there are none");
             }

@@ -55,6 +55,7 @@ impl Lowerer<'_> {
             names,
             sets,
             warnings,
+            shipped,
             ..
         } = self.tree;
         self.builder.read_back(joint_reads.iter().flat_map(|read| read.joints()));
@@ -101,6 +102,7 @@ impl Lowerer<'_> {
             names,
             sets,
             warnings,
+            shipped,
             layout,
         })
     }

@@ -93,7 +93,7 @@ impl<'m> Resolver<'m> {
     /// The world's space. Asking for it gives the graph the parameters `position` and `rotation`.
     pub(crate) fn world(&mut self) -> Result<Space> {
         let mut address = |name: &str, kind: ParameterType| {
-            self.at(self.scopes[0].place.clone(), |cx| cx.variable(name))?;
+            self.built_in(name)?;
             let variable = self.tree.variables.iter().find(|variable| variable.name == name && variable.kind == kind);
             let clash = || {
                 Error::invalid(format!("`{name}` places the character in the world, so it must be a {}", kind.name()))

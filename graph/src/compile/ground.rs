@@ -65,7 +65,7 @@ impl Resolver<'_> {
             return Err(Error::limit(format!("expressions ask for the ground in over {MAX_SENSORS} places")));
         }
         let place = self.place.clone();
-        let label = format!("{}{}", self.scopes[place.scope].prefix, place.path);
+        let label = format!("{}{}", self.scopes[place.scope].prefix, place.name());
         let sensor = SensorPlace { address: self.global(Sensor::WORDS), label };
         let asks = Expr::constant(Type::Float, [1.0; 4]);
         for (address, input) in sensor.inputs().into_iter().zip(inputs.iter().chain([&asks])) {

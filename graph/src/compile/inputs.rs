@@ -2,8 +2,8 @@
 
 use super::resolve::Resolver;
 use super::scope::Place;
-use crate::expr::{Expr, Operand, Type};
-use crate::model::Input;
+use crate::expr::{Expr, Names, Operand, Type};
+use crate::model::{Control, Input};
 use throng_core::{Error, Result};
 
 impl<'m> Resolver<'m> {
@@ -27,10 +27,41 @@ impl<'m> Resolver<'m> {
     /// Compiles the input `weight`, which is 1 by default, and 0 from a level of detail on.
     pub(crate) fn weight_until(&mut self, weight: &'m Option<Input>, off_at_lod: Option<u16>) -> Result<Operand> {
         let Some(level) = off_at_lod else { return self.number("weight", weight, 1.0) };
-        let is_off = self.typed("off_at_lod", &format!("lod >= {level}").into(), Type::Bool)?;
+        let is_off = self.is_off_at(level)?;
         let near = self.typed("weight", weight.as_ref().unwrap_or(&Input::Number(1.0)), Type::Float)?;
         let expr = Expr::call("if", vec![is_off, Expr::constant(Type::Float, [0.0; 4]), near]);
         self.compile_input("weight", weight.as_ref(), expr.map_err(|error| self.locate("weight", error))?, Type::Float)
+    }
+
+    /// Whether the level of detail is this one or coarser.
+    fn is_off_at(&mut self, level: u16) -> Result<Expr> {
+        let lod = self.built_in_for("off_at_lod", "lod", Type::Float)?;
+        Expr::call(">=", vec![lod, Expr::constant(Type::Float, [level.into(); 4])])
+    }
+
+    /// Compiles whether the character is visible, which `key` asks.
+    pub(crate) fn is_visible(&mut self, key: &str) -> Result<Operand> {
+        let visible = self.built_in_for(key, "visible", Type::Bool)?;
+        Ok(self.compile_global(&visible, &self.place.key(key)))
+    }
+
+    /// Compiles whether a control is skipped, if it ever is.
+    pub(crate) fn is_skipped(&mut self, control: &Control) -> Result<Option<Operand>> {
+        let mut skipped = control.off_at_lod.map(|level| self.is_off_at(level)).transpose()?;
+        if control.skip_when_hidden {
+            let hidden = Expr::call("not", vec![self.built_in_for("skip_when_hidden", "visible", Type::Bool)?])?;
+            skipped = Some(match skipped {
+                Some(far) => Expr::call("or", vec![far, hidden])?,
+                None => hidden,
+            });
+        }
+        Ok(skipped.map(|skipped| self.compile_global(&skipped, &self.place.key("off_at_lod"))))
+    }
+
+    /// The built-in parameter that `key` reads. The graph may have declared it with another type.
+    fn built_in_for(&mut self, key: &str, name: &str, ty: Type) -> Result<Expr> {
+        let expr = self.built_in(name).and_then(|expr| expr.coerce(ty));
+        expr.map_err(|error| self.locate(key, error.within(format_args!("`{name}`"))))
     }
 
     fn compile_input(&mut self, key: &str, input: Option<&'m Input>, expr: Expr, ty: Type) -> Result<Operand> {
@@ -38,8 +69,8 @@ impl<'m> Resolver<'m> {
         let expr = self.overridable(expr).map_err(|error| self.locate(key, error))?;
         let draft = &mut self.tree.drafts[self.current.index()];
         let operand = self.tree.code.compile(&expr, &mut draft.words);
-        let path = self.place.key(key).path.to_string();
-        let key = path.strip_prefix(&draft.place.path.to_string()).unwrap_or(key).trim_start_matches('.');
+        let path = self.place.key(key).name();
+        let key = path.strip_prefix(&draft.place.name()).unwrap_or(key).trim_start_matches('.');
         let earlier = draft.node.inputs.iter().filter(|(other, ..)| other == key).count();
         self.tree.code.name_streams(operand, &format!("{} {key} {earlier}", draft.node.name));
         draft.node.inputs.push((key.into(), ty, operand));
@@ -67,7 +98,7 @@ impl<'m> Resolver<'m> {
 
     pub(super) fn compile_global(&mut self, expr: &Expr, place: &Place) -> Operand {
         let operand = self.tree.code.compile(expr, &mut self.tree.layout.words);
-        self.tree.code.name_streams(operand, &format!("{}{}", self.scopes[place.scope].prefix, place.path));
+        self.tree.code.name_streams(operand, &format!("{}{}", self.scopes[place.scope].prefix, place.name()));
         operand
     }
 

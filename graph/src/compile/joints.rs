@@ -65,10 +65,7 @@ impl Resolver<'_> {
             read = carried(read, turn, Expr::constant(Type::Vec3, [x, y, z, 0.0]))?;
         }
         if space == "world" {
-            // The graph's own, whatever a recipe calls its arguments.
-            let [rotation, position] =
-                ["rotation", "position"].map(|name| self.at(self.scopes[0].place.clone(), |cx| cx.variable(name)));
-            read = carried(read, rotation?, position?)?;
+            read = carried(read, self.built_in("rotation")?, self.built_in("position")?)?;
         }
         Ok(read)
     }

@@ -35,14 +35,14 @@ mod variables;
 mod watches;
 
 use crate::Compiled;
-use crate::document::KeyPath;
+use crate::document::{KeyPath, check_version};
 use crate::model::{Feet, GraphDef, SyncGroup};
 use throng_core::Result;
 use throng_core::asset::Asset;
 
 /// Checks a graph against an asset and compiles it.
 pub fn compile(graph: &GraphDef, asset: &Asset) -> Result<Compiled> {
-    GraphDef::check_version(graph.version.into()).map_err(|error| graph.locate("version", error))?;
+    check_version("graph", graph.version, GraphDef::VERSION).map_err(|error| graph.locate("version", error))?;
     if !graph.include.is_empty() {
         let error = throng_core::Error::invalid("only a file can include others; in code, add to `recipes`");
         return Err(graph.locate("include", error));

@@ -3,6 +3,7 @@
 use super::resolve::{BYTES_PER_PART, Resolver};
 use super::scope::{Binding, Place, Scope, Use};
 use super::variables::check_name;
+use crate::Compiled;
 use crate::document::Document;
 use crate::model::{Argument, Input, Recipe};
 use crate::node::Kind;
@@ -20,6 +21,7 @@ macro_rules! shipped {
     };
 }
 
+/// None uses another, so that a user's recipe of the same name as one changes no other.
 const SHIPPED_FILES: &[(&str, &str)] = shipped![
     "aim_grid",
     "bank",
@@ -53,6 +55,13 @@ static SHIPPED: LazyLock<IndexMap<&str, Recipe>> = LazyLock::new(|| {
     SHIPPED_FILES.iter().map(|&(name, text)| (name, parse(text))).collect()
 });
 
+impl Compiled {
+    /// The recipes that come with throng that it uses, by name.
+    pub fn shipped_recipes(&self) -> impl Iterator<Item = (String, Recipe)> {
+        self.shipped.iter().map(|&name| (name.into(), SHIPPED[name].clone()))
+    }
+}
+
 impl<'m> Resolver<'m> {
     /// Makes the current node the output of one use of a recipe.
     pub(crate) fn inline(&mut self, name: &'m str, given: &'m IndexMap<String, Argument>) -> Result<Kind> {
@@ -84,18 +93,20 @@ impl<'m> Resolver<'m> {
             let known = self.graph.recipes.keys().map(String::as_str).chain(SHIPPED.keys().copied());
             return Err(self.locate("recipe", Error::unknown("recipe", name, known)));
         };
+        self.tree.shipped.extend(SHIPPED.get_key_value(name).filter(|_| own.is_none()).map(|(&name, _)| name));
         self.check_expansion(name).map_err(|error| self.locate("recipe", error))?;
         let size = || serde_json::to_vec(recipe).map_or(0, |text| text.len() / BYTES_PER_PART);
         let parts = *self.recipe_parts.entry(name).or_insert_with(size);
         self.spend(parts)?;
 
         let (scope, caller) = (self.scopes.len(), self.place.key("recipe"));
-        let within =
-            Some(Arc::new(Use { recipe: name.into(), user, node: node.clone(), caller, is_shipped: own.is_none() }));
-        let place = match recipe.origin.0 {
-            Some(_) => Place { scope, within, origin: recipe.origin.clone(), ..Place::default() },
-            None => Place { scope, within, ..self.scopes[0].place.key("recipes").key(name) },
+        let (is_shipped, is_file) = (own.is_none(), recipe.origin.0.is_some());
+        let within = Some(Arc::new(Use { recipe: name.into(), user, node: node.clone(), caller, is_shipped, is_file }));
+        let place = match is_file {
+            true => Place { scope, within, origin: recipe.origin.clone(), ..Place::default() },
+            false => Place { scope, within, ..self.scopes[0].place.key("recipes").key(name) },
         };
+        self.at(place.clone(), |cx| cx.check_version("recipe", recipe.version))?;
         check_arguments(recipe, &place)?;
         let arguments = self.bind(name, recipe, &place, given)?;
         self.scopes.push(Scope::of_recipe(recipe, place.clone(), format!("{node}/"), arguments));

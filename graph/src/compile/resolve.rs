@@ -13,6 +13,7 @@ use crate::decide::fade::FadePlace;
 use crate::decide::inertia::Inertia;
 use crate::decide::stage::Stage;
 use crate::decide::state::{Header, words};
+use crate::document;
 use crate::expr::{Operand, Type};
 use crate::model::{self, Argument, Control, GraphDef, Input, Pace, Pose, Syncing};
 use crate::node::controlled::Controlled;
@@ -115,6 +116,12 @@ impl<'m> Resolver<'m> {
     /// An error about the value at `key`.
     pub(crate) fn fail<T>(&self, key: &str, message: impl Into<String>) -> Result<T> {
         Err(self.locate(key, Error::invalid(message)))
+    }
+
+    /// Checks the `version` of a `what` that may have come from no file of its own.
+    pub(super) fn check_version(&self, what: &str, version: Option<u32>) -> Result<()> {
+        let checked = version.map_or(Ok(()), |version| document::check_version(what, version, GraphDef::VERSION));
+        checked.map_err(|error| self.locate("version", error))
     }
 
     pub(crate) fn locate(&self, key: &str, error: Error) -> Error {
@@ -414,6 +421,10 @@ impl<'m> Resolver<'m> {
     pub(super) fn finish_scope(&mut self, scope: usize) -> Result<()> {
         let Scope { place, nodes, masks, .. } = &self.scopes[scope];
         let (place, nodes, masks) = (place.clone(), *nodes, *masks);
+        if let Some(name) = nodes.keys().find(|name| name.contains(['/', '#'])) {
+            let message = "a node's name cannot have `/` or `#`, which are kept for the names that throng gives";
+            return Err(place.key("nodes").key(name).locate(Error::invalid(message)));
+        }
         nodes.keys().try_for_each(|name| self.named_node(scope, name, &place).map(drop))?;
         self.spend(masks.len() * self.asset.skeleton().joints().len())?;
         masks

@@ -26,6 +26,8 @@ pub(crate) struct Use {
     pub node: String,
     pub caller: Place,
     pub is_shipped: bool,
+    /// The recipe has a text of its own, at whose top its paths start.
+    pub is_file: bool,
 }
 
 impl Place {
@@ -35,6 +37,16 @@ impl Place {
 
     pub(crate) fn index(&self, index: usize) -> Self {
         Self { path: self.path.index(index), ..self.clone() }
+    }
+
+    /// Its path as a pack has it, with every recipe written in the graph. Random streams and saves go by this, so that
+    /// packing changes neither.
+    pub(crate) fn name(&self) -> String {
+        match self.within.as_deref() {
+            Some(Use { is_file: true, recipe, .. }) => KeyPath::default().key("recipes").key(recipe).join(&self.path),
+            _ => self.path.clone(),
+        }
+        .to_string()
     }
 
     pub(crate) fn locate(&self, error: Error) -> Error {

@@ -64,6 +64,8 @@ pub(crate) struct Tree {
     pub names: IndexSet<String>,
     pub sets: Vec<String>,
     pub warnings: Vec<String>,
+    /// The recipes that come with throng that it uses.
+    pub shipped: IndexSet<&'static str>,
     pub root_joint: usize,
     /// Its `words` are the global ones so far.
     pub layout: Layout,

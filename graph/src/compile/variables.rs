@@ -122,14 +122,18 @@ impl<'m> Resolver<'m> {
         Ok(Some(expr))
     }
 
-    /// The argument, named expression or parameter of this name, if the present scope sees one.
+    /// The argument, named expression or declared parameter of this name, if the present scope sees one.
     pub(super) fn known_variable(&mut self, name: &str) -> Result<Option<Expr>> {
         for scope in [self.place.scope, 0] {
             if let Some(expr) = self.defined(scope, name)? {
                 return Ok(Some(expr));
             }
         }
-        Ok(self.parameter(name).map(|parameter| Expr::global(parameter.kind.value_type(), parameter.address)))
+        Ok(self.read_parameter(name).filter(|_| self.graph.parameters.contains_key(name)))
+    }
+
+    fn read_parameter(&self, name: &str) -> Option<Expr> {
+        self.parameter(name).map(|parameter| Expr::global(parameter.kind.value_type(), parameter.address))
     }
 
     /// As [`Resolver::follow`], for a name from within an expression.
@@ -155,8 +159,9 @@ impl Names for Resolver<'_> {
             }
             return Ok(Expr::constant(Type::Int, [value as f32; 4]));
         }
-        if let Some((_, kind, default)) = BUILT_IN.into_iter().find(|(known, ..)| *known == name) {
-            return Ok(Expr::global(kind.value_type(), self.declare(name.into(), kind, true, default)));
+        // Last, so that a later release can add one without changing what a graph's names mean.
+        if BUILT_IN.iter().any(|(known, ..)| *known == name) {
+            return self.built_in(name);
         }
         let scope = &self.scopes[self.place.scope];
         let own = scope
@@ -166,6 +171,14 @@ impl Names for Resolver<'_> {
             .chain(scope.expressions.keys().chain(self.graph.expressions.keys()).map(String::as_str));
         let parameters = self.parameters().flat_map(|v| [&v.name].into_iter().chain(&v.values));
         Err(Error::unknown("parameter", name, parameters.map(String::as_str).chain(own)))
+    }
+
+    fn built_in(&mut self, name: &str) -> Result<Expr> {
+        if let Some(expr) = self.defined(0, name)?.or_else(|| self.read_parameter(name)) {
+            return Ok(expr);
+        }
+        let (_, kind, default) = BUILT_IN[find("built-in parameter", name, BUILT_IN.iter().map(|own| own.0))?];
+        Ok(Expr::global(kind.value_type(), self.declare(name.into(), kind, true, default)))
     }
 
     fn member(&mut self, name: &str, member: &str) -> Result<Option<Expr>> {

@@ -31,17 +31,12 @@ impl ControlStage {
         if active.is_none() && control.pick.is_none() && (control.blend_in.is_some() || control.blend_out.is_some()) {
             return cx.fail("active", "`blend_in` and `blend_out` need `active`, the flag that they follow");
         }
-        let far = control.off_at_lod.map(|level| format!("lod >= {level}"));
-        let skips = far
-            .into_iter()
-            .chain(control.skip_when_hidden.then(|| "not visible".into()))
-            .reduce(|a, b| format!("{a} or {b}"));
         Ok(Self {
             label: cx.full_name(&control.name.clone().unwrap_or_else(|| index.to_string())),
             effect: Effect::resolve(cx, control, index)?,
             weight: cx.number("weight", &control.weight, 1.0)?,
             switch: switch.transpose()?,
-            skips: skips.map(|text| cx.global_input("off_at_lod", &text.into(), Type::Bool)).transpose()?,
+            skips: cx.is_skipped(control)?,
             strength: control.name.as_ref().map(|name| cx.name_control(name)).transpose()?,
         })
     }

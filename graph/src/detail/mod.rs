@@ -133,7 +133,7 @@ impl<'m> Resolver<'m> {
     /// The index of a built-in parameter, which the graph may also have declared itself.
     fn level_parameter(&mut self, name: &str, kind: ParameterType) -> Result<usize> {
         if !self.graph.expressions.contains_key(name) {
-            self.variable(name)?;
+            self.built_in(name)?;
         }
         let fits = |own: &crate::Variable| own.name == name && own.is_parameter && own.kind == kind;
         let misfit =

@@ -25,6 +25,11 @@ impl KeyPath {
         self.then(Step::Index(index))
     }
 
+    /// The path to what `rest` leads to from here.
+    pub(crate) fn join(&self, rest: &Self) -> Self {
+        Self(self.0.iter().chain(rest.0.iter()).cloned().collect())
+    }
+
     fn then(&self, step: Step) -> Self {
         Self(self.0.iter().cloned().chain([step]).collect())
     }

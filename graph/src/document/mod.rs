@@ -121,9 +121,26 @@ impl Document {
         Reader::new(&self.root).read(std::marker::PhantomData).map_err(|fault| self.report(fault))
     }
 
-    /// The top-level `version`, if it is a whole number.
-    pub fn version(&self) -> Option<i64> {
-        self.root.get("version")?.value.whole()?.try_into().ok()
+    /// Whether it has a top-level `version`.
+    pub fn has_version(&self) -> bool {
+        self.version().is_some()
+    }
+
+    fn version(&self) -> Option<&Value> {
+        self.root.get("version").map(|node| &node.value).filter(|value| !matches!(value, Value::Null))
+    }
+
+    /// As [`Document::deserialize`], for a `what` whose `version` may be up to `newest`.
+    ///
+    /// The version is checked before the keys, of which a newer file may have unknown ones.
+    pub fn deserialize_versioned<T: DeserializeOwned>(&self, what: &str, newest: u32) -> Result<T> {
+        let checked = match self.version().map(Value::whole) {
+            None => Ok(()),
+            Some(None) => Err(Error::invalid("`version` must be a whole number, such as 1")),
+            Some(Some(version)) => check_version(what, version, newest),
+        };
+        checked.map_err(|error| self.locate(&KeyPath::default().key("version"), error))?;
+        self.deserialize()
     }
 
     /// Places `error` at the value that `path` leads to, or at its nearest ancestor that exists.
@@ -145,6 +162,15 @@ impl Document {
             None => error,
         }
     }
+}
+
+/// Refuses a `what` whose version is not from 1 to `newest`.
+pub(crate) fn check_version(what: &str, version: impl Into<i128>, newest: u32) -> Result<()> {
+    let version = version.into();
+    if (1..=newest.into()).contains(&version) {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("this {what} has version {version}, but throng reads version {newest}")))
 }
 
 fn check_size(bytes: usize) -> Result<()> {

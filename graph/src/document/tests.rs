@@ -112,7 +112,7 @@ fn assert_refused(cases: &[(&str, (usize, usize), &str)]) {
 fn toml_and_json_read_alike() {
     for text in [TOML, JSON, &format!("\u{feff}{}", TOML.replace('\n', "\r"))] {
         assert_eq!(read(text).unwrap(), example());
-        assert_eq!(Document::parse(text).unwrap().version(), Some(1));
+        assert!(Document::parse(text).unwrap().has_version());
     }
 }
 

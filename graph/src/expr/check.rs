@@ -15,6 +15,11 @@ pub trait Names {
     /// A parameter, a named expression or int value, or one of `position`, `rotation`, `lod` and `visible`.
     fn variable(&mut self, name: &str) -> Result<Expr>;
 
+    /// One of those four, which no named value and no argument of a recipe can stand in for.
+    fn built_in(&mut self, name: &str) -> Result<Expr> {
+        self.variable(name)
+    }
+
     /// `name.member`, where that is not a component of a variable.
     fn member(&mut self, name: &str, member: &str) -> Result<Option<Expr>>;
 
@@ -127,7 +132,7 @@ impl Checker<'_> {
     fn with_rotation(&mut self, function: &str, mut arguments: Vec<Argument>) -> Result<Vec<Argument>> {
         if let ("local" | "heading", [Argument::One(direction)]) = (function, arguments.as_slice()) {
             direction.clone().coerce(Type::Vec3)?;
-            arguments.push(Argument::One(self.names.variable("rotation")?));
+            arguments.push(Argument::One(self.names.built_in("rotation")?));
         }
         Ok(arguments)
     }

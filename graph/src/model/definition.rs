@@ -17,8 +17,8 @@ const MAX_INCLUDED_BYTES: u64 = 64 << 20;
 #[setters(into, strip_option)]
 #[non_exhaustive]
 pub struct GraphDef {
-    /// The version of the file format.
-    #[serde(default = "current_version")]
+    /// The version of the file format. Without it, a file has version 1 in every release.
+    #[serde(default = "first_version")]
     pub version: u32,
     /// The file with the rig and the clips, relative to this one.
     #[serde(default, deserialize_with = "super::files::path_or_table")]
@@ -90,8 +90,8 @@ pub struct GraphDef {
     pub(crate) origin: Origin,
 }
 
-fn current_version() -> u32 {
-    GraphDef::VERSION
+fn first_version() -> u32 {
+    1
 }
 
 /// Where a model sits on the host's object.
@@ -149,7 +149,7 @@ impl Origin {
 }
 
 impl GraphDef {
-    /// The newest version of the file format.
+    /// The newest version of graph files, and of the recipes, aim profiles and joint maps that they name.
     pub const VERSION: u32 = 1;
 
     /// A graph with only an output.
@@ -269,9 +269,7 @@ impl GraphDef {
     /// Parses a text that is part of another file. It opens no file, and later errors name keys rather than lines.
     #[doc(hidden)]
     pub fn embedded(text: &str) -> Result<Self> {
-        let document = Document::parse(text)?;
-        document.version().map_or(Ok(()), Self::check_version)?;
-        document.deserialize()
+        Document::parse(text)?.deserialize_versioned("graph", Self::VERSION)
     }
 
     /// Backslashes count as separators everywhere, so that a file saved on Windows opens elsewhere.
@@ -292,18 +290,9 @@ impl GraphDef {
         self.origin.0.as_ref().is_some_and(Document::is_confined)
     }
 
-    pub(crate) fn check_version(version: i64) -> Result<()> {
-        if (1..=Self::VERSION.into()).contains(&version) {
-            return Ok(());
-        }
-        Err(Error::invalid(format!("this graph has version {version}, but throng reads version {}", Self::VERSION)))
-    }
-
     fn from_document(document: Document) -> Result<Self> {
-        // Before the keys, of which a newer file may have unknown ones.
-        let version = document.version().map_or(Ok(()), Self::check_version);
-        version.map_err(|error| document.locate(&KeyPath::default().key("version"), error))?;
-        let mut graph = Self { origin: Origin(Some(document.clone())), ..document.deserialize()? };
+        let mut graph =
+            Self { origin: Origin(Some(document.clone())), ..document.deserialize_versioned("graph", Self::VERSION)? };
         let mut included = 0_u64;
         let mut include = |file: &str| {
             let path = document.named_file(file)?;
@@ -338,6 +327,9 @@ impl GraphDef {
 
 impl Recipe {
     pub(crate) fn from_document(document: Document) -> Result<Self> {
-        Ok(Self { origin: Origin(Some(document.clone())), ..document.deserialize()? })
+        Ok(Self {
+            origin: Origin(Some(document.clone())),
+            ..document.deserialize_versioned("recipe", GraphDef::VERSION)?
+        })
     }
 }

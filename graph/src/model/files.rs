@@ -1,6 +1,9 @@
 //! The files that a graph takes its rig and clips from.
 
+use super::GraphDef;
 use super::prelude::*;
+use crate::document::Document;
+use std::path::Path;
 
 /// The file with the rig. In a graph file, its path alone will do.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
@@ -125,13 +128,27 @@ pub struct ClipPart {
 #[serde(untagged)]
 #[non_exhaustive]
 pub enum JointMap {
-    /// A TOML or JSON file of such pairs, relative to the graph's.
+    /// A TOML or JSON file that has such pairs under `joints`, relative to the graph's.
     File(String),
     /// From the file's joint to the asset's.
     Pairs(IndexMap<String, String>),
 }
 
 shorthand!(JointMap, JointMap::File, JointMap::Pairs);
+
+impl JointMap {
+    /// The pairs in a file.
+    #[doc(hidden)]
+    pub fn read_pairs(path: &Path) -> throng_core::Result<IndexMap<String, String>> {
+        #[derive(Deserialize)]
+        struct File {
+            #[serde(rename = "version")]
+            _version: Option<u32>,
+            joints: IndexMap<String, String>,
+        }
+        Ok(Document::read(path)?.deserialize_versioned::<File>("joint map", GraphDef::VERSION)?.joints)
+    }
+}
 
 /// The feet whose landings are a sync group's markers.
 #[derive(Clone, Debug, PartialEq, Serialize, JsonSchema)]

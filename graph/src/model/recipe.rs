@@ -15,6 +15,8 @@ use std::fmt;
 #[setters(into, strip_option)]
 #[non_exhaustive]
 pub struct Recipe {
+    /// The version of the file format, as a graph's. Default: 1 in a file of its own, and otherwise the graph's.
+    pub version: Option<u32>,
     /// The pose that it gives. A recipe without one is used as a control.
     pub output: Option<Pose>,
     /// The arguments that a caller must give.

@@ -26,8 +26,11 @@ pub(super) fn generate() -> Value {
     let own_key = json!({ "description": "Where this schema is, for editors.", "type": "string" });
     schema["definitions"]["Recipe"]["properties"]["$schema"] = own_key.clone();
     schema["properties"]["$schema"] = own_key;
-    schema["properties"]["version"]["minimum"] = 1.into();
-    schema["properties"]["version"]["maximum"] = GraphDef::VERSION.into();
+    for owner in ["", "/definitions/Recipe", "/definitions/AimProfile"] {
+        if let Some(version) = schema.pointer_mut(&format!("{owner}/properties/version")) {
+            (version["minimum"], version["maximum"]) = (1.into(), GraphDef::VERSION.into());
+        }
+    }
     schema["title"] = "throng graph".into();
     schema
 }
@@ -49,7 +52,7 @@ static DEFAULTS: LazyLock<BTreeMap<(String, String), String>> = LazyLock::new(||
 pub(super) fn is_implied(owner: &str, key: &str, value: &Value) -> bool {
     let text = DEFAULTS.get(&(owner.into(), key.into()));
     let default: &Value = &text.and_then(|text| text.parse().ok()).unwrap_or_default();
-    // A table is empty once all its own fields are implied. The version's default changes with the release.
+    // A table is empty once all its own fields are implied. The version is stated even if it is the first.
     value.is_null() || key != "version" && (default == value || default.is_object() && *value == json!({}))
 }
 

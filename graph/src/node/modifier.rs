@@ -15,7 +15,7 @@ pub(crate) const MAX_RATE: f32 = 1e6;
 
 impl Modifier {
     pub(crate) fn resolve<'m>(cx: &mut Resolver<'m>, node: &'m model::Node) -> Result<Self> {
-        let visible = node.snap_when_hidden.then(|| cx.global_input("snap_when_hidden", &"visible".into(), Type::Bool));
+        let visible = node.snap_when_hidden.then(|| cx.is_visible("snap_when_hidden"));
         Ok(Self { rate: cx.optional("rate", &node.rate, Type::Float)?, visible: visible.transpose()? })
     }
 }

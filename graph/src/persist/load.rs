@@ -129,6 +129,11 @@ impl Loader<'_> {
                 self.attempt(name, |loader| loader.whole_or_none(shape, at + offset, value));
             }
         }
+        self.note_unknown(fields, save, others);
+    }
+
+    /// Notes the keys of a save that are neither among the `fields` nor among the `others`.
+    fn note_unknown(&mut self, fields: &Fields, save: &Map<String, Value>, others: &[&str]) {
         for name in save.keys().filter(|name| !fields.contains_key(*name) && !others.contains(&name.as_str())) {
             self.within(name, |loader| loader.note(GONE.into()));
         }
@@ -188,6 +193,7 @@ impl Loader<'_> {
                     let Some(value) = save.get(name) else { continue };
                     self.within(name, |loader| loader.value(shape, at + offset, value))?;
                 }
+                self.note_unknown(fields, save, &[]);
             }
             Shape::Group(fields) => self.group(fields, at, fitting(value.as_object())?, &[]),
             Shape::List { count, first, capacity, item } => {
@@ -316,7 +322,7 @@ impl Loader<'_> {
         Ok(())
     }
 
-    /// The poses that inertialization remembers, which are of use only while the same joints move.
+    /// What inertialization and controls remember, which is of use only while it is laid out alike.
     fn history(&mut self, value: &Value, rows: &str) -> Kept {
         let (program, text) = (self.graph.program(), fitting(value["words"].as_str())?);
         let word = |digits| u32::from_str_radix(str::from_utf8(digits).ok()?, 16).ok();
@@ -326,7 +332,7 @@ impl Loader<'_> {
             return Err(GONE.into());
         }
         if value["rows"] != rows || words.len() != history.len() {
-            return Err("other joints move now".into());
+            return Err("the graph or the release lays it out differently".into());
         }
         history.copy_from_slice(&words);
         program.verify_memory(bytemuck::cast_slice(self.memory)).or_else(|_| {

@@ -48,13 +48,15 @@ impl StateMap {
         let nodes: Vec<&str> = graph.nodes.iter().map(|node| node.name.as_str()).collect();
         let clips: Vec<String> = (0..graph.library.len() as u32).map(|clip| clip_label(graph, clip)).collect();
         let (layout, names, sets) = (&graph.layout, &graph.names, &graph.sets);
+        // Another release may do other things with the same words.
+        _ = hash.write_str(env!("CARGO_PKG_VERSION"));
         _ = write!(hash, "{root:?}{layout:?}{nodes:?}{clips:?}{names:?}{sets:?}{}", program.layout());
         let mut rows = Fnv::EMPTY;
         _ = rows.write_str(&program.row_layout());
         Self { root, rows: format!("{:016x}", rows.0), hash: hash.0 }
     }
 
-    /// Equal for two graphs whose characters' words mean the same, on any processor.
+    /// Equal for two graphs whose characters' words mean the same, on any processor, within one release.
     pub fn hash(&self) -> u64 {
         self.hash
     }

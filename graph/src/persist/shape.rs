@@ -123,6 +123,9 @@ impl Shape {
 }
 
 /// The [`Shape::Record`] of a struct, from a shape for each field. A field that is left out does not compile.
+///
+/// The names of the fields and of their flags are the format of saves, as is the order of a filter's `memory`. To rename
+/// one, raise the version of saves and keep reading the old name.
 macro_rules! record {
     ($type:ident { $($field:ident: $shape:expr),+ $(,)? }) => {{
         let _ = |$type { $($field: _),+ }: $type| ();

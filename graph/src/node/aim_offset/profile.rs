@@ -1,7 +1,7 @@
 //! An aim profile: plain data, which a graph holds or reads from a file of its own.
 
 use crate::document::{self, Document};
-use crate::model::{Origin, ReferenceFrame, RotationSpace};
+use crate::model::{GraphDef, Origin, ReferenceFrame, RotationSpace};
 use crate::node::prelude::*;
 use std::path::Path;
 
@@ -11,6 +11,8 @@ use std::path::Path;
 #[setters(into, strip_option)]
 #[non_exhaustive]
 pub struct AimProfile {
+    /// The version of the file format, as a graph's. Default: 1 in a file of its own, and otherwise the graph's.
+    pub version: Option<u32>,
     /// The aims at which the left and the right offsets are reached. Default: -1 and 1.
     pub x_range: Option<[f32; 2]>,
     /// The same for down and up.
@@ -42,7 +44,10 @@ impl AimProfile {
     /// Reads a TOML or JSON file.
     pub fn read(path: impl AsRef<Path>) -> Result<Self> {
         let document = Document::read(path.as_ref())?;
-        Ok(Self { origin: Origin(Some(document.clone())), ..document.deserialize()? })
+        Ok(Self {
+            origin: Origin(Some(document.clone())),
+            ..document.deserialize_versioned("aim profile", GraphDef::VERSION)?
+        })
     }
 
     /// As JSON that [`AimProfile::read`] reads back.
