@@ -102,6 +102,12 @@ impl From<&str> for OneOrMany {
     }
 }
 
+impl From<&String> for OneOrMany {
+    fn from(name: &String) -> Self {
+        name.as_str().into()
+    }
+}
+
 impl From<String> for OneOrMany {
     fn from(name: String) -> Self {
         Self(vec![name])
