@@ -6,7 +6,8 @@
 //
 // Pointers. One that is not null must be aligned, and point to a live object or to as many items as its count says. An
 // array of no items may be null. Text is UTF-8 and ends with a zero. Arguments are read or copied during the call and
-// are not kept, apart from callbacks and their contexts. What a call writes must not overlap what it reads.
+// are not kept, apart from callbacks and their contexts. What a call writes must not overlap what it reads or another
+// of its results. Until it returns, no thread or callback may change the one or use the other, a target's gaps included.
 //
 // Ownership. What a call hands out as a pointer that is not const is yours to destroy; a failed call leaves null there,
 // and destroying null does nothing. Objects keep what they need of each other alive, so destroy them in any order.

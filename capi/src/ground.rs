@@ -60,9 +60,10 @@ impl From<ThrongRay> for Ray {
     }
 }
 
-impl From<ThrongHit> for Option<Hit> {
-    fn from(hit: ThrongHit) -> Self {
-        hit.is_hit.then_some(Hit { distance: hit.distance, normal: hit.normal })
+impl ThrongHit {
+    /// The other fields of a miss need not have been written, so they are not even copied.
+    pub fn read(&self) -> Option<Hit> {
+        if self.is_hit { Some(Hit { distance: self.distance, normal: self.normal }) } else { None }
     }
 }
 
@@ -83,7 +84,7 @@ impl Ground for HostGround {
             asked.iter_mut().zip(rays).for_each(|(asked, &ray)| *asked = ray.into());
             // SAFETY: both arrays have room for the count, and the host keeps its context alive.
             unsafe { (self.cast)(self.context, asked.as_ptr(), answers.as_mut_ptr(), rays.len()) };
-            hits.iter_mut().zip(answers).for_each(|(hit, answer)| *hit = answer.into());
+            hits.iter_mut().zip(&answers).for_each(|(hit, answer)| *hit = answer.read());
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use crate::pointers::Text;
 use std::any::Any;
-use std::ffi::CString;
+use std::ffi::{CStr, CString};
 
 /// A zero would end the text early, so it becomes the replacement character.
 pub fn c_string(text: &str) -> CString {
@@ -15,9 +15,10 @@ pub struct Lent(Vec<Box<dyn Any>>);
 
 impl Lent {
     pub fn text(&mut self, text: &str) -> Text {
-        let text = c_string(text);
-        let lent = Text::of(&text);
-        self.0.push(Box::new(text));
+        // Moving a `CString` would void pointers into it, which moving a `Vec` does not.
+        let bytes = c_string(text).into_bytes_with_nul();
+        let lent = CStr::from_bytes_with_nul(&bytes).map_or(Text::EMPTY, Text::of);
+        self.0.push(Box::new(bytes));
         lent
     }
 

@@ -1,5 +1,7 @@
 //! The one trait that every back end implements.
 
+#![allow(unsafe_code)]
+
 use bytemuck::{Pod, Zeroable};
 use std::ops::{Add, Div, Mul, Neg, Sub};
 
@@ -20,12 +22,19 @@ pub fn prefetch(words: &[u32]) {
     let _ = words;
 }
 
+/// No other crate can name it.
+pub trait Sealed {}
+
+impl Sealed for f32 {}
+
 /// `WIDTH` floats that are operated on together. `f32` is the case of one lane.
 ///
 /// Only operations that IEEE 754 rounds exactly are offered: no fused multiply-add and no estimates. That is why
 /// every back end gives the same bits.
+///
+/// Unsafe code relies on a value being exactly `WIDTH` floats, and on the fence, so no other crate can implement it.
 pub trait Lanes:
-    Pod + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> + Neg<Output = Self>
+    Sealed + Pod + Add<Output = Self> + Sub<Output = Self> + Mul<Output = Self> + Div<Output = Self> + Neg<Output = Self>
 {
     /// The number of lanes. It divides [`LINE`].
     const WIDTH: usize;
@@ -127,9 +136,13 @@ pub trait Lanes:
     }
 }
 
-/// Implements the arithmetic operators of a newtype from one expression each.
+/// Makes a newtype fit to be lanes, with one expression for each arithmetic operator.
 macro_rules! operators {
     ($type:ident, |$a:ident, $b:ident| $($trait:ident::$method:ident => $body:expr),+ $(,)?) => {
+        impl $crate::lanes::Sealed for $type {}
+
+        const _: () = assert!(size_of::<$type>() == $type::WIDTH * size_of::<f32>() && $crate::LINE.is_multiple_of($type::WIDTH));
+
         $(impl std::ops::$trait for $type {
             type Output = Self;
 

@@ -6,7 +6,6 @@
 //! Everything a kernel calls must be `#[inline(always)]`, closures included: inlining is what gives a body the
 //! instruction set of the function that entered the back end.
 
-#![allow(unsafe_code)]
 #![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
 
 #[cfg(any(test, feature = "array-backend"))]

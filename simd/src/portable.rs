@@ -1,5 +1,7 @@
 //! Four lanes on `wide`, which picks SSE2, NEON or wasm SIMD when it is compiled.
 
+#![allow(unsafe_code)]
+
 use crate::lanes::{Lanes, operators};
 use bytemuck::{Pod, Zeroable};
 use wide::{f32x4, i32x4, i32x8};

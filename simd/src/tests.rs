@@ -146,6 +146,7 @@ fn every_backend_gives_the_bits_of_one_lane() {
 }
 
 #[test]
+#[allow(unsafe_code, reason = "streaming takes a pointer")]
 fn every_backend_transposes_and_streams() {
     struct Transpose;
     impl Kernel for Transpose {

@@ -3,6 +3,8 @@
 //! Every `unsafe` block here rests on one invariant: these types reach generic code only through
 //! [`Backend::run`](crate::Backend::run), which has seen that the processor has their instructions.
 
+#![allow(unsafe_code)]
+
 use crate::lanes::{Lanes, operators};
 use bytemuck::{Pod, Zeroable};
 use std::arch::x86_64::*;

@@ -7,6 +7,7 @@ use throng::asset::{Asset, Clip, Joint, Skeleton, Track};
 use throng::model::GraphDef;
 use throng::{CharacterId, Crowd, CrowdOptions, Graph, Node, NodeStatus, Output, PlayOptions, Transform, Value};
 
+pub mod sample;
 mod shared;
 
 #[allow(unused_imports, reason = "each test crate uses its own part")]

@@ -13,6 +13,7 @@ mod memory;
 mod outputs;
 mod parameters;
 mod schedulers;
+mod soundness;
 
 use throng::model::GraphDef;
 use throng::{ErrorKind, Graph, Result, asset::Asset};

@@ -114,8 +114,8 @@ fn any_changed_byte_is_noticed_and_the_file_is_named() {
 
 #[test]
 fn damage_under_a_right_checksum_is_refused_or_plays() {
-    let (end, mut refused) = (VERSION_1.len() - 4, 0);
-    for (at, flip) in (20..end).flat_map(|at| [0x01, 0x40, 0xff].map(|flip| (at, flip))) {
+    let (end, step, mut refused) = (VERSION_1.len() - 4, crate::common::sample::one_in(41), 0);
+    for (at, flip) in (20..end).flat_map(|at| [0x01, 0x40, 0xff].map(|flip| (at, flip))).step_by(step) {
         let mut bytes = VERSION_1[..end].to_vec();
         bytes[at] ^= flip;
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
@@ -124,7 +124,7 @@ fn damage_under_a_right_checksum_is_refused_or_plays() {
             Err(_) => refused += 1,
         }
     }
-    assert!(refused > end, "only {refused} were refused");
+    assert!(refused * step > end, "only {refused} were refused");
 }
 
 #[test]

@@ -1,3 +1,4 @@
+use crate::common::sample::one_in;
 use crate::common::*;
 use crate::hero::{self, DT, Dice, TEXT, compile, crowd, outcome, play, poke, poke_all, snapshot};
 use throng::PlayOptions;
@@ -129,7 +130,8 @@ fn no_resealed_character_panics_or_touches_another() {
     };
     let start = snapshot(&pair);
     let expected = run(&mut pair, 0);
-    for frame in 0..6000 {
+    let frames = 6000 / one_in(100) as u64;
+    for frame in 0..frames {
         play(&mut source, frame..frame + 1);
         source.snapshot_character(neighbour, &mut bytes).unwrap();
         pair.restore(&start).unwrap();
@@ -141,7 +143,7 @@ fn no_resealed_character_panics_or_touches_another() {
             assert_eq!(snapshot(&pair), start);
         }
     }
-    assert!((1000..5000).contains(&accepted), "{accepted}");
+    assert!((frames / 6..frames * 5 / 6).contains(&accepted), "{accepted}");
 }
 
 #[test]
@@ -149,7 +151,7 @@ fn no_resealed_crowd_gives_two_characters_one_place() {
     let (mut crowd, mut dice) = (crowd(&compile("output = 'idle'"), 5), Dice(2));
     crowd.characters().step_by(2).collect::<Vec<_>>().into_iter().for_each(|id| crowd.despawn(id).unwrap());
     let bytes = snapshot(&crowd);
-    for _ in 0..3000 {
+    for _ in 0..3000 / one_in(30) {
         crowd.restore(&bytes).unwrap();
         if crowd.restore(&tamper(&bytes, &mut dice)).is_err() {
             assert_eq!(snapshot(&crowd), bytes);

@@ -133,10 +133,12 @@ pub unsafe extern "C" fn throng_asset_create(
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_asset_add_skin(
     asset: Option<&mut ThrongAsset>,
-    skin: Option<&ThrongSkin>,
+    skin: *const ThrongSkin,
 ) -> ThrongStatus {
     guard(|| {
-        let &ThrongSkin { name, joints, inverse_binds, joint_count } = required(skin, "skin")?;
+        // It may be one that this asset has lent, which the change frees, so no reference to it lasts the call.
+        // SAFETY: the contract for objects.
+        let &ThrongSkin { name, joints, inverse_binds, joint_count } = required(unsafe { skin.as_ref() }, "skin")?;
         // SAFETY: the contract for arrays.
         let (joints, binds) =
             unsafe { (array(joints, joint_count, "joints")?, array(inverse_binds, joint_count, "inverse_binds")?) };

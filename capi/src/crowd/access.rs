@@ -11,7 +11,8 @@ use crate::pointers::required;
 use crate::status::{Failure, Result, ThrongStatus, guard};
 use std::cell::UnsafeCell;
 use std::ffi::CString;
-use std::ops::{Deref, DerefMut, Range};
+use std::ops::{Deref, DerefMut};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicU8, Ordering::Relaxed};
 use throng::{Crowd, Output};
 
@@ -29,6 +30,8 @@ pub struct ThrongCrowd {
 pub struct Inner {
     pub crowd: Crowd,
     pub graph: ThrongGraph,
+    /// The same, as it is lent to C. It lies elsewhere, since C may read it while a call has all of this to itself.
+    pub lent_graph: Arc<ThrongGraph>,
     pub backend: CString,
     /// Asking a crowd for an output that it lacks makes an error, which allocates.
     keeps_poses: bool,
@@ -40,12 +43,19 @@ pub struct Inner {
     pub answers: Answers,
 }
 
+/// C moves these between threads and reads them from several, where the compiler cannot see it.
+const _: () = {
+    const fn is_shareable<T: Send + Sync>() {}
+    is_shareable::<(Crowd, throng::Graph, throng::asset::Asset)>();
+};
+
 impl Inner {
     pub fn new(crowd: Crowd, graph: ThrongGraph) -> Self {
         let (backend, (inspected, dropped, lists, answers)) = (c_string(crowd.backend().name()), Default::default());
         Self {
             keeps_poses: crowd.buffer(Output::Local).is_ok(),
             crowd,
+            lent_graph: Arc::new(graph.clone()),
             graph,
             backend,
             inspected,
@@ -55,9 +65,9 @@ impl Inner {
         }
     }
 
-    /// Where the crowd's local transforms are.
-    pub fn kept_poses(&self) -> Result<Range<*const u8>> {
-        Ok(if self.keeps_poses { self.crowd.buffer(Output::Local)?.0 } else { &[] }.as_ptr_range())
+    /// The crowd's local transforms.
+    pub fn kept_poses(&self) -> Result<&[u8]> {
+        Ok(if self.keeps_poses { self.crowd.buffer(Output::Local)?.0 } else { &[] })
     }
 
     pub fn tables(&self) -> &Tables {

@@ -170,8 +170,8 @@ pub extern "C" fn throng_crowd_info(
     crowd: Option<&ThrongCrowd>,
     info: Option<&mut MaybeUninit<ThrongCrowdInfo>>,
 ) -> ThrongStatus {
-    reading(crowd, |Inner { crowd, graph, backend, .. }| {
-        let (character_count, lanes) = (crowd.len(), crowd.backend().lanes());
+    reading(crowd, |Inner { crowd, lent_graph, backend, .. }| {
+        let (graph, character_count, lanes) = (Arc::as_ptr(lent_graph), crowd.len(), crowd.backend().lanes());
         put(info, "info", || Ok(ThrongCrowdInfo { graph, character_count, backend: Text::of(backend), lanes }))
     })
 }

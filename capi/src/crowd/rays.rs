@@ -53,7 +53,7 @@ pub unsafe extern "C" fn throng_crowd_answer_rays(
         answers.rays.clear();
         answers.rays.extend(rays.iter().copied().map(Ray::from));
         answers.hits.clear();
-        answers.hits.extend(hits.iter().copied().map(Option::<Hit>::from));
+        answers.hits.extend(hits.iter().map(ThrongHit::read));
         Ok(crowd.answer_rays(&answers.rays, &answers.hits)?)
     })
 }

@@ -148,7 +148,7 @@ pub unsafe extern "C" fn throng_crowd_reload(
     loading(crowd, dropped, |own| {
         let graph = required(graph, "graph")?;
         let dropped = own.crowd.reload(&graph.0.graph)?;
-        own.graph = graph;
+        (own.lent_graph, own.graph) = (graph.clone().into(), graph);
         Ok(dropped)
     })
 }

@@ -10,6 +10,7 @@ use crate::status::{Failure, Result, ThrongStatus, guard};
 use bytemuck::CheckedBitPattern;
 use std::ffi::c_void;
 use std::mem::{MaybeUninit, take};
+use std::ops::Range;
 use throng::{Crowd, Format, Layout, Skipped, Target, Transform, Work};
 
 /// The floats of one joint or socket in your buffer. Matrices multiply column vectors.
@@ -90,10 +91,17 @@ impl ThrongTarget {
         Ok(Format::default().layout(layout).axes(self.axes.read()?).in_world(self.in_world))
     }
 
-    fn overlaps(&self, other: &Self) -> bool {
-        let end = |target: &Self| target.data.addr().saturating_add(target.data_size);
-        self.data.addr().max(other.data.addr()) < end(self).min(end(other))
+    fn addresses(&self) -> Range<usize> {
+        addresses(self.data, self.data_size)
     }
+}
+
+fn addresses<T>(start: *const T, bytes: usize) -> Range<usize> {
+    start.addr()..start.addr().saturating_add(bytes)
+}
+
+fn overlap(a: &Range<usize>, b: &Range<usize>) -> bool {
+    a.start.max(b.start) < a.end.min(b.end)
 }
 
 /// What a call does.
@@ -235,6 +243,21 @@ fn recycle<T, U>(mut list: Vec<T>) -> Vec<U> {
     list.into_iter().filter_map(|_| None).collect()
 }
 
+/// Refuses a pose that lies in what the same call writes. Editing an output in place and handing it back is an easy slip.
+fn check_unwritten(pose: &[Transform], leases: &[Lease], works: &[ThrongWork]) -> Result {
+    let pose = addresses(pose.as_ptr(), size_of_val(pose));
+    for (lease, work) in leases.iter().zip(works) {
+        let kept = lease.kept_poses()?;
+        if overlap(&pose, &addresses(kept.as_ptr(), kept.len())) {
+            return Err(Failure::argument("a pose is the crowd's own output, which this work writes; give a copy"));
+        }
+        if work.targets()?.iter().any(|target| overlap(&pose, &target.addresses())) {
+            return Err(Failure::argument("a pose lies in a target, which this work writes; give a copy"));
+        }
+    }
+    Ok(())
+}
+
 fn run(crowds: &[CrowdMut], works: &[ThrongWork]) -> Result {
     let Some(first) = crowds.first() else { return Ok(()) };
     let Lists { leases, targets, poses, calls } = take(&mut first.lease()?.lists);
@@ -245,7 +268,7 @@ fn run(crowds: &[CrowdMut], works: &[ThrongWork]) -> Result {
         leases.push(crowd.lease()?);
         for (number, target) in work.targets()?.iter().enumerate() {
             let earlier = works[..index].iter().flat_map(|work| work.targets().unwrap_or_default());
-            if earlier.chain(&work.targets()?[..number]).any(|other| other.overlaps(target)) {
+            if earlier.chain(&work.targets()?[..number]).any(|other| overlap(&other.addresses(), &target.addresses())) {
                 return Err(Failure::argument(format!("target {number} overlaps an earlier one")));
             }
             // SAFETY: the contract for arrays, and no other target has these bytes.
@@ -253,14 +276,14 @@ fn run(crowds: &[CrowdMut], works: &[ThrongWork]) -> Result {
             let own = Target::new(target.output.read()?, data, target.stride).format(target.format()?);
             targets.push(if target.by_index { own.by_index() } else { own });
         }
-        let kept = leases[index].kept_poses()?;
+    }
+    for work in works {
         for &pose in work.poses()? {
-            if kept.contains(&pose.cast()) {
-                return Err(Failure::argument("a pose is the crowd's own output, which this work writes; give a copy"));
-            }
-            // SAFETY: the contract for arrays.
+            // SAFETY: the contract for arrays. It is used only if the call writes none of it.
             let pose = (!pose.is_null()).then(|| unsafe { array(pose.cast::<Transform>(), work.joint_count, "poses") });
-            poses.push(pose.transpose()?);
+            let pose = pose.transpose()?;
+            pose.map_or(Ok(()), |pose| check_unwritten(pose, &leases, works))?;
+            poses.push(pose);
         }
     }
 

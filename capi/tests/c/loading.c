@@ -44,6 +44,10 @@ TEST(an_asset_tells_what_it_was_made_of) {
     SAME_TEXT(info->curves[1].morph_of, "face");
     CHECK(info_of(copy)->skin_count == 0 && info_of(copy)->clip_count == 5);
 
+    // Adding it frees the description that it is in.
+    OK(throng_asset_add_skin(asset, &info->skins[0]));
+    CHECK(info_of(asset)->skin_count == 2 && info_of(asset)->skins[1].inverse_binds[0].rows[0][3] == 7);
+
     uint32_t joint, curve, clip;
     OK(throng_asset_find_joint(asset, "hand", &joint));
     OK(throng_asset_find_curve(asset, "blink", &curve));

@@ -221,7 +221,18 @@ TEST(controls_after_physics_run_on_the_hosts_pose) {
     const ThrongTransform *own[2] = {NULL, NULL};
     OK(throng_crowd_local(scene.crowd, scene.id, &own[0], NULL));
     work.poses = own;
-    FAILS(ARGUMENT, "give a copy", throng_crowd_run(scene.crowd, &work));
+    FAILS(ARGUMENT, "own output", throng_crowd_run(scene.crowd, &work));
+
+    ThrongTransform buffer[9] = {pose[0]};
+    ThrongTarget target = target_of(THRONG_OUTPUT_LOCAL, buffer, 6 * sizeof *buffer, sizeof pose);
+    own[0] = &buffer[3];
+    work.targets = &target;
+    work.target_count = 1;
+    FAILS(ARGUMENT, "lies in a target", throng_crowd_run(scene.crowd, &work));
+    memcpy(&buffer[6], pose, sizeof pose);
+    own[0] = &buffer[6];
+    OK(throng_crowd_run(scene.crowd, &work));
+    NEAR(buffer[0].translation[0], 3);
 
     ThrongDebugLine lines[16];
     size_t count;

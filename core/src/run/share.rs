@@ -90,3 +90,24 @@ impl<'a, T> Supply<'a, T> {
         unsafe { self.items.get(index) }.first_mut()
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    #[should_panic(expected = "too short")]
+    fn a_part_whose_offset_would_wrap_round_is_not_lent() {
+        // SAFETY: nothing else has a part.
+        unsafe { Parts::new(&mut [0_u8; 8], usize::MAX / 2 + 1, 4).get(2) };
+    }
+
+    #[test]
+    fn each_item_goes_to_one_thread() {
+        let mut counts = [0; 1000];
+        let supply = Supply::new(&mut counts);
+        let work = || std::iter::from_fn(|| supply.take()).for_each(|count| *count += 1);
+        std::thread::scope(|scope| (0..4).for_each(|_| _ = scope.spawn(work)));
+        assert_eq!(counts, [1; 1000]);
+    }
+}
