@@ -72,9 +72,8 @@ impl Graph {
 
     /// The parameter, or named expression, of this name.
     pub fn parameter<T: ParameterValue>(&self, name: &str) -> Result<Parameter<T>> {
-        let variables = self.compiled.variables();
-        let index = find("parameter", name, variables.iter().map(|variable| variable.name.as_str()))?;
-        let throng_graph::Variable { kind, default, .. } = variables[index];
+        let index = self.compiled.find_variable(name)?;
+        let throng_graph::Variable { kind, default, .. } = self.compiled.variables()[index];
         if T::from_value(Value::decode(kind, default)).is_none() {
             let wanted = std::any::type_name::<T>();
             return Err(Error::argument(format!("parameter `{name}` is of type {}, not `{wanted}`", kind.name())));

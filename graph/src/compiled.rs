@@ -69,6 +69,8 @@ pub struct Compiled {
     pub(crate) output: Fold,
     pub(crate) code: Code,
     pub(crate) variables: Vec<Variable>,
+    /// Their indices, in the order of their names.
+    pub(crate) variables_by_name: Vec<u32>,
     /// The named expressions, in an order in which each follows those that it reads: address, words and value.
     pub(crate) assignments: Vec<(usize, usize, Operand)>,
     pub(crate) emitters: Vec<Emitter>,
@@ -89,6 +91,8 @@ pub struct Compiled {
     pub(crate) layout: Layout,
     /// The most nodes and clips that one step can visit.
     pub(crate) max_visits: usize,
+    /// The most events that one character has in one advance, beside the ends of ranged events and the overflow's.
+    pub(crate) max_events: usize,
     /// What a step must do beside the walk and the tick. A graph pays only for what it uses.
     pub(crate) has_services: bool,
     pub(crate) has_deadlines: bool,
@@ -118,6 +122,15 @@ impl Compiled {
     /// The parameters and named expressions.
     pub fn variables(&self) -> &[Variable] {
         &self.variables
+    }
+
+    /// The index of the first variable of this name.
+    pub fn find_variable(&self, name: &str) -> Result<usize> {
+        let name_of = |&index: &u32| self.variables[index as usize].name.as_str();
+        let place = self.variables_by_name.partition_point(|index| name_of(index) < name);
+        let index = self.variables_by_name.get(place).filter(|index| name_of(index) == name);
+        let known = self.variables.iter().map(|variable| variable.name.as_str());
+        index.map(|&index| index as usize).ok_or_else(|| throng_core::Error::unknown("parameter", name, known))
     }
 
     /// Its structure, as it was written.

@@ -113,5 +113,5 @@ fn recipes_that_multiply_or_nest_without_end_meet_a_limit() {
     assert_eq!(tower(30, 2, "1"), "the graph uses recipes over 16384 times");
     assert_eq!(tower(500, 1, "1"), "nodes, recipes and named expressions nest over 100 deep");
     let long = format!("1{}", " ".repeat(10_000));
-    assert_eq!(tower(12, 2, &long), "with its recipes inlined, the graph has over 4194304 parts");
+    assert_eq!(tower(12, 2, &long), "with its recipes inlined, and on this rig, the graph has over 4194304 parts");
 }

@@ -181,6 +181,19 @@ fn a_huge_step_overflows_aloud_and_still_pairs() {
 }
 
 #[test]
+fn a_graph_chooses_how_many_events_an_advance_can_have() {
+    for pairs in [1, 1000] {
+        let text = format!("max_events = {}\noutput = 'double'", 2 * pairs);
+        let events = crate::common::Actor::new(&asset(), &text).steps(1, 4e7);
+        assert_eq!(events, [PAIR.repeat(pairs), vec!["overflow"]].concat());
+    }
+    for count in [0, 16_385] {
+        let error = refusal(&asset(), &format!("max_events = {count}\noutput = 'double'"));
+        assert!(error.ends_with("`max_events` must be from 1 to 16384"), "{error}");
+    }
+}
+
+#[test]
 fn the_graph_adds_events_to_clips() {
     let notes = "events = [{ name = 'x', phase = 0.5 }, { name = 'y', time = 0.6, end = 1.0004 }]";
     let events = solo(&asset(), &format!("clip = 'inner'\n[clips.inner]\n{notes}")).steps(1, 1.0);

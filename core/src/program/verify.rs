@@ -5,15 +5,26 @@ use super::{Instruction, Program, Register};
 use crate::bake::Phase;
 use crate::{Error, Result};
 use std::collections::BTreeSet;
+use throng_simd::Line;
 
 /// A batch's registers take this many rows for each character at most.
 const MAX_REGISTERS: usize = 256;
+/// The most bytes that those may take for one character, and so may its pose memory. Both grow with the rig.
+const MAX_POSE_BYTES: usize = 8 << 20;
 
 impl Program {
     pub(super) fn verify(&self) -> Result<()> {
         if self.registers > MAX_REGISTERS {
             let needed = self.registers;
             return Err(Error::limit(format!("the graph needs {needed} pose registers; the limit is {MAX_REGISTERS}")));
+        }
+        for (what, lines) in [("registers", self.registers * self.channels.lines()), ("memory", self.memory_lines())] {
+            if lines > MAX_POSE_BYTES / size_of::<Line>() {
+                let limit = MAX_POSE_BYTES >> 20;
+                return Err(Error::limit(format!(
+                    "on this rig, a character's pose {what} would take over {limit} MiB"
+                )));
+            }
         }
         if self.transposition == self.instructions.len() {
             return Err(Error::invalid("the program never transposes its pose"));

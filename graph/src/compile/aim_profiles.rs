@@ -34,12 +34,15 @@ impl<'m> Resolver<'m> {
             AimProfileChoice::Name(name) => {
                 let ((name, place), all) = (self.follow(name, self.place.clone()), &self.graph.aim_profiles);
                 let index = find("aim profile", name, all.keys().map(String::as_str)).map_err(|e| place.locate(e))?;
+                self.count_search(index);
+                self.count_copy(name);
                 (name, self.scopes[0].place.key("aim_profiles").key(name), &all[index])
             }
         };
         let AimProfileChoice::Table(profile) = choice else {
             return Err(place.locate(Error::invalid("only a file can name others; in code, use `AimProfile::read`")));
         };
+        self.spend_on_rig(if profile.clips.is_empty() { 1 } else { 8 })?;
         let in_own_file = Place { origin: profile.origin.clone(), ..Place::default() };
         self.at(if profile.origin.0.is_some() { in_own_file } else { place }, |cx| {
             cx.check_version("aim profile", profile.version)?;
@@ -73,6 +76,9 @@ impl<'m> Resolver<'m> {
             // A named expression is declared on its first use.
             self.at(Place { scope: 0, ..self.place.clone() }, |cx| cx.known_variable(text))?;
             let parameter = self.tree.variables.iter().find(|variable| variable.name == text);
+            let values = parameter.map_or(0, |parameter| parameter.values.len());
+            self.count_search(self.tree.variables.len() + values.saturating_mul(profiles.len()));
+            self.spend(values)?;
             match (parameter.map(|parameter| &parameter.values), named(text)) {
                 (None, Some(index)) => return Ok((Operand::constant(0.0), vec![index])),
                 (Some(values), _) if values.iter().any(|value| named(value).is_some()) => {
@@ -125,6 +131,8 @@ impl<'m> Resolver<'m> {
         };
         let listed = profile.joints.as_ref().map(|names| {
             self.each("joints", names, |cx, _, name| {
+                cx.count_search(skeleton.joints().len());
+                cx.spend(1)?;
                 skeleton.find_joint(cx.argument_text(name)).map_err(|e| cx.locate_here(e))
             })
         });

@@ -2,10 +2,12 @@
 
 use crate::document::KeyPath;
 use crate::model::{ClipEvent, GraphDef};
+use std::collections::btree_map::{BTreeMap, Entry};
 use throng_core::asset::{self, Asset, Clip, Curve, Track};
 use throng_core::{Error, Result};
 
 pub(super) fn annotate(graph: &GraphDef, asset: &Asset) -> Result<Asset> {
+    let mut curves: BTreeMap<&str, usize> = asset.curves().iter().map(|curve| &*curve.name).zip(0..).collect();
     let mut asset = asset.clone();
     for (name, notes) in &graph.clips {
         let path = KeyPath::default().key("clips").key(name);
@@ -21,9 +23,10 @@ pub(super) fn annotate(graph: &GraphDef, asset: &Asset) -> Result<Asset> {
         }
         for (curve, keys) in &notes.curves {
             let at = |error| graph.origin.locate(&path.key("curves").key(curve), error);
-            // `find_curve` would search for a likely slip each time that a curve is new.
-            let known = asset.curves().iter().position(|known| known.name == *curve);
-            let curve = known.map_or_else(|| asset.add_curve(Curve::new(curve, 0.0)), Ok).map_err(at)?;
+            let curve = match curves.entry(curve) {
+                Entry::Occupied(known) => *known.get(),
+                Entry::Vacant(new) => *new.insert(asset.add_curve(Curve::new(curve, 0.0)).map_err(at)?),
+            };
             clip.curves.insert(curve, Track::linear(keys.0.iter().map(|&[time, value]| (time, [value]))).map_err(at)?);
         }
         asset.replace_clip(index, clip)?;

@@ -4,14 +4,20 @@ use super::library::{Mark, MarkKind};
 use super::lower::Lowerer;
 use super::needs::Needs;
 use super::tree::Tree;
-use crate::Compiled;
 use crate::decide::events::{MAX_OPEN, Open};
 use crate::decide::fold::Fold;
 use crate::decide::root_motion;
 use crate::decide::state::{Layout, words};
 use crate::node::shared::Shared;
 use crate::node::{Kind, NodeId};
+use crate::{Compiled, Variable};
 use throng_core::Result;
+
+fn by_name(variables: &[Variable]) -> Vec<u32> {
+    let mut order: Vec<u32> = (0..variables.len() as u32).collect();
+    order.sort_by_key(|&index| &variables[index as usize].name);
+    order
+}
 
 impl Lowerer<'_> {
     /// The graph's own controls come after everything, shared nodes included.
@@ -56,6 +62,7 @@ impl Lowerer<'_> {
             sets,
             warnings,
             shipped,
+            max_events,
             ..
         } = self.tree;
         self.builder.read_back(joint_reads.iter().flat_map(|read| read.joints()));
@@ -87,6 +94,8 @@ impl Lowerer<'_> {
             library: self.library,
             template: Vec::new(),
             outline: Default::default(),
+            variables_by_name: by_name(&variables),
+            max_events,
             nodes,
             output,
             code,

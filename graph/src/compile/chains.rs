@@ -20,13 +20,11 @@ impl<'m> Resolver<'m> {
                 let Input::Text(name) = item else {
                     return Err(place.index(index).locate(Error::invalid("expected the name of a joint")));
                 };
+                self.spend_on_solver()?;
                 let (name, place) = self.name_of("a joint", name, place.index(index))?;
                 joints.push(self.asset.skeleton().find_joint(name).map_err(|error| place.locate(error))?);
             }
         }
-        // Each solver keeps the path from the root to its joint.
-        let depths = joints.iter().map(|&joint| 1 + self.asset.skeleton().ancestors(joint).count());
-        self.spend(depths.sum())?;
         Ok(joints)
     }
 
@@ -46,9 +44,6 @@ impl<'m> Resolver<'m> {
         name: Option<&str>,
         index: usize,
     ) -> Result<Vec<ControlStage>> {
-        // Each new input of a node is compared with those that it has.
-        let inputs = self.draft().node.inputs.len();
-        self.spend(inputs / 8)?;
         let node = self.draft().node.name.clone();
         let label = match name {
             Some(name) => self.full_name(name),

@@ -1,6 +1,7 @@
 //! What a clip's name in a graph stands for, in each animation set, and how the clip is to be baked.
 
-use super::resolve::{BYTES_PER_PART, Resolver};
+use super::parts::BYTES_PER_PART;
+use super::resolve::Resolver;
 use super::scope::Place;
 use crate::NameId;
 use crate::decide::fade::FadePlace;
@@ -76,7 +77,8 @@ impl<'m> Resolver<'m> {
     /// Looks up the clip named at `key`, or for `None` at the present place. Only an `optional` one may be missing.
     pub(crate) fn clip(&mut self, key: Option<&str>, name: &'m str, optional: bool) -> Result<ClipName> {
         let (name, place) = self.name_of("a clip", name, key.map_or(self.place.clone(), |key| self.place.key(key)))?;
-        self.spend(1 + self.sets.0.len() * size_of::<u32>() / BYTES_PER_PART)?;
+        self.count_copy(name);
+        self.spend(4 + self.sets.0.len() * size_of::<u32>() / BYTES_PER_PART)?;
         self.played_names.insert(name);
         let mut by_set: Vec<Option<usize>> = self.sets.0.iter().map(|set| set.get(name).copied()).collect();
         let in_default = self.graph.sets.get_index_of(DEFAULT_SET).and_then(|set| by_set[set]);

@@ -12,11 +12,11 @@ use throng_core::{Error, Result};
 /// The spaces that are no joint's.
 const SPACES: [&str; 5] = ["world", "actor", "model", "parent", "self"];
 
-/// A control's name that was given or read.
+/// The names of controls that were given or read, each with what is read of it.
+pub(super) type ControlNames = IndexMap<(String, ControlReading), ControlName>;
+
+/// Where that reading is.
 pub(super) struct ControlName {
-    name: String,
-    /// What is read of it, and where that is.
-    reading: ControlReading,
     address: usize,
     /// Where it was first read, until a control takes it.
     unclaimed: Option<Place>,
@@ -63,9 +63,7 @@ impl<'m> Resolver<'m> {
             return Err(table.key(name).locate(Error::invalid(message)));
         }
         let once = |index: usize| {
-            // Each new input of a node is compared with those that it has.
-            let inputs = self.draft().node.inputs.len();
-            self.spend(lists.len() + inputs)?;
+            self.spend(lists.len())?;
             let stand_in = |(name, list): (&'m String, &'m Vec<String>)| {
                 (name.as_str(), (list[index].as_str(), table.key(name).index(index)))
             };
@@ -92,6 +90,9 @@ impl<'m> Resolver<'m> {
 
     /// The world's space. Asking for it gives the graph the parameters `position` and `rotation`.
     pub(crate) fn world(&mut self) -> Result<Space> {
+        if self.tree.layout.world.is_some() {
+            return Ok(Space::world(self.model_offset()));
+        }
         let mut address = |name: &str, kind: ParameterType| {
             self.built_in(name)?;
             let variable = self.tree.variables.iter().find(|variable| variable.name == name && variable.kind == kind);
@@ -107,7 +108,9 @@ impl<'m> Resolver<'m> {
 
     /// What the host knows a name of the present scope as.
     pub(crate) fn full_name(&self, name: &str) -> String {
-        format!("{}{name}", self.scopes[self.place.scope].prefix)
+        let full_name = format!("{}{name}", self.scopes[self.place.scope].prefix);
+        self.count_copy(&full_name);
+        full_name
     }
 
     /// Gives the present control a name, and returns the address of its strength.
@@ -134,25 +137,22 @@ impl<'m> Resolver<'m> {
     }
 
     fn control_name(&mut self, reading: ControlReading, name: String) -> usize {
-        self.control_names.iter().position(|known| known.name == name && known.reading == reading).unwrap_or_else(
-            || {
-                let address = self.declare_reading(format!("{}({name})", reading.function()), reading.ty(), [0.0; 4]);
-                self.tree.layout.strengths.extend((reading == ControlReading::Strength).then_some(address));
-                let unclaimed = Some(self.place.clone());
-                self.control_names.push(ControlName { name, reading, address, unclaimed });
-                self.control_names.len() - 1
-            },
-        )
+        let key = (name, reading);
+        self.control_names.get_index_of(&key).unwrap_or_else(|| {
+            let address = self.declare_reading(format!("{}({})", reading.function(), key.0), reading.ty(), [0.0; 4]);
+            self.tree.layout.strengths.extend((reading == ControlReading::Strength).then_some(address));
+            self.control_names.insert_full(key, ControlName { address, unclaimed: Some(self.place.clone()) }).0
+        })
     }
 
     /// Checks that every control that is read exists.
     pub(super) fn check_control_names(&self) -> Result<()> {
-        let fault = |read: &ControlName| {
+        let fault = |((name, reading), read): (&(String, ControlReading), &ControlName)| {
             let place = read.unclaimed.as_ref()?;
             let claimed =
-                self.control_names.iter().filter(|known| known.unclaimed.is_none() && known.reading == read.reading);
-            let what = if read.reading == ControlReading::Strength { "control" } else { "turret" };
-            Some(place.locate(Error::unknown(what, &read.name, claimed.map(|known| known.name.as_str()))))
+                self.control_names.iter().filter(|(key, known)| known.unclaimed.is_none() && key.1 == *reading);
+            let what = if *reading == ControlReading::Strength { "control" } else { "turret" };
+            Some(place.locate(Error::unknown(what, name, claimed.map(|(key, _)| key.0.as_str()))))
         };
         self.control_names.iter().find_map(fault).map_or(Ok(()), Err)
     }

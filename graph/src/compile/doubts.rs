@@ -47,7 +47,7 @@ impl Resolver<'_> {
         }
         let node = &self.tree.drafts[id.index()].node;
         let loops = match &node.kind {
-            Kind::Clip(clip) => clip.loops(),
+            Kind::Clip(clip) => clip.loops(self.asset),
             Kind::Layers(_) => self.may_loop(node.children[0], known),
             _ => node.children.iter().any(|&child| self.may_loop(child, known)),
         };

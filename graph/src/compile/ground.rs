@@ -58,6 +58,7 @@ impl Resolver<'_> {
 
     /// The address of the sensor that has this point and range. Each step asks anew, before any node.
     fn sensor(&mut self, inputs: [Expr; 2]) -> Result<usize> {
+        self.count_search(self.variables.sensed.len() * inputs.iter().map(Expr::size).sum::<usize>());
         if let Some(index) = self.variables.sensed.iter().position(|known| *known == inputs) {
             return Ok(self.tree.layout.sensors[index].address);
         }

@@ -71,9 +71,12 @@ impl<'m> Resolver<'m> {
         let operand = self.tree.code.compile(&expr, &mut draft.words);
         let path = self.place.key(key).name();
         let key = path.strip_prefix(&draft.place.name()).unwrap_or(key).trim_start_matches('.');
-        let earlier = draft.node.inputs.iter().filter(|(other, ..)| other == key).count();
-        self.tree.code.name_streams(operand, &format!("{} {key} {earlier}", draft.node.name));
+        let earlier = draft.keys.entry(key.into()).and_modify(|earlier| *earlier += 1).or_insert(0);
+        let stream = format!("{} {key} {earlier}", draft.node.name);
+        self.tree.code.name_streams(operand, &stream);
         draft.node.inputs.push((key.into(), ty, operand));
+        self.count_search(path.len() + stream.len());
+        self.spend(4)?;
         if let Some(input) = input {
             self.note_input(key, input, followed);
         }
@@ -98,7 +101,9 @@ impl<'m> Resolver<'m> {
 
     pub(super) fn compile_global(&mut self, expr: &Expr, place: &Place) -> Operand {
         let operand = self.tree.code.compile(expr, &mut self.tree.layout.words);
-        self.tree.code.name_streams(operand, &format!("{}{}", self.scopes[place.scope].prefix, place.name()));
+        let stream = format!("{}{}", self.scopes[place.scope].prefix, place.name());
+        self.tree.code.name_streams(operand, &stream);
+        self.count_search(stream.len());
         operand
     }
 
@@ -124,6 +129,8 @@ impl<'m> Resolver<'m> {
     }
 
     pub(super) fn typed(&mut self, key: &str, input: &Input, ty: Type) -> Result<Expr> {
+        // The outline has an argument's text at each use.
+        self.count_copy(&self.written(input));
         let expr = self.within(key, |cx| cx.expr(input));
         let expr = expr.map_err(|error| self.locate(key, error))?;
         // If the input is only an argument's name, its type is the caller's doing.

@@ -57,6 +57,7 @@ impl Resolver<'_> {
             "parent" => skeleton.joints()[joint].parent,
             _ => Some(skeleton.find_joint(space).map_err(|_| Error::unknown("space or joint", space, known))?),
         };
+        self.count_search(skeleton.joints().len() + self.tree.joint_reads.len());
         let mut read = self.watch_joint(ty, joint, base);
         if matches!(space, "actor" | "world") {
             let offset = self.model_offset();
@@ -74,6 +75,7 @@ impl Resolver<'_> {
         let known = self.tree.joint_reads.iter().find(|read| (read.joint, read.base, read.ty) == (joint, base, ty));
         let address = known.map(|read| read.address).unwrap_or_else(|| {
             let joints = self.asset.skeleton().joints();
+            self.count(joints.len() / 16);
             let rest = self.asset.skeleton().to_model(|joint| joints[joint].rest);
             let names: Vec<_> = [joint].into_iter().chain(base).map(|joint| joints[joint].name.as_str()).collect();
             let name = format!("{}({})", if ty == Type::Quat { "rot" } else { "pos" }, names.join(", "));

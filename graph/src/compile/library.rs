@@ -63,6 +63,8 @@ pub(crate) struct Playable {
     pub frame_rate: f32,
     /// In order of phase.
     pub marks: Vec<Mark>,
+    /// Their phases, if all are point events. Any number of nodes share them.
+    pub points: Option<Arc<[f64]>>,
     pub root: Option<RootTrack>,
     /// For each curve that an expression reads.
     pub curves: Vec<Option<CurveTrack>>,
@@ -159,13 +161,16 @@ impl Lowerer<'_> {
         let channels = self.asset.skeleton().joints().len() + self.asset.curves().len();
         self.allowance.spend(clip.key_bytes() + channels * size_of::<Transform>())?;
         let curve = |curve| clip.curves.get(curve).map(|track| CurveTrack::new(track, clip.duration)).transpose();
+        let curves = self.tree.watched_curves.iter().map(curve).collect::<Result<_>>().map_err(in_clip)?;
+        let marks = self.marks(&clip);
         let playable = Playable {
             name: NameId(form.name),
             source: form.source,
             duration: clip.duration.into(),
             frame_rate: source.frame_rate(),
-            curves: self.tree.watched_curves.iter().map(curve).collect::<Result<_>>().map_err(in_clip)?,
-            marks: self.marks(&clip),
+            curves,
+            points: marks.iter().map(|mark| (mark.kind == MarkKind::Point).then_some(mark.phase)).collect(),
+            marks,
             root,
             groups: Vec::new(),
             warps: Vec::new(),
@@ -208,19 +213,22 @@ impl Lowerer<'_> {
     /// Fits a clip to a group's markers. One that has none of them shares the group's phase instead.
     fn join(&mut self, clip: u32, group: u16) -> Result<()> {
         let (playable, settings) = (&mut self.library[clip as usize], &self.tree.groups[usize::from(group)]);
-        if !playable.groups.contains(&group) {
-            playable.groups.push(group);
+        if playable.groups.contains(&group) {
+            return Ok(());
         }
+        playable.groups.push(group);
+        // Each of its events is compared with each marker, and may get a place in the warp.
+        self.allowance.spend(playable.marks.len().saturating_mul(size_of::<f64>() + settings.markers.len()))?;
         let text = |mark: &Mark| &self.tree.names[mark.name.0 as usize];
         let is_marker = |mark: &&Mark| mark.kind == MarkKind::Point && settings.markers.contains(text(mark));
         let markers: Vec<&Mark> = playable.marks.iter().filter(is_marker).collect();
-        if markers.is_empty() || playable.duration == 0.0 || playable.warp(group).is_some() {
+        if markers.is_empty() || playable.duration == 0.0 {
             return Ok(());
         }
         let (count, per_cycle) = (markers.len(), settings.markers.len());
         let in_order =
             |first: &usize| (0..=count).all(|k| *text(markers[(first + k) % count]) == settings.markers[k % per_cycle]);
-        let first = (0..count).find(in_order).filter(|_| count.is_multiple_of(per_cycle));
+        let first = (0..count.min(per_cycle)).find(in_order).filter(|_| count.is_multiple_of(per_cycle));
         let laps = first.map(|first| {
             (first..=first + count).map(|k| markers[k % count].phase + (k / count) as f64).collect::<Vec<_>>()
         });

@@ -1,6 +1,7 @@
 //! From a mask's branches to a weight for each joint.
 
-use super::resolve::{BYTES_PER_PART, Resolver};
+use super::parts::BYTES_PER_PART;
+use super::resolve::Resolver;
 use crate::model::{Mask, MaskChoice};
 use throng_core::{Error, Result};
 use throng_simd::MinMax;
@@ -11,6 +12,7 @@ pub(crate) type JointWeights = (String, Vec<f32>);
 impl<'m> Resolver<'m> {
     /// Looks up the `mask` of the present table.
     pub(crate) fn mask(&mut self, choice: &'m MaskChoice) -> Result<JointWeights> {
+        self.spend_on_rig(1)?;
         let name = match choice {
             MaskChoice::Table(mask) => return Ok((String::new(), self.within("mask", |cx| cx.mask_weights(mask))?)),
             MaskChoice::Name(name) => name,
@@ -33,9 +35,9 @@ impl<'m> Resolver<'m> {
 
     pub(super) fn mask_weights(&mut self, mask: &'m Mask) -> Result<Vec<f32>> {
         let mut weights = vec![0.0; self.asset.skeleton().joints().len()];
-        self.spend(size_of_val(&weights[..]) / BYTES_PER_PART + mask.joints.len())?;
+        self.spend(size_of_val(&weights[..]) / BYTES_PER_PART)?;
         self.each("branches", &mask.branches, |cx, _, branch| {
-            let top = cx.joint("from", &branch.from)?;
+            let top = cx.find_joint("from", &branch.from)?;
             let (weight, ramp) = (
                 cx.fraction("weight", branch.weight.unwrap_or(1.0))?,
                 cx.fraction("ramp", branch.ramp.unwrap_or(1.0))?,
@@ -44,7 +46,7 @@ impl<'m> Resolver<'m> {
         })?;
         for (name, &weight) in &mask.joints {
             let (joint, weight) =
-                self.within("joints", |cx| Ok((cx.joint(name, name)?, cx.fraction(name, weight)?)))?;
+                self.within("joints", |cx| Ok((cx.find_joint(name, name)?, cx.fraction(name, weight)?)))?;
             weights[joint] = weight;
         }
         Ok(weights)

@@ -26,6 +26,7 @@ pub(crate) mod masks;
 pub(crate) mod needs;
 mod outline;
 mod parameters;
+mod parts;
 mod recipes;
 pub(crate) mod resolve;
 mod scope;

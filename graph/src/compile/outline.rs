@@ -21,7 +21,7 @@ pub(crate) struct Notes {
 
 impl Resolver<'_> {
     pub(super) fn note_input(&mut self, key: &str, input: &Input, followed: Option<usize>) {
-        let parameter = self.parameters().find(|variable| Some(variable.address) == followed);
+        let parameter = followed.and_then(|address| self.tree.variable_at(address)).filter(|own| own.is_parameter);
         let (text, parameter) = (self.written(input), parameter.map(|variable| variable.name.clone()));
         self.draft().notes.node.inputs.push(outline::Input { key: key.into(), text, parameter });
     }
@@ -61,7 +61,7 @@ impl Resolver<'_> {
     }
 
     /// An input as text. One that only names a recipe's argument gives what the caller wrote.
-    fn written(&self, input: &Input) -> String {
+    pub(super) fn written(&self, input: &Input) -> String {
         let Input::Text(text) = input else { return spelled(input) };
         match self.argument(text).map(|binding| binding.value) {
             Some(Argument::Value(given)) => spelled(given),
@@ -122,8 +122,9 @@ impl Tree {
 
     fn ranges(&self, nodes: &[outline::Node]) -> BTreeMap<String, [f32; 2]> {
         let mut ranges = BTreeMap::new();
+        let variables: BTreeMap<_, _> = self.variables.iter().rev().map(|own| (&own.name, own)).collect();
         for (node, input) in nodes.iter().flat_map(|node| node.inputs.iter().map(move |input| (node, input))) {
-            let followed = self.variables.iter().find(|variable| Some(&variable.name) == input.parameter.as_ref());
+            let followed = input.parameter.as_ref().and_then(|name| variables.get(name).copied());
             let Some(Variable { name, kind: ParameterType::Float | ParameterType::Int, default, .. }) = followed else {
                 continue;
             };

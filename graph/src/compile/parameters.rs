@@ -1,7 +1,7 @@
 //! Declaring what the host sets.
 
 use super::resolve::Resolver;
-use super::variables::check_name;
+use super::variables::{NamedValue, check_name};
 use crate::Variable;
 use crate::expr::{Expr, Type};
 use crate::model::{Input, Parameter, ParameterType, TypedParameter};
@@ -38,6 +38,7 @@ impl<'m> Resolver<'m> {
         is_parameter: bool,
         default: [f32; 4],
     ) -> usize {
+        self.count_copy(&name);
         let address = self.global(kind.words());
         self.tree.layout.triggers.extend((kind == ParameterType::Trigger).then_some(address));
         self.variables.parameters.extend(is_parameter.then(|| (name.clone(), self.tree.variables.len())));
@@ -99,6 +100,11 @@ impl<'m> Resolver<'m> {
                 .ok_or_else(|| Error::invalid("the default must be a constant"))?,
             None => [0.0, 0.0, 0.0, f32::from(kind == ParameterType::Quat)],
         };
+        for (number, value) in values.iter().enumerate() {
+            let first = NamedValue { parameter: self.tree.variables.len(), number, is_ambiguous: false };
+            let known = self.variables.values.entry(value.clone()).or_insert(first);
+            known.is_ambiguous |= known.number != number;
+        }
         self.declare(name.into(), kind, true, default);
         self.tree.variables.last_mut().into_iter().for_each(|variable| variable.values = values.clone());
         Ok(())

@@ -1,6 +1,7 @@
 //! Inlining recipes, what their arguments stand for, and the recipes that come with throng.
 
-use super::resolve::{BYTES_PER_PART, Resolver};
+use super::parts::BYTES_PER_PART;
+use super::resolve::Resolver;
 use super::scope::{Binding, Place, Scope, Use};
 use super::variables::check_name;
 use crate::Compiled;
@@ -97,6 +98,7 @@ impl<'m> Resolver<'m> {
         self.check_expansion(name).map_err(|error| self.locate("recipe", error))?;
         let size = || serde_json::to_vec(recipe).map_or(0, |text| text.len() / BYTES_PER_PART);
         let parts = *self.recipe_parts.entry(name).or_insert_with(size);
+        self.count_copy(&node);
         self.spend(parts)?;
 
         let (scope, caller) = (self.scopes.len(), self.place.key("recipe"));
@@ -144,9 +146,10 @@ impl<'m> Resolver<'m> {
             let place = Place { scope, ..place.key("defaults").key(argument) };
             bindings.insert(argument.as_str(), Binding { value, place, is_given: false });
         }
+        let required: BTreeSet<&String> = recipe.arguments.iter().collect();
         for (argument, value) in given {
             let place = self.place.key("with").key(argument);
-            if !recipe.defaults.contains_key(argument) && !recipe.arguments.contains(argument) {
+            if !recipe.defaults.contains_key(argument) && !required.contains(argument) {
                 let known = recipe.arguments.iter().chain(recipe.defaults.keys()).map(String::as_str);
                 return Err(place.locate(Error::unknown("argument", argument, known)));
             }
@@ -172,6 +175,7 @@ impl<'m> Resolver<'m> {
         while let Some(binding) = self.scopes[place.scope].arguments.get(name)
             && let Some(given) = binding.value.as_name()
         {
+            self.count(1);
             (name, place) = (given, binding.place.clone());
         }
         (name, place)

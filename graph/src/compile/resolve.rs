@@ -3,12 +3,14 @@
 //! A method that takes a `key` reports any fault at that key of the table that is being resolved.
 
 use super::clip_names::SetTable;
-use super::controls::ControlName;
+use super::controls::ControlNames;
+use super::parts;
 use super::scope::{Binding, Place, Scope};
 use super::tree::{Clocking, Draft, Tree};
 use super::variables::Variables;
 use crate::NameId;
 use crate::decide::clock::Group;
+use crate::decide::events::{DEFAULT_EVENTS, MAX_EVENTS};
 use crate::decide::fade::FadePlace;
 use crate::decide::inertia::Inertia;
 use crate::decide::stage::Stage;
@@ -20,18 +22,15 @@ use crate::node::controlled::Controlled;
 use crate::node::modifier::Modifier;
 use crate::node::{Kind, Node, NodeId};
 use indexmap::IndexSet;
+use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use throng_core::asset::Asset;
 use throng_core::{Error, Result};
 
-/// The most nodes that a graph may have, with its recipes inlined.
+/// The most nodes that a graph may have, with its recipes inlined and each use of a shared one counted.
 const MAX_NODES: usize = 1 << 16;
 /// How deeply nodes, and expressions that name others, may nest.
 const MAX_DEPTH: usize = 100;
-/// The most characters of expressions, parts of them and arguments that a graph may come to, with its recipes inlined.
-const MAX_PARTS: usize = 1 << 22;
-/// What is only copied, such as a name or a mask, counts as one part for this many bytes.
-pub(super) const BYTES_PER_PART: usize = 16;
 
 /// How many poses of a state machine, random node or slot can be fading at once, by default.
 const DEFAULT_FADING: usize = 4;
@@ -52,8 +51,11 @@ pub(crate) struct Resolver<'m> {
     /// Those of them that are not finished, outermost first.
     open: Vec<NodeId>,
     depth: usize,
-    /// Towards [`MAX_PARTS`].
-    parts: usize,
+    /// The further uses of named nodes, each of which becomes a node.
+    reuses: usize,
+    /// What the graph has come to so far, and the skeleton's [`parts::height`].
+    pub(super) parts: Cell<usize>,
+    pub(super) height: usize,
     /// The size of each recipe that has been used, in parts.
     pub(super) recipe_parts: BTreeMap<&'m str, usize>,
     pub(super) variables: Variables,
@@ -62,7 +64,7 @@ pub(crate) struct Resolver<'m> {
     pub(super) asset_clips: IndexSet<&'m str>,
     /// The names of clips that nodes have asked for.
     pub(super) played_names: BTreeSet<&'m str>,
-    pub(super) control_names: Vec<ControlName>,
+    pub(super) control_names: ControlNames,
     /// The joints that names stand in for within a control's `for_each`, and where each was written.
     pub(super) stand_ins: BTreeMap<&'m str, (&'m str, Place)>,
 }
@@ -79,17 +81,20 @@ pub(super) fn resolve(graph: &GraphDef, asset: &Asset) -> Result<Tree> {
         named: BTreeMap::new(),
         open: Vec::new(),
         depth: 0,
-        parts: 0,
+        reuses: 0,
+        parts: Cell::new(0),
+        height: parts::height(asset.skeleton()),
         recipe_parts: BTreeMap::new(),
         variables: Variables::default(),
         sets: SetTable::default(),
         asset_clips: asset.clips().iter().map(|clip| clip.name.as_str()).collect(),
         played_names: BTreeSet::new(),
-        control_names: Vec::new(),
+        control_names: ControlNames::new(),
         stand_ins: BTreeMap::new(),
     };
     cx.intern("");
     cx.global(words::<Header>());
+    cx.declare_max_events()?;
     cx.declare_parameters()?;
     cx.declare_model_offset()?;
     cx.declare_levels()?;
@@ -97,7 +102,7 @@ pub(super) fn resolve(graph: &GraphDef, asset: &Asset) -> Result<Tree> {
     cx.declare_groups()?;
     let in_first_skin = |joint: &&usize| asset.skins().first().is_none_or(|skin| skin.joints.contains(joint));
     cx.tree.root_joint = match &graph.root_joint {
-        Some(name) => cx.joint("root_joint", name)?,
+        Some(name) => cx.find_joint("root_joint", name)?,
         None => asset.skeleton().depth_first().iter().find(in_first_skin).copied().unwrap_or(0),
     };
     cx.tree.output = cx.make(String::new(), |cx| {
@@ -108,6 +113,7 @@ pub(super) fn resolve(graph: &GraphDef, asset: &Asset) -> Result<Tree> {
     cx.finish_scope(0)?;
     cx.link_watches()?;
     cx.check_control_names()?;
+    cx.spend(0)?;
     cx.tree.warnings = cx.doubts();
     Ok(cx.tree)
 }
@@ -212,29 +218,32 @@ impl<'m> Resolver<'m> {
         Ok(())
     }
 
-    /// Counts work that recipes can multiply, so that a small file cannot take long to compile.
-    pub(super) fn spend(&mut self, parts: usize) -> Result<()> {
-        self.parts += parts;
-        if self.parts > MAX_PARTS {
-            let message = format!("with its recipes inlined, the graph has over {MAX_PARTS} parts");
-            return Err(self.place.locate(Error::limit(message)));
+    fn check_nodes(&self) -> Result<()> {
+        if self.tree.drafts.len() + self.reuses >= MAX_NODES {
+            return Err(self.place.locate(Error::limit(format!("the graph has over {MAX_NODES} nodes"))));
         }
         Ok(())
     }
 
-    /// The index of a joint.
+    /// The index of a joint that a solver is to be made for.
     pub(crate) fn joint(&mut self, key: &str, name: &'m str) -> Result<usize> {
+        self.spend_on_solver()?;
+        self.find_joint(key, name)
+    }
+
+    /// The index of any joint.
+    pub(super) fn find_joint(&self, key: &str, name: &'m str) -> Result<usize> {
         let (name, place) = self.stood_for(name, key);
         let (name, place) = self.name_of("a joint", name, place)?;
-        self.asset.skeleton().find_joint(name).map_err(|error| place.locate(error))
+        let joint = self.asset.skeleton().find_joint(name).map_err(|error| place.locate(error))?;
+        self.count_search(joint);
+        self.spend(1).map(|()| joint)
     }
 
     /// Makes a node. `define` resolves its inputs and children, and returns what it is.
     fn make(&mut self, name: String, define: impl FnOnce(&mut Self) -> Result<Kind>) -> Result<NodeId> {
-        if self.tree.drafts.len() >= MAX_NODES {
-            return Err(self.place.locate(Error::limit(format!("the graph has over {MAX_NODES} nodes"))));
-        }
-        self.spend(name.len() / BYTES_PER_PART)?;
+        self.check_nodes()?;
+        self.spend(name.len() / parts::BYTES_PER_PART)?;
         let id = NodeId::new(self.tree.drafts.len());
         let node = Node { id, name, handle: id, ..Node::default() };
         self.tree.drafts.push(Draft { node, place: self.place.clone(), ..Draft::default() });
@@ -264,6 +273,7 @@ impl<'m> Resolver<'m> {
         self.draft().height = self.draft().height.max(height);
         self.draft().node.children.push(child);
         self.draft().node.labels.push(label.into());
+        self.draft().labels.insert(label.into());
     }
 
     /// Makes the pose at `key` the current node's next child. The `label` tells it from the others.
@@ -307,8 +317,7 @@ impl<'m> Resolver<'m> {
     }
 
     fn label(&mut self, name: Option<&str>, index: usize) -> String {
-        let labels = &self.draft().node.labels;
-        name.filter(|name| labels.iter().all(|label| label != name)).map_or_else(|| index.to_string(), Into::into)
+        name.filter(|&name| !self.draft().labels.contains(name)).map_or_else(|| index.to_string(), Into::into)
     }
 
     fn child_name(&mut self, label: &str) -> String {
@@ -330,8 +339,14 @@ impl<'m> Resolver<'m> {
     /// Adopts the node that a name stands for. If that is a clip, a new node plays it.
     fn child_named(&mut self, label: &str, name: &'m str) -> Result<NodeId> {
         let (name, place) = self.follow(name, self.place.clone());
-        let (child, own_name) = (self.named_node(place.scope, name, &place)?, self.child_name(label));
-        let child = child.map_or_else(|| self.at(place, |cx| cx.make(own_name, |cx| cx.define_clip(name))), Ok)?;
+        let child = match self.used_node(name, &place)? {
+            Some(child) => child,
+            None => {
+                let own_name = self.child_name(label);
+                self.at(place, |cx| cx.make(own_name, |cx| cx.define_clip(name)))?
+            }
+        };
+        self.count_copy(label);
         self.adopt(child, label);
         Ok(child)
     }
@@ -343,7 +358,7 @@ impl<'m> Resolver<'m> {
             Pose::Node(node) => return self.define(node),
             Pose::Name(name) => self.follow(name, self.place.clone()),
         };
-        let Some(inner) = self.named_node(place.scope, name, &place)? else {
+        let Some(inner) = self.used_node(name, &place)? else {
             return self.at(place, |cx| cx.define_clip(name));
         };
         self.adopt(inner, "");
@@ -358,6 +373,18 @@ impl<'m> Resolver<'m> {
             return Err(self.place.locate(Error::unknown("node or clip", name, nodes.chain(self.clip_names()))));
         }
         model::Clip::resolve_name(self, name)
+    }
+
+    /// As [`Resolver::named_node`], for one that is to be adopted.
+    fn used_node(&mut self, name: &str, place: &Place) -> Result<Option<NodeId>> {
+        let made = self.tree.drafts.len();
+        let node = self.named_node(place.scope, name, place)?;
+        if let Some(node) = node.filter(|node| node.index() < made) {
+            self.check_nodes()?;
+            self.reuses += 1;
+            self.spend(self.tree.drafts[node.index()].node.name.len() / parts::BYTES_PER_PART)?;
+        }
+        Ok(node)
     }
 
     /// A scope's node, or argument that is a node, resolved on its first use.
@@ -433,6 +460,14 @@ impl<'m> Resolver<'m> {
         self.at(place, |cx| cx.start_expressions(scope))
     }
 
+    fn declare_max_events(&mut self) -> Result<()> {
+        self.tree.max_events = self.graph.max_events.unwrap_or(DEFAULT_EVENTS);
+        if !(1..=MAX_EVENTS).contains(&self.tree.max_events) {
+            return self.fail("max_events", format!("`max_events` must be from 1 to {MAX_EVENTS}"));
+        }
+        Ok(())
+    }
+
     fn declare_groups(&mut self) -> Result<()> {
         let events = self.asset.clips().iter().flat_map(|clip| &clip.events);
         let known: IndexSet<&str> = events.map(|event| event.name.as_str()).collect();
@@ -460,7 +495,8 @@ impl<'m> Resolver<'m> {
             Syncing::Own(false) => Clocking::Apart,
             Syncing::Group(name) => {
                 let (name, place) = self.name_of("a sync group", name, self.place.key("sync"))?;
-                let group = throng_core::asset::find("sync group", name, self.graph.groups.keys().map(String::as_str));
+                let unknown = || Error::unknown("sync group", name, self.graph.groups.keys().map(String::as_str));
+                let group = self.graph.groups.get_index_of(name).ok_or_else(unknown);
                 let too_many = |_| Error::limit("the graph has over 65,536 sync groups");
                 Clocking::Group(
                     group.and_then(|group| group.try_into().map_err(too_many)).map_err(|error| place.locate(error))?,

@@ -102,7 +102,7 @@ impl<'m> Resolver<'m> {
     }
 
     fn socket(&mut self, socket: &'m model::Socket, rest: &[DAffine3], model: DAffine3) -> Result<program::Socket> {
-        let joint = socket.joint.as_ref().map(|name| self.joint("joint", name)).transpose()?;
+        let joint = socket.joint.as_ref().map(|name| self.find_joint("joint", name)).transpose()?;
         let rotation =
             DQuat::from_array(self.constant_rotation("rotation", &socket.rotation)?.map(f64::from)).normalize();
         if !is_near(&socket.translation) {
@@ -124,6 +124,8 @@ impl<'m> Resolver<'m> {
 
     fn sweep(&mut self, name: &str, sweep: &model::Sweep) -> Result<Sweep> {
         let sockets = &self.tree.attachments.sockets;
+        self.count_search(sockets.len() + self.asset.clips().iter().map(|clip| 1 + clip.events.len()).sum::<usize>());
+        self.spend(1)?;
         let socket = find("socket", &sweep.socket, sockets.iter().map(|socket| socket.name.as_str()));
         let socket = sockets[socket.map_err(|error| self.locate("socket", error))?].frame;
         let ranged = self.asset.clips().iter().flat_map(|clip| &clip.events).filter(|event| event.end.is_some());

@@ -13,6 +13,7 @@ use crate::expr::{Code, Operand};
 use crate::node::shared::SharedUse;
 use crate::node::{Kind, Node, NodeId};
 use indexmap::IndexSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// Which clock the clips below a node follow.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,6 +43,9 @@ pub(crate) struct Draft {
     /// Lowering has made a clock for the clips below it.
     pub owns_clock: bool,
     pub notes: Notes,
+    /// The labels of its children, and how many of its inputs have each key.
+    pub labels: BTreeSet<String>,
+    pub keys: BTreeMap<String, usize>,
 }
 
 /// A graph with every name looked up.
@@ -52,12 +56,13 @@ pub(crate) struct Tree {
     /// The nodes with several users, each before those that it uses. [`Tree::share`] finds them.
     pub shared: Vec<NodeId>,
     pub code: Code,
+    /// In the order of their addresses.
     pub variables: Vec<Variable>,
     pub assignments: Vec<(usize, usize, Operand)>,
     pub emitters: Vec<Emitter>,
     pub watches: Vec<Watch>,
     /// The curves of the asset that expressions read.
-    pub watched_curves: Vec<usize>,
+    pub watched_curves: IndexSet<usize>,
     pub joint_reads: Vec<JointRead>,
     pub attachments: Attachments,
     pub groups: Vec<Group>,
@@ -67,11 +72,17 @@ pub(crate) struct Tree {
     /// The recipes that come with throng that it uses.
     pub shipped: IndexSet<&'static str>,
     pub root_joint: usize,
+    pub max_events: usize,
     /// Its `words` are the global ones so far.
     pub layout: Layout,
 }
 
 impl Tree {
+    /// The variable that begins at an address.
+    pub(super) fn variable_at(&self, address: usize) -> Option<&Variable> {
+        Some(&self.variables[self.variables.binary_search_by_key(&address, |variable| variable.address).ok()?])
+    }
+
     /// Marks the nodes that the output uses, and puts a [`SharedUse`] between each user and a node that has several.
     pub(super) fn share(&mut self) {
         let (mut users, mut finished) = (vec![0; self.drafts.len()], Vec::new());

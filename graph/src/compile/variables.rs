@@ -1,5 +1,6 @@
 //! Named expressions, emitters, and looking up whatever an expression names.
 
+use super::parts::BYTES_PER_PART;
 use super::resolve::Resolver;
 use super::scope::{Binding, Place};
 use super::watches::Read;
@@ -26,6 +27,8 @@ const BUILT_IN: [(&str, ParameterType, [f32; 4]); 4] = [
 pub(super) struct Variables {
     /// The parameters, as indices among the tree's variables.
     pub parameters: IndexMap<String, usize>,
+    /// The names that those give their values.
+    pub values: BTreeMap<String, NamedValue>,
     /// The named expressions and arguments that have been reached, by scope and name; `None` until one is finished.
     known: BTreeMap<(usize, String), Option<Expr>>,
     /// Those of them that are not finished, outermost first.
@@ -34,6 +37,15 @@ pub(super) struct Variables {
     pub reads: Vec<Read>,
     /// The point and range of each of the layout's sensors.
     pub sensed: Vec<[Expr; 2]>,
+}
+
+/// What the name of a value stands for in the first parameter that has it.
+pub(super) struct NamedValue {
+    /// An index among the tree's variables.
+    pub parameter: usize,
+    pub number: usize,
+    /// Another parameter has it for another number.
+    pub is_ambiguous: bool,
 }
 
 pub(super) fn check_name(name: &str) -> Result<()> {
@@ -64,7 +76,7 @@ impl<'m> Resolver<'m> {
 
     fn emitter(&mut self, emit: &'m Emit) -> Result<()> {
         let when = self.typed("when", &emit.when, Type::Bool)?;
-        let is_trigger = self.tree.layout.triggers.iter().any(|&address| when == Expr::global(Type::Bool, address));
+        let is_trigger = self.only_read_by(&when).is_some_and(|own| own.kind == ParameterType::Trigger);
         let when = self.compile_global(&when, &self.place.key("when"));
         let values = self.each("values", &emit.values, |cx, _, value| {
             let expr = cx.expr(value).map_err(|error| cx.place.locate(error))?;
@@ -77,6 +89,11 @@ impl<'m> Resolver<'m> {
         let (name, address) = (self.intern(name), self.global(1));
         self.tree.emitters.push(Emitter { name, when, is_trigger, values, address });
         Ok(())
+    }
+
+    /// The variable that an expression is, if it is no more than that.
+    fn only_read_by(&self, expr: &Expr) -> Option<&Variable> {
+        self.tree.variable_at(expr.as_global()?).filter(|own| own.kind.value_type() == expr.ty())
     }
 
     /// A scope's argument or named expression, resolved on its first use.
@@ -109,8 +126,8 @@ impl<'m> Resolver<'m> {
             let full_name = format!("{}{name}", self.scopes[scope].prefix);
             let address = self.declare(full_name, ParameterType::of(ty), false, constant.unwrap_or_default());
             // Another name for a parameter has that one's named values.
-            let same = |known: &&Variable| ty == Type::Int && expr == Expr::global(ty, known.address);
-            let values = self.tree.variables.iter().find(same).map(|known| known.values.clone()).unwrap_or_default();
+            let values = self.only_read_by(&expr).map(|known| known.values.clone()).unwrap_or_default();
+            self.spend(values.iter().map(|value| 1 + value.len() / BYTES_PER_PART).sum())?;
             self.tree.variables.last_mut().into_iter().for_each(|variable| variable.values = values.clone());
             if constant.is_none() {
                 let operand = self.compile_global(&expr, &place);
@@ -148,16 +165,14 @@ impl Names for Resolver<'_> {
         if let Some(expr) = self.known_variable(name)? {
             return Ok(expr);
         }
-        let position = |variable: &Variable| variable.values.iter().position(|value| value == name);
-        let meanings: Vec<(&Variable, usize)> = self.parameters().filter_map(|v| Some((v, position(v)?))).collect();
-        if let Some(&(first, value)) = meanings.first() {
-            if meanings.iter().any(|&(_, other)| other != value) {
+        if let Some(&NamedValue { parameter, number, is_ambiguous }) = self.variables.values.get(name) {
+            if is_ambiguous {
+                let first = &self.tree.variables[parameter].name;
                 return Err(Error::invalid(format!(
-                    "several parameters have a value `{name}`; write `{}.{name}`",
-                    first.name
+                    "several parameters have a value `{name}`; write `{first}.{name}`"
                 )));
             }
-            return Ok(Expr::constant(Type::Int, [value as f32; 4]));
+            return Ok(Expr::constant(Type::Int, [number as f32; 4]));
         }
         // Last, so that a later release can add one without changing what a graph's names mean.
         if BUILT_IN.iter().any(|(known, ..)| *known == name) {
@@ -185,10 +200,10 @@ impl Names for Resolver<'_> {
         let (name, place) = self.follow_text(name, &self.place);
         let is_argument = self.scopes[place.scope].arguments.contains_key(name.as_str());
         let owner = if is_argument { None } else { self.at(place, |cx| cx.known_variable(&name))? };
-        let is_owner =
-            |known: &&Variable| !known.values.is_empty() && owner == Some(Expr::global(Type::Int, known.address));
-        let Some(variable) = self.tree.variables.iter().find(is_owner) else { return Ok(None) };
+        let variable = owner.and_then(|owner| self.only_read_by(&owner)).filter(|own| !own.values.is_empty());
+        let Some(variable) = variable else { return Ok(None) };
         let value = find("value", member, variable.values.iter().map(String::as_str))?;
+        self.count_search(value);
         Ok(Some(Expr::constant(Type::Int, [value as f32; 4])))
     }
 
@@ -217,6 +232,7 @@ impl Names for Resolver<'_> {
         }
         if function == "given" {
             let arguments = &self.scopes[self.place.scope].arguments;
+            self.count_search(arguments.len());
             let is_given = arguments[find("argument", names[0], arguments.keys().copied())?].is_given;
             return Ok(Expr::constant(Type::Bool, [f32::from(is_given); 4]));
         }
@@ -232,8 +248,9 @@ impl Names for Resolver<'_> {
         match function {
             "curve" => {
                 let curve = self.asset.find_curve(&self.follow_text(names[0], &place).0)?;
-                self.tree.watches.push(Watch::Curve { curve: self.tree.watched_curves.len(), address });
-                self.tree.watched_curves.push(curve);
+                self.count_search(curve);
+                let curve = self.tree.watched_curves.insert_full(curve).0;
+                self.tree.watches.push(Watch::Curve { curve, address });
             }
             "weight" | "playing" | "phase" | "time" | "time_left" => {
                 let names = names.iter().map(|&name| name.into()).collect();

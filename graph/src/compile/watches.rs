@@ -36,6 +36,8 @@ impl<'m> Resolver<'m> {
         handles: &IndexMap<String, NodeId>,
     ) -> Result<()> {
         let (name, place) = self.follow_text(&names[0], place);
+        self.count_search(self.scopes[place.scope].prefix.len() + name.len());
+        self.spend(1)?;
         let drafts = &self.tree.drafts;
         let node = handles.get(&format!("{}{name}", self.scopes[place.scope].prefix)).or_else(|| handles.get(&name));
         let node =
@@ -51,6 +53,7 @@ impl<'m> Resolver<'m> {
             }
             ("weight", Some(label)) => {
                 let labels = &drafts[inner.index()].node.labels;
+                self.count_search(labels.len());
                 let by_number = label.parse().ok().filter(|&index: &usize| index < labels.len());
                 Reading::Child(by_number.map_or_else(|| find("child", label, labels.iter().map(String::as_str)), Ok)?)
             }

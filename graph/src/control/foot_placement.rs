@@ -346,6 +346,8 @@ impl FootPlacement {
             }
             let ([hip, knee, ankle], length) = (joints[index], length(&rest, joints[index]));
             let (hinge, (options, shape)) = (direction(cx, "hinge", &leg.hinge)?, leg.shape(cx)?);
+            cx.spend_on_limb(knee)?;
+            cx.spend_on_rig(leg.detached.into())?;
             let attached = leg.detached.then(|| attach(cx.asset, &rest, knee, ankle)).transpose();
             let attached = attached.map_err(|error| cx.locate("detached", error))?;
             let limb = attached.as_ref().unwrap_or(cx.asset);

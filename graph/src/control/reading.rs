@@ -2,7 +2,7 @@
 
 use crate::expr::Type;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum ControlReading {
     Strength,
     Yaw,

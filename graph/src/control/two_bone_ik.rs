@@ -97,6 +97,7 @@ impl TwoBoneIk {
         let space = cx.space("space", &self.space, "model", joints[2])?;
         let mut inputs = vec![(3, input)];
         let options = self.options(cx, joints[1], &mut inputs)?;
+        cx.spend_on_limb(joints[1])?;
         let clips = cx.asset.clips().iter().map(|clip| &**clip);
         let solver = control::TwoBoneIk::new(cx.asset.skeleton(), joints, hinge, (goal, space), options, clips);
         Ok(Resolved { solvers: vec![solver.map_err(|error| cx.locate(misplaced, error))?.into()], inputs })

@@ -9,7 +9,8 @@ use super::probe::{ProbeId, Progress};
 use super::span::{Mode, Position};
 use super::state::{Wide, view};
 use super::walk::{INSTANT, Step};
-use crate::compile::library::{MarkKind, Playable};
+use crate::compile::library::Playable;
+use std::sync::Arc;
 use throng_core::bake::Phase;
 
 /// A clip with a length, and without root motion, ranged events or curves that expressions read.
@@ -19,15 +20,14 @@ pub(crate) struct Direct {
     pub clip: u32,
     pub seconds: f64,
     /// The phases of its events.
-    pub marks: Vec<f64>,
+    pub marks: Arc<[f64]>,
 }
 
 impl Direct {
     /// `None` if the clip with this index in the library must always be listed.
     pub(crate) fn new(library: &[Playable], clip: u32, fires_events: bool) -> Option<Self> {
-        let Playable { duration, marks, root, curves, .. } = &library[clip as usize];
-        let marks = marks.iter().filter(|_| fires_events);
-        let marks = marks.map(|mark| (mark.kind == MarkKind::Point).then_some(mark.phase)).collect::<Option<_>>()?;
+        let Playable { duration, points, root, curves, .. } = &library[clip as usize];
+        let marks = if fires_events { points.clone()? } else { Arc::default() };
         let is_direct = *duration > 0.0 && root.is_none() && curves.iter().all(Option::is_none);
         is_direct.then_some(Self { clip, seconds: *duration, marks })
     }

@@ -11,8 +11,9 @@ use crate::{Compiled, NameId};
 use bytemuck::{Pod, Zeroable};
 use throng_simd::MinMax;
 
-/// The most events that one character has in one advance, beside the ends of ranged events and the overflow's.
-pub(crate) const MAX_EVENTS: usize = 256;
+/// A graph's `max_events` by default, and at most. Sorting an advance's events may take time as its square.
+pub(crate) const DEFAULT_EVENTS: usize = 256;
+pub(crate) const MAX_EVENTS: usize = 1 << 14;
 /// The most ranged events, and clips that notify, that one character can have open.
 pub(crate) const MAX_OPEN: usize = 16;
 
@@ -126,7 +127,7 @@ impl Compiled {
 impl Step<'_> {
     /// Adds an event, whose time counts from the start of this step. Returns false if there was no room.
     pub(crate) fn emit(&mut self, event: EventRecord) -> bool {
-        let has_room = self.work.events.len() < MAX_EVENTS;
+        let has_room = self.work.events.len() < self.graph.max_events;
         if has_room {
             self.push_event(event);
         } else {
@@ -237,7 +238,7 @@ impl Step<'_> {
         let seconds_per_phase = self.dt / (span.travel.abs() * f64::from(span.range[1] - span.range[0]));
         let mut covered = 0.0;
         // Every second lap has an event unless none is in range, so no further laps could fit.
-        for index in 0..=span.wraps().min(2 * MAX_EVENTS as u64 + 2) {
+        for index in 0..=span.wraps().min(2 * self.graph.max_events as u64 + 2) {
             let leg = span.leg(index);
             let event = |kind, mark: &Mark, phase: f64| {
                 player.event(kind, mark.name, (covered + (phase - leg.from).abs()) * seconds_per_phase)

@@ -252,7 +252,13 @@ impl<'a> Step<'a> {
 
     fn progress(&self, player: usize) -> Progress {
         let span = self.span_of(player);
-        let speed = self.speed_of(&self.work.players[player]);
+        let player = &self.work.players[player];
+        if span.mode != Mode::Once && self.work.clocks.get(player.clock as usize).is_some_and(|own| own.weights == 0.0)
+        {
+            // A loop of no length is over at once. The laps that other clips of its clock have played still count.
+            return Progress { played: 1.0, wraps: 0.0, speed: 0.0, loops: span.to.lap != 0 };
+        }
+        let speed = self.speed_of(player);
         let loops = span.mode != Mode::Once;
         // A loop that sets out backward from its start wraps at once, with no lap behind it.
         let (played, wraps) = match (loops && span.first && span.from.phase == 0.0, span.wraps()) {

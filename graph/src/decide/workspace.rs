@@ -2,7 +2,6 @@
 
 use super::EventRecord;
 use super::clock::{Clock, Player};
-use super::events::MAX_EVENTS;
 use super::probe::Probe;
 use super::walk::Visit;
 use crate::Compiled;
@@ -59,7 +58,7 @@ impl Workspace {
             numbers: Vec::with_capacity(3 * graph.nodes.len() + visits),
             strengths: Vec::with_capacity(graph.layout.strengths.len()),
             registers: vec![0.0; graph.code.registers()],
-            events: Vec::with_capacity(MAX_EVENTS + graph.layout.open_events.1 + 1),
+            events: Vec::with_capacity(graph.max_events + graph.layout.open_events.1 + 1),
             lost_events: 0,
             spare: vec![0; graph.layout.words],
         }

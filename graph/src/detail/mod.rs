@@ -12,6 +12,7 @@ use crate::decide::state::{Header, read, view, words};
 use crate::expr::Names;
 use crate::model::prelude::*;
 use crate::model::{OneOrMany, ParameterType};
+use std::collections::BTreeSet;
 use throng_core::Result;
 use throng_core::bake::JointSets;
 use throng_core::program::Builder;
@@ -120,7 +121,7 @@ impl<'m> Resolver<'m> {
         let mut list =
             |key, names: &'m Option<OneOrMany>| names.as_ref().map_or(Ok(Vec::new()), |n| self.joint_list(key, n));
         let (tops, parents) = (list("drop", &level.drop)?, list("drop_below", &level.drop_below)?);
-        let skeleton = self.asset.skeleton();
+        let (skeleton, [tops, parents]) = (self.asset.skeleton(), [tops, parents].map(BTreeSet::from_iter));
         for &joint in skeleton.depth_first() {
             let takes_children = |parent: usize| sets.dropped_from[parent].is_some() || parents.contains(&parent);
             if tops.contains(&joint) || skeleton.joints()[joint].parent.is_some_and(takes_children) {

@@ -43,6 +43,8 @@ pub struct GraphDef {
     /// The host can override any node's inputs, for debugging. That costs time and memory.
     #[serde(default)]
     pub overridable: bool,
+    /// How many events one character can have in one advance, from 1 to 16,384. The rest are dropped. Default: 256.
+    pub max_events: Option<usize>,
     /// What the host sets on each character.
     #[serde(default)]
     pub parameters: IndexMap<String, Parameter>,
@@ -164,6 +166,7 @@ impl GraphDef {
             root_motion: RootMotion::default(),
             model_offset: ModelOffset::default(),
             overridable: false,
+            max_events: None,
             parameters: IndexMap::new(),
             expressions: IndexMap::new(),
             clips: IndexMap::new(),

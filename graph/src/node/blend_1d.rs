@@ -4,6 +4,7 @@ use super::prelude::*;
 use super::space::Space;
 use crate::decide::span::Position;
 use crate::decide::walk::settle;
+use std::collections::BTreeSet;
 
 /// Poses placed along a line. Their clips keep in step.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
@@ -46,10 +47,11 @@ impl Blend1d {
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Kind> {
         let (x, wrap) = (cx.number("x", &self.x, 0.0)?, cx.constant_or("wrap", &self.wrap, Type::Float, 0.0)?);
-        let mut places = Vec::new();
+        let (mut places, mut taken) = (Vec::new(), BTreeSet::new());
         cx.each("points", &self.points, |cx, index, point| {
             let at = cx.constant("at", &point.at, Type::Float)?[0];
-            if places.iter().any(|&(other, _)| other == at) {
+            // Adding zero turns -0 into 0.
+            if !taken.insert((at + 0.0).to_bits()) {
                 return cx.fail("at", format!("there are two points at {at}"));
             }
             places.push((at, index));

@@ -14,6 +14,7 @@ use crate::decide::span::{Mode, Position};
 use crate::decide::sync::Gearing;
 use crate::model::{Reference, RootMotion};
 use std::sync::LazyLock;
+use throng_core::asset::Asset;
 use throng_core::bake::RootModes;
 use throng_core::program::tape::Term;
 
@@ -215,8 +216,10 @@ impl ClipNode {
         self.baseline.is_some()
     }
 
-    pub(crate) fn loops(&self) -> bool {
-        self.mode != Mode::Once
+    /// Whether it can play more than one lap, which takes a clip of some length.
+    pub(crate) fn loops(&self, asset: &Asset) -> bool {
+        let mut clips = self.names.iter().flat_map(|name| name.by_set.iter().chain([&name.default])).flatten();
+        self.mode != Mode::Once && clips.any(|&clip| asset.clips()[clip].duration > 0.0)
     }
 
     /// Its clip and how it ends, if the node whose clock it follows can play it in its place.

@@ -20,6 +20,7 @@ pub struct HostPose {
 
 impl HostPose {
     pub(super) fn resolve(&self, cx: &mut Resolver) -> Result<Kind> {
+        cx.spend_on_rig(1)?;
         let given = cx.global(1);
         Ok(Kind::HostPose(HostPoseNode { scales: self.scale, given, pose: 0, recall: 0, rest: 0, blend: 0 }))
     }

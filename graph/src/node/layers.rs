@@ -93,6 +93,8 @@ impl Layers {
             cx.listed_child(Some("pose"), index + 1, &layer.pose)?;
             let mut overlay = Overlay::new(cx.weight_until(&layer.weight, layer.off_at_lod)?, layer.mode);
             overlay.model_space = layer.space == RotationSpace::Model;
+            // Each layer may differ in the curves that it lets through.
+            cx.spend_on_rig(usize::from(overlay.model_space) + usize::from(!cx.asset.curves().is_empty()))?;
             overlay.mask = layer.mask.as_ref().map(|mask| cx.mask(mask)).transpose()?;
             match cx.baseline(&layer.reference)? {
                 Some(_) if layer.mode != LayerMode::Additive => {

@@ -99,6 +99,7 @@ impl StateMachine {
                 Some(OneOrMany(names)) => names.iter().map(|name| state(cx, "from", name)).collect::<Result<_>>()?,
                 None => (0..self.states.len()).filter(|&from| from != to).collect(),
             };
+            cx.spend(1 + from.len())?;
             from.into_iter().for_each(|from| ways_out[from].push(index as u32));
             Ok(Edge {
                 to,
@@ -114,8 +115,9 @@ impl StateMachine {
         cx.note_states(self);
         let priority = |&index: &u32| std::cmp::Reverse(self.transitions[index as usize].priority);
         ways_out.iter_mut().for_each(|ways| ways.sort_by_key(priority));
+        let conditions: Vec<_> = edges.iter().map(|edge| edge.only_condition(&cx.tree.code)).collect();
         Ok(Kind::StateMachine(MachineNode {
-            lookouts: ways_out.iter().map(|ways| Lookout::new(&cx.tree.code, ways, &edges)).collect(),
+            lookouts: ways_out.iter().map(|ways| Lookout::new(ways, &edges, &conditions)).collect(),
             names: self.states.keys().map(|name| cx.intern(name)).collect(),
             initial: self.initial.as_ref().map_or(Ok(0), |name| state(cx, "initial", name))?,
             edges,
@@ -139,6 +141,13 @@ struct Edge {
     locks: bool,
 }
 
+impl Edge {
+    /// Its condition, if it waits for nothing else and reading that changes nothing.
+    fn only_condition(&self, code: &Code) -> Option<Operand> {
+        self.when.filter(|&when| self.after.is_none() && self.exit <= 0.0 && code.filters(when).next().is_none())
+    }
+}
+
 /// What a state has to keep an eye on.
 #[derive(Clone, Debug, PartialEq)]
 struct Lookout {
@@ -151,15 +160,13 @@ struct Lookout {
 }
 
 impl Lookout {
-    fn new(code: &Code, ways: &[u32], edges: &[Edge]) -> Self {
+    fn new(ways: &[u32], edges: &[Edge], conditions: &[Option<Operand>]) -> Self {
+        let conditions = ways.iter().map(|&way| conditions[way as usize]).collect();
         let ways = || ways.iter().map(|&way| &edges[way as usize]);
-        let condition = |edge: &Edge| {
-            edge.when.filter(|&when| edge.after.is_none() && edge.exit <= 0.0 && code.filters(when).next().is_none())
-        };
         let fades = |edge: &Edge| !edge.inertial && edge.blend.as_constant().is_some_and(|seconds| seconds > INSTANT);
         let cuts = ways().filter(|edge| !fades(edge) && edge.exit.fract() == 0.0);
         Self {
-            conditions: ways().map(condition).collect(),
+            conditions,
             has_exit: ways().any(|edge| edge.exit > 0.0),
             last_cut: cuts.map(|edge| edge.exit).fold(0.0, f32::larger),
         }

@@ -45,13 +45,17 @@ impl Mesh {
         let hull: Vec<Edge> = delaunay.convex_hull().map(|edge| [edge.to().index(), edge.from().index()]).collect();
         let mut mesh = Self { samples, triangles, rim: hull.clone(), hull, bounds, wraps: wrap.is_some() };
         if !mesh.wraps {
-            while mesh.peel_sliver().is_some() {}
+            let mut first = Some(0);
+            while let Some(edge) = first {
+                first = mesh.peel_sliver(edge);
+            }
         }
         Ok(mesh)
     }
 
-    /// Takes one sliver off the rim, if there is one. It would hide its middle point from everything outside.
-    fn peel_sliver(&mut self) -> Option<()> {
+    /// Takes the next sliver off the rim from its `first` edge on, if there is one, and says at which edge it was. It
+    /// would hide its middle point from everything outside.
+    fn peel_sliver(&mut self, first: usize) -> Option<usize> {
         // Measured in the samples' box, since the axes may have very different units.
         let at = |sample: usize| self.samples[sample].at / (self.bounds[1] - self.bounds[0]);
         let sliver_on = |(edge, &[a, b]): (usize, &Edge)| {
@@ -62,10 +66,10 @@ impl Mesh {
             let is_flat = base.perp_dot(side).abs() < SLIVER * base.length_squared();
             (is_between && is_flat).then_some((edge, triangle, [a, apex, b]))
         };
-        let (edge, triangle, [a, apex, b]) = self.rim.iter().enumerate().find_map(sliver_on)?;
+        let (edge, triangle, [a, apex, b]) = self.rim.iter().enumerate().skip(first).find_map(sliver_on)?;
         self.triangles.remove(triangle);
         self.rim.splice(edge..=edge, [[a, apex], [apex, b]]);
-        Some(())
+        Some(edge)
     }
 
     pub(super) fn weights(&self, mut at: DVec2) -> Weights {

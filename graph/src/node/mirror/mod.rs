@@ -51,6 +51,7 @@ impl Mirror {
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Kind> {
         cx.child("pose", "pose", &self.pose)?;
         let active = cx.input("active", &self.active, Type::Bool, 1.0)?;
+        cx.spend_on_rig(4)?;
         let ([joints, curves], asset) = (self.pairings(cx)?, cx.asset);
         let (skeleton, count) = (asset.skeleton(), asset.skeleton().joints().len());
 
@@ -84,8 +85,14 @@ impl Mirror {
         let all = cx.asset.skeleton().joints();
         let mut joints = Pairing::new(all.iter().map(|joint| &*joint.name).collect());
         let mut curves = Pairing::new(cx.asset.curves().iter().map(|curve| &*curve.name).collect());
+        let (count, bytes) = (joints.names.len() + curves.names.len(), joints.bytes() + curves.bytes());
+        cx.spend(bytes / 8)?;
         cx.each("pairs", &self.pairs, |cx, _, pair| {
             let [left, right] = pair.each_ref().map(|name| cx.argument_text(name));
+            // A pattern spells out a partner for every name.
+            cx.spend(
+                if left.contains('*') { bytes.saturating_add(count.saturating_mul(right.len())) } else { count } / 64,
+            )?;
             let stars = [left, right].map(|name| name.matches('*').count());
             let known = || joints.names.iter().chain(&curves.names).copied();
             let unknown = [left, right].into_iter().find(|&name| stars == [0, 0] && known().all(|other| other != name));
@@ -159,8 +166,9 @@ impl Behavior for MirrorNode {
         let (first_curve, skeleton) = (cx.curves_seen.len(), cx.asset.skeleton());
         let (source, needs) = cx.fold(cx.children(id)[0], context)?;
         // A masked layer above must let through the curves that the clips' own become.
-        let seen = &cx.curves_seen[first_curve..];
-        let swapped = self.symmetry.curves.iter().filter(|pair| pair.iter().any(|curve| seen.contains(curve)));
+        let mut seen = vec![false; cx.asset.curves().len()];
+        cx.curves_seen[first_curve..].iter().for_each(|&curve| seen[curve] = true);
+        let swapped = self.symmetry.curves.iter().filter(|pair| pair.iter().any(|&curve| seen[curve]));
         let swapped: Vec<usize> = swapped.flatten().copied().collect();
         cx.curves_seen.extend(swapped);
 

@@ -1,5 +1,9 @@
 //! Pairing joints or curves by their names.
 
+use std::collections::BTreeMap;
+
+/// Only names of up to so many bytes are paired by convention, since each letter may give another spelling.
+const LONGEST: usize = 256;
 /// How rigs say left and right. An abbreviation counts only at the start of a word.
 const SIDES: [(&str, &str); 7] =
     [("Left", "Right"), ("left", "right"), ("LEFT", "RIGHT"), ("Lf", "Rt"), ("lf", "rt"), ("L", "R"), ("l", "r")];
@@ -8,11 +12,20 @@ const SIDES: [(&str, &str); 7] =
 pub(super) struct Pairing<'a> {
     pub names: Vec<&'a str>,
     pub partners: Vec<Option<usize>>,
+    /// The places of each name, in order.
+    places: BTreeMap<&'a str, Vec<usize>>,
 }
 
 impl<'a> Pairing<'a> {
     pub(super) fn new(names: Vec<&'a str>) -> Self {
-        Self { partners: vec![None; names.len()], names }
+        let mut places = BTreeMap::<_, Vec<_>>::new();
+        names.iter().enumerate().for_each(|(index, &name)| places.entry(name).or_default().push(index));
+        Self { partners: vec![None; names.len()], names, places }
+    }
+
+    /// Of all the names.
+    pub(super) fn bytes(&self) -> usize {
+        self.names.iter().map(|name| name.len()).sum()
     }
 
     /// Pairs each free name that `left` matches with the one that `right` then spells. A `*` stands for any text.
@@ -26,7 +39,7 @@ impl<'a> Pairing<'a> {
                 None => (name == left).then_some(""),
             };
             let Some(partner) = wild.map(|wild| right.replacen('*', wild, 1)) else { continue };
-            fits |= self.names.contains(&&*partner);
+            fits |= self.places.contains_key(&*partner);
             self.join(index, &partner);
         }
         fits
@@ -35,15 +48,17 @@ impl<'a> Pairing<'a> {
     /// Pairs the free names that differ only in the side that they name.
     pub(super) fn by_convention(&mut self) {
         for index in 0..self.names.len() {
-            right_spellings(self.names[index]).iter().for_each(|partner| self.join(index, partner));
+            if self.names[index].len() <= LONGEST {
+                right_spellings(self.names[index]).iter().for_each(|partner| self.join(index, partner));
+            }
         }
     }
 
     /// Where names repeat, they are paired in order.
     fn join(&mut self, index: usize, partner: &str) {
         let is_free = |index: usize| self.partners[index].is_none();
-        let found =
-            (0..self.names.len()).find(|&other| is_free(index) && is_free(other) && self.names[other] == partner);
+        let found = self.places.get(partner).filter(|_| is_free(index));
+        let found = found.and_then(|places| places.iter().copied().find(|&other| is_free(other)));
         if let Some(other) = found {
             (self.partners[index], self.partners[other]) = (Some(other), Some(index));
         }

@@ -148,6 +148,7 @@ impl Slot {
         let mut overlays = Vec::new();
         for (layer, mode) in [LayerMode::Override, LayerMode::Additive].into_iter().enumerate() {
             let Some(address) = layer_weights[layer] else { continue };
+            cx.spend_on_rig(1)?;
             cx.part(|_| Ok(Kind::SlotLayer(SlotLayer { slot, layer })))?;
             let weight = cx.tree.code.compile(&Expr::global(Type::Float, address), &mut 0);
             overlays.push(Overlay::new(weight, mode).masked(mask.clone()));
@@ -275,13 +276,13 @@ impl Behavior for SlotNode {
 
     fn lower(&mut self, cx: &mut Lowerer, id: NodeId, context: &Context) -> Result<Needs> {
         self.group = context.clock.filter(|clock| clock.group.is_some());
+        // Within a state, a slot can be visited twice in a step. One whose time is read needs its players.
+        let is_direct = context.home.is_none() && !cx.is_timed(id);
         for action in &mut self.actions {
             let additive = context.treatment.additive || self.layer_weights[1].is_some() && action.baseline.is_some();
             let baseline = action.baseline.clone().or(context.treatment.baseline.clone());
             let treatment = Treatment { additive, baseline, ..context.treatment.clone() };
             action.binding = cx.bind(&action.clip, &treatment, self.root, self.group.and_then(|clock| clock.group))?;
-            // Within a state, a slot can be visited twice in a step. One whose time is read needs its players.
-            let is_direct = context.home.is_none() && !cx.is_timed(id);
             action.direct = Direct::new(&cx.library, action.binding.default, true).filter(|_| is_direct);
         }
         cx.has_deadlines = true;

@@ -1,5 +1,8 @@
 //! Small files that ask for gigabytes, hours or other people's files, run under a cap on memory and time.
 
+mod counts;
+mod graphs;
+
 use crate::support::{ARM_BVH, Folder, Outcome};
 use serde_json::{Value, json};
 use std::os::unix::fs::symlink;
@@ -58,6 +61,13 @@ fn project(asset: &Value, keys: &str) -> Folder {
     let ramp = Vec::from_iter((0..1 << 18).flat_map(|index| (index as f32 / 64.0).to_le_bytes()));
     let graph = format!("asset = 'rig.gltf'\n{keys}");
     Folder::new().with("ramp.bin", ramp).with("rig.gltf", asset.to_string()).with("graph.toml", graph)
+}
+
+/// A chain of so many joints, and a clip `c0` that moves the first.
+fn rig(joints: usize) -> Value {
+    let mut rig = gltf(joints, &[vec![Keys { node: 0, first: 0, keys: 2 }]]);
+    (1..joints).for_each(|node| rig["nodes"][node - 1] = json!({ "children": [node] }));
+    rig
 }
 
 /// One clip of a megabyte.
@@ -227,6 +237,20 @@ fn a_script_keeps_only_so_many_snapshots() {
     let folder = (Folder::new().with("arm.bvh", ARM_BVH).with("graph.toml", graph))
         .with("script.toml", format!("version = 1\nsteps = [{steps}]"));
     assert_refused(&folder, "run graph.toml --script script.toml", "snapshots would take over 256 MiB");
+}
+
+#[test]
+fn a_script_writes_only_so_many_saves() {
+    let parameters = repeat(2000, |at| format!("parameters.{}{at} = 1\n", "p".repeat(1000)));
+    // Each is taken to be as large as the latest, so only the last need be.
+    let steps = repeat(200, |at| format!("{{ frame = 0, save = 's{at}.json' }},"))
+        + "{ frame = 1, reload = 'large.toml' }, { frame = 2, save = 'last.json' }";
+    let folder = (Folder::new().with("arm.bvh", ARM_BVH))
+        .with("graph.toml", "asset = 'arm.bvh'\noutput = 'arm'")
+        .with("large.toml", format!("asset = 'arm.bvh'\noutput = 'arm'\n{parameters}"))
+        .with("script.toml", format!("version = 1\nsteps = [{steps}]"));
+    assert_refused(&folder, "run graph.toml --script script.toml", "saves would take over 256 MiB");
+    assert!(!folder.path("s0.json").exists());
 }
 
 #[test]
