@@ -1,4 +1,4 @@
-// Run from `cli`, since the page's source lies outside this folder.
+// Run from `cli`, or from the root for `determinism`, since the sources lie outside this folder.
 
 import js from "@eslint/js";
 import globals from "globals";
@@ -7,6 +7,7 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": ["error", { destructuring: "all" }] } },
   { files: ["web-tests/**"], languageOptions: { globals: { ...globals.node, ...globals.browser } } },
+  { files: ["determinism/*.mjs"], languageOptions: { globals: globals.node } },
   {
     files: ["src/view/page/**"],
     languageOptions: { globals: globals.browser },

@@ -30,6 +30,7 @@ enum Kind {
 }
 
 /// The widest lanes that are compiled in. Each back end is a copy of every kernel, so leaving some out shortens a build.
+#[cfg_attr(not(target_arch = "x86_64"), allow(dead_code))]
 const WIDEST: usize = if cfg!(any(fuzzing, throng_lanes = "4")) {
     4
 } else if cfg!(throng_lanes = "8") {

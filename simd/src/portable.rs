@@ -1,4 +1,4 @@
-//! Four lanes on `wide`, which picks SSE2, NEON or wasm SIMD when it is compiled.
+//! Four lanes on `wide`, which picks SSE2 or NEON when it is compiled, or wasm SIMD if `simd128` is enabled.
 
 #![allow(unsafe_code)]
 
