@@ -82,7 +82,7 @@ fn what_the_size_of_the_rig_multiplies() {
         (select_copies(100, "{ type = 'host_pose' }"), "pose memory would take over 8 MiB"),
         (shared(100, "{ type = 'host_pose' }"), "pose registers would take over 8 MiB"),
         (select_copies(20_000, "{ type = 'host_pose' }"), PARTS),
-        (format!("output = 'c0'\ncontrols = [{{ type = 'aim', joints = [{tips}], target = [0, 0, 1] }}]"), PARTS),
+        (format!("output = 'c0'\ncontrols = [{{ type = 'aim', joint = [{tips}], target = [0, 0, 1] }}]"), PARTS),
         (format!("output = {{ type = 'aim_offset', pose = 'c0', profiles = [{profiles}] }}\n{offsets}"), PARTS),
         (select_copies(5000, "{ type = 'layers', base = 'c0', layers = [{ pose = 'c0', space = 'model' }] }"), PARTS),
     ];
