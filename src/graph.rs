@@ -51,7 +51,8 @@ impl Graph {
         Source::from_pack(bytes)?.compile()
     }
 
-    /// Checks a graph against an asset and compiles it. The graph's own `asset` and `import` are not read.
+    /// Checks a graph against an asset and compiles it. The graph's own `asset` and `import` are not read, and a
+    /// group's `feet` are refused. [`Source::new`] applies `import` and `feet`.
     pub fn compile(definition: &GraphDef, asset: &Asset) -> Result<Self> {
         let compiled = Arc::new(throng_graph::compile(definition, asset)?);
         Ok(Self { warnings: compiled.warnings().into(), compiled, id: GraphId::next(), state_map: Arc::default() })
@@ -102,7 +103,7 @@ impl Graph {
     }
 
     /// The parameters and named expressions.
-    pub fn parameters(&self) -> impl Iterator<Item = ParameterInfo<'_>> {
+    pub fn parameters(&self) -> impl ExactSizeIterator<Item = ParameterInfo<'_>> {
         self.compiled.variables().iter().map(|own| ParameterInfo {
             name: &own.name,
             kind: own.kind,
@@ -148,7 +149,7 @@ impl Graph {
     }
 
     /// The names of all clips, events and states that the graph uses. The first is the empty name.
-    pub fn names(&self) -> impl Iterator<Item = Name> {
+    pub fn names(&self) -> impl ExactSizeIterator<Item = Name> {
         self.compiled.names().map(|name| Name(self.id, name))
     }
 
@@ -163,7 +164,7 @@ impl Graph {
     }
 
     /// The names of the animation sets.
-    pub fn animation_set_names(&self) -> impl Iterator<Item = &str> + Clone {
+    pub fn animation_set_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.compiled.sets().iter().map(String::as_str)
     }
 

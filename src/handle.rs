@@ -1,6 +1,7 @@
 //! Names, looked up once. A handle belongs to the graph that gave it, and other graphs' crowds refuse it.
 
 use std::fmt;
+use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicU32, Ordering};
 use throng_core::{Error, Result};
@@ -42,6 +43,20 @@ impl<T> Clone for Parameter<T> {
 
 impl<T> Copy for Parameter<T> {}
 
+impl<T> PartialEq for Parameter<T> {
+    fn eq(&self, other: &Self) -> bool {
+        (self.graph, self.index) == (other.graph, other.index)
+    }
+}
+
+impl<T> Eq for Parameter<T> {}
+
+impl<T> Hash for Parameter<T> {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.graph, self.index).hash(state);
+    }
+}
+
 impl<T> fmt::Debug for Parameter<T> {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         formatter.debug_struct("Parameter").field("index", &self.index).field("kind", &self.kind).finish()
@@ -55,6 +70,13 @@ pub struct Node(pub(crate) GraphId, pub(crate) NodeId);
 /// The name of a clip, an event or a state. Comparing two is comparing two numbers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Name(pub(crate) GraphId, pub(crate) NameId);
+
+impl Name {
+    /// Its position in [`Graph::names`](crate::Graph::names), for a table of your own.
+    pub fn index(self) -> usize {
+        self.1.0 as usize
+    }
+}
 
 /// One of a graph's animation sets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

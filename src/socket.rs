@@ -53,7 +53,7 @@ impl Graph {
     }
 
     /// The sockets, in the order of their output.
-    pub fn sockets(&self) -> impl Iterator<Item = SocketInfo<'_>> + Clone {
+    pub fn sockets(&self) -> impl ExactSizeIterator<Item = SocketInfo<'_>> + Clone {
         self.compiled.sockets().iter().enumerate().map(|(index, own)| SocketInfo {
             socket: Socket(self.id, index),
             name: &own.name,
@@ -69,7 +69,7 @@ impl Graph {
     }
 
     /// The names of the sweeps.
-    pub fn sweep_names(&self) -> impl Iterator<Item = &str> + Clone {
+    pub fn sweep_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.compiled.sweep_names()
     }
 }

@@ -80,7 +80,7 @@ mod sealed {
 }
 
 /// A type that a parameter can be set with: `f32`, `i32`, `bool` (for triggers too), `[f32; 3]`, `[f32; 4]`, their
-/// `mint` forms, or [`Value`].
+/// `mint` forms with the feature of that name, or [`Value`].
 pub trait ParameterValue: sealed::Sealed {}
 
 impl ParameterValue for Value {}
@@ -117,6 +117,10 @@ values! {
     f32 => Float,
     [f32; 3] => Vec3,
     [f32; 4] => Quat,
+}
+
+#[cfg(feature = "mint")]
+values! {
     mint::Vector3<f32> => Vec3,
     mint::Quaternion<f32> => Quat,
 }

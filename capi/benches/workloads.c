@@ -166,7 +166,10 @@ int main(int argc, char **argv) {
     ThrongAsset *asset;
     ThrongGraph *graph;
     OK(throng_asset_load(settings.asset, NULL, &asset));
-    OK(throng_graph_load_with_asset("examples/workloads/layered.toml", asset, &graph));
+    ThrongLoadOptions options;
+    OK(throng_load_defaults(&options, sizeof options));
+    options.asset = asset;
+    OK(throng_graph_load("examples/workloads/layered.toml", &options, &graph));
     const Scene scene = open_scene(&settings, graph);
     const double median = time_frames(&settings, &scene);
 

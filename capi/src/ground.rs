@@ -1,5 +1,6 @@
 //! Rays, and the grounds that answer them.
 
+use crate::asset::{THRONG_NO_JOINT, joint_number};
 use crate::pointers::{array, array_mut, create, required};
 use crate::status::{Failure, ThrongStatus, guard};
 use std::ffi::c_void;
@@ -48,22 +49,27 @@ pub type ThrongCast =
 
 impl From<Ray> for ThrongRay {
     fn from(ray: Ray) -> Self {
-        let Ray { origin, direction, length, character, joint, probe } = ray;
-        Self { origin, direction, length, character: character as u32, joint: joint as i32, probe: probe as u32 }
+        let Ray { origin, direction, length, character, joint, probe, .. } = ray;
+        let character = character.map_or(u32::MAX, |index| index as u32);
+        Self { origin, direction, length, character, joint: joint_number(joint), probe: probe as u32 }
     }
 }
 
 impl From<ThrongRay> for Ray {
     fn from(ray: ThrongRay) -> Self {
         let ThrongRay { origin, direction, length, character, joint, probe } = ray;
-        Self { origin, direction, length, character: character as usize, joint: joint as usize, probe: probe as usize }
+        let mut ray = Self::new(origin, direction, length);
+        ray.character = Some(character as usize);
+        ray.joint = (joint != THRONG_NO_JOINT).then_some(joint as usize);
+        ray.probe = probe as usize;
+        ray
     }
 }
 
 impl ThrongHit {
     /// The other fields of a miss need not have been written, so they are not even copied.
     pub fn read(&self) -> Option<Hit> {
-        if self.is_hit { Some(Hit { distance: self.distance, normal: self.normal }) } else { None }
+        if self.is_hit { Some(Hit::new(self.distance, self.normal)) } else { None }
     }
 }
 
@@ -163,7 +169,7 @@ pub unsafe extern "C" fn throng_ground_cast(
         for (&ray, hit) in rays.iter().zip(hits) {
             let mut answer = [None];
             ground.cast(&[ray.into()], &mut answer);
-            let met = |Hit { distance, normal }| ThrongHit { is_hit: true, distance, normal };
+            let met = |Hit { distance, normal, .. }| ThrongHit { is_hit: true, distance, normal };
             hit.write(answer[0].map(met).unwrap_or_default());
         }
         Ok(())

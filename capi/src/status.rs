@@ -32,8 +32,7 @@ pub enum ThrongStatus {
     ThrongErrorCapacity,
     /// The crowd is in the middle of another call.
     ThrongErrorBusy,
-    /// The library was built without this.
-    #[allow(dead_code, reason = "a build may have every feature")]
+    /// It may be sound, but needs a later release, or a feature or format that this build lacks.
     ThrongErrorUnsupported,
     /// A bug in throng. A crowd that the call was changing can only be destroyed.
     ThrongErrorInternal,
@@ -67,7 +66,7 @@ impl Failure {
 
     #[cfg(not(all(feature = "import", feature = "pool")))]
     pub fn without(feature: &str) -> Self {
-        Self::new(ThrongStatus::ThrongErrorUnsupported, format!("throng was built without its `{feature}` feature"))
+        Error::unsupported(format!("throng was built without its `{feature}` feature")).into()
     }
 
     /// Puts what was being worked on before the cause.
@@ -101,6 +100,7 @@ impl From<Error> for Failure {
             ErrorKind::Argument => ThrongStatus::ThrongErrorArgument,
             ErrorKind::StaleCharacter => ThrongStatus::ThrongErrorStaleCharacter,
             ErrorKind::Limit => ThrongStatus::ThrongErrorLimit,
+            ErrorKind::Unsupported => ThrongStatus::ThrongErrorUnsupported,
             _ => ThrongStatus::ThrongErrorInvalid,
         };
         Self(status, error)

@@ -8,8 +8,8 @@ int main(void) {
     ThrongCrowd *crowd;
     ThrongCharacter id;
     FAILS(UNSUPPORTED, "without its `import` feature", throng_asset_load("examples/stick/stick.gltf", NULL, &asset));
-    FAILS(INVALID, "only from packs", throng_graph_load("examples/stick/stick.toml", &graph));
-    OK(throng_graph_load("tests/packs/version-1.pack", &graph));
+    FAILS(UNSUPPORTED, "only from packs", throng_graph_load("examples/stick/stick.toml", NULL, &graph));
+    OK(throng_graph_load("tests/packs/version-1.pack", NULL, &graph));
     OK(throng_crowd_create(graph, NULL, &crowd));
     OK(throng_crowd_spawn(crowd, NULL, &id, 1));
     OK(throng_crowd_update(crowd, 0.25F));

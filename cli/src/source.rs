@@ -4,9 +4,9 @@ use crate::{humanoid, print};
 use clap::{Args, ValueEnum};
 use std::path::{Path, PathBuf};
 use throng::asset::Asset;
-use throng::document::Document;
 use throng::model::{AimProfileChoice, GraphDef, JointMap};
-use throng::{Graph, Pack, Result, Source, import};
+use throng::unstable::{Document, asset_options, is_pack};
+use throng::{Graph, Result, Source, import};
 
 /// Whether a path means the built-in rig or graph. A file of that name comes first.
 pub fn is_demo(path: &Path) -> bool {
@@ -68,7 +68,7 @@ impl ImportFlags {
         if is_demo(path) {
             return Ok((humanoid::asset()?, Vec::new()));
         }
-        if Pack::is_at(path) {
+        if is_pack(path) {
             return Ok((self.load_pack(path)?.asset, Vec::new()));
         }
         let imported = import::load(path, &self.options())?;
@@ -156,16 +156,16 @@ pub fn named_files(definition: &GraphDef, graph: &Path) -> Vec<PathBuf> {
 impl GraphSource {
     pub fn files(&self) -> Result<Files> {
         let (mut files, flags) = (Files { asset: None, all: vec![self.graph.clone()] }, self.import.options());
-        if !is_demo(&self.graph) && !Pack::is_at(&self.graph) {
+        if !is_demo(&self.graph) && !is_pack(&self.graph) {
             let definition = self.definition(&self.graph)?;
             let written = Document::read(&self.graph)?.deserialize::<GraphDef>()?;
             files.all.extend([&written, &definition].into_iter().flat_map(|own| named_files(own, &self.graph)));
             files.asset =
-                definition.asset_path().zip(definition.asset.as_ref().map(|file| Source::options(file, &flags)));
+                definition.asset_path().zip(definition.asset.as_ref().map(|file| asset_options(file, &flags)));
         }
         if let Some(path) = &self.asset {
             files.all.push(path.clone());
-            files.asset = (!is_demo(path) && !Pack::is_at(path)).then(|| (path.clone(), flags));
+            files.asset = (!is_demo(path) && !is_pack(path)).then(|| (path.clone(), flags));
         }
         Ok(files)
     }
@@ -196,7 +196,7 @@ impl GraphSource {
 
     /// Gathers a graph's rig and clips, and prints the warnings.
     pub fn read(&self, path: &Path) -> Result<Source> {
-        let definition = match (Pack::is_at(path), &self.asset) {
+        let definition = match (is_pack(path), &self.asset) {
             (true, None) => return self.import.load_pack(path),
             (true, Some(_)) => Source::load(path)?.definition,
             _ if is_demo(path) => GraphDef::parse(humanoid::GRAPH)?,

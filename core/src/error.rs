@@ -22,6 +22,8 @@ pub enum ErrorKind {
     StaleCharacter,
     /// A documented limit was passed.
     Limit,
+    /// It may be sound, but needs a later release, or a feature or format that this build lacks.
+    Unsupported,
 }
 
 /// A failure, shown as `file:line:column: cause` with as much of the place as is known.
@@ -78,6 +80,16 @@ impl Error {
 
     pub fn limit(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Limit, message)
+    }
+
+    pub fn unsupported(message: impl Into<String>) -> Self {
+        Self::new(ErrorKind::Unsupported, message)
+    }
+
+    /// The refusal of a file, called `subject`, whose version is not from 1 to `newest`.
+    pub fn version(subject: impl fmt::Display, version: i128, newest: i128) -> Self {
+        let kind = if version > newest { ErrorKind::Unsupported } else { ErrorKind::Invalid };
+        Self::new(kind, format!("{subject} has version {version}, but throng reads version {newest}"))
     }
 
     pub fn io(file: &Path, cause: &std::io::Error) -> Self {

@@ -27,7 +27,7 @@ int main(int argc, char **argv) {
 
     ThrongGraph *graph;
     ThrongParameter speed, waving;
-    check(throng_graph_load(argc > 1 ? argv[1] : "examples/stick/stick.toml", &graph));
+    check(throng_graph_load(argc > 1 ? argv[1] : "examples/stick/stick.toml", NULL, &graph));
     check(throng_graph_find_parameter(graph, "speed", &speed));
     check(throng_graph_find_parameter(graph, "waving", &waving));
 

@@ -38,7 +38,7 @@ void run_tasks(void *pool, std::size_t count, ThrongTask task, void *data) noexc
 void run(const char *path) {
     ThreadPool pool(4);
     const auto scheduler = make(throng_scheduler_destroy, throng_scheduler_create, pool.threads(), run_tasks, &pool);
-    const auto graph = make(throng_graph_destroy, throng_graph_load, path);
+    const auto graph = make(throng_graph_destroy, throng_graph_load, path, nullptr);
 
     ThrongCrowdOptions options;
     check(throng_crowd_defaults(&options, sizeof options));

@@ -56,7 +56,7 @@ def set_floats(crowd: c_void_p, parameter: Parameter, values: NDArray[np.float32
 
 def main(path: str) -> None:
     graph, crowd, speed, characters = c_void_p(), c_void_p(), Parameter(), (Character * COUNT)()
-    check(throng.throng_graph_load(path.encode(), byref(graph)))
+    check(throng.throng_graph_load(path.encode(), None, byref(graph)))
     check(throng.throng_graph_find_parameter(graph, b"speed", byref(speed)))
     check(throng.throng_crowd_create(graph, None, byref(crowd)))
     check(throng.throng_crowd_spawn(crowd, None, characters, c_size_t(COUNT)))

@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 use std::time::Instant;
 use throng::asset::Asset;
-use throng::{Backend, CrowdOptions, Pack, Source};
+use throng::{Backend, CrowdOptions, Source};
 
 type Result<T> = std::result::Result<T, Box<dyn std::error::Error>>;
 
@@ -56,7 +56,7 @@ fn main() -> ExitCode {
 }
 
 fn run(mut arguments: Arguments) -> Result<serde_json::Value> {
-    let asset = match Pack::is_at(&arguments.asset) {
+    let asset = match arguments.asset.extension().is_some_and(|extension| extension == "pack") {
         true => Source::load(&arguments.asset)?.asset,
         false => throng::import::load(&arguments.asset, &Default::default())?.asset,
     };

@@ -196,7 +196,7 @@ impl Compiled {
     }
 
     /// Every name, from the empty one on.
-    pub fn names(&self) -> impl Iterator<Item = NameId> {
+    pub fn names(&self) -> impl ExactSizeIterator<Item = NameId> {
         (0..self.names.len() as u32).map(NameId)
     }
 

@@ -128,7 +128,7 @@ impl Sweep {
 
 impl Compiled {
     /// The names of the sweeps.
-    pub fn sweep_names(&self) -> impl Iterator<Item = &str> + Clone {
+    pub fn sweep_names(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
         self.attachments.sweeps.iter().map(|sweep| sweep.name.as_str())
     }
 

@@ -21,12 +21,12 @@ pub fn cut(clip: &Clip, name: impl Into<String>, seconds: Range<f32>) -> Result<
     }
     let (start, end) = (start.smaller(clip.duration), end.smaller(clip.duration));
     let mut part = Clip::new(name, end - start);
-    for (&joint, JointTracks { translation, rotation, scale }) in &clip.joints {
-        *part.joint_mut(joint) = JointTracks {
-            translation: translation.as_ref().map(|track| crop(track, start, end)).transpose()?,
-            rotation: rotation.as_ref().map(|track| crop(track, start, end)).transpose()?,
-            scale: scale.as_ref().map(|track| crop(track, start, end)).transpose()?,
-        };
+    for (&joint, JointTracks { translation, rotation, scale, .. }) in &clip.joints {
+        *part.joint_mut(joint) = JointTracks::new(
+            translation.as_ref().map(|track| crop(track, start, end)).transpose()?,
+            rotation.as_ref().map(|track| crop(track, start, end)).transpose()?,
+            scale.as_ref().map(|track| crop(track, start, end)).transpose()?,
+        );
     }
     for (&curve, track) in &clip.curves {
         part.curves.insert(curve, crop(track, start, end)?);

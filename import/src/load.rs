@@ -58,7 +58,7 @@ fn read(bytes: &[u8], reading: &Reading) -> Result<Imported> {
         #[cfg(feature = "fbx")]
         Format::Fbx => crate::fbx::read(bytes, reading)?,
         #[cfg(not(feature = "fbx"))]
-        Format::Fbx => return Err(Error::invalid("this is FBX, and throng was built without its `fbx` feature")),
+        Format::Fbx => return Err(Error::unsupported("this is FBX, and throng was built without its `fbx` feature")),
     };
     imported.warnings = reading.take_warnings();
     Ok(imported)

@@ -5,6 +5,7 @@ use derive_setters::Setters;
 /// How to read a file. Start from `Options::default()` and chain the methods that are named after its fields.
 #[derive(Clone, Debug, PartialEq, Setters)]
 #[setters(strip_option)]
+#[must_use]
 #[non_exhaustive]
 pub struct Options {
     /// Keeps the file's own units and axes, where the default converts to metres with Y up.

@@ -20,7 +20,7 @@ pub(crate) fn constant<const N: usize>(value: [f32; N]) -> Result<Track<N>> {
 
 /// The times of each of a joint's tracks.
 pub(crate) fn key_times(tracks: &JointTracks) -> impl Iterator<Item = &[f32]> {
-    let JointTracks { translation, rotation, scale } = tracks;
+    let JointTracks { translation, rotation, scale, .. } = tracks;
     let times =
         [translation.as_ref().map(Track::times), rotation.as_ref().map(Track::times), scale.as_ref().map(Track::times)];
     times.into_iter().flatten()
@@ -50,11 +50,11 @@ impl Rebase {
     pub fn tracks(&self, tracks: &JointTracks) -> Result<JointTracks> {
         let velocity = |tangent| floats(self.place.transform_vector3(vector(tangent)));
         let (rotation, scale) = (|value| self.rotation(value), |value| floats(vector(value) * self.scale));
-        Ok(JointTracks {
-            translation: map(&tracks.translation, |value| self.translation(value), velocity)?,
-            rotation: map(&tracks.rotation, rotation, rotation)?,
-            scale: map(&tracks.scale, scale, scale)?,
-        })
+        Ok(JointTracks::new(
+            map(&tracks.translation, |value| self.translation(value), velocity)?,
+            map(&tracks.rotation, rotation, rotation)?,
+            map(&tracks.scale, scale, scale)?,
+        ))
     }
 }
 

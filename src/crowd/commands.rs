@@ -11,6 +11,7 @@ use throng_graph::decide::{self, Command};
 
 /// A clip that the host holds at a time and a weight, as a cutscene's timeline does.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Driven {
     /// One of the slot's actions.
     pub clip: Name,
@@ -18,6 +19,13 @@ pub struct Driven {
     pub time: f32,
     /// From 0 to 1.
     pub weight: f32,
+}
+
+impl Driven {
+    /// A clip that is held so many seconds from its start.
+    pub const fn new(clip: Name, time: f32, weight: f32) -> Self {
+        Self { clip, time, weight }
+    }
 }
 
 impl Crowd {

@@ -1,6 +1,6 @@
 //! Making poses, and reading them.
 
-use super::{CharacterId, Crowd, CrowdOptions, Target, Work};
+use super::{CharacterId, Crowd, CrowdOptions, Work};
 use crate::{DebugLine, Error, Format, Graph, Matrix3x4, Output, Result, Transform};
 use bytemuck::Pod;
 use throng_core::run::{Array, Distinct, Evaluation, MAX_OUTPUTS, Pass, Placement, Scratch, Sink};
@@ -96,19 +96,6 @@ impl Crowd {
     /// Works out the outputs of some characters, such as the visible ones. The others' stay as they are.
     pub fn evaluate(&mut self, characters: &[CharacterId]) -> Result<()> {
         self.run(Work::evaluate(characters))
-    }
-
-    /// Writes one output of some characters straight into `buffer`, in their order and `stride` bytes apart.
-    ///
-    /// The crowd's own outputs are left alone. [`Work::to`] can also write several outputs, and in other formats.
-    pub fn evaluate_into<T: Pod>(
-        &mut self,
-        characters: &[CharacterId],
-        output: Output,
-        buffer: &mut [T],
-        stride: usize,
-    ) -> Result<()> {
-        self.run(Work::evaluate(characters).to(&mut [Target::new(output, buffer, stride)]))
     }
 
     /// Runs the controls whose `stage` is `after_physics`, and works out the outputs again, apart from curves.

@@ -75,8 +75,8 @@ impl Crowd {
     /// A place without a character may take an answer, since spawning clears it.
     fn keep_answers(&mut self, rays: &[Ray], hits: &[Option<Hit>]) {
         for (ray, &hit) in rays.iter().zip(hits) {
-            if ray.character < self.roster.generations.len() {
-                let (compiled, (words, lines)) = (&self.graph.compiled, self.ranges(ray.character));
+            if let Some(place) = ray.character.filter(|&place| place < self.roster.generations.len()) {
+                let (compiled, (words, lines)) = (&self.graph.compiled, self.ranges(place));
                 match sensor_of(ray) {
                     Some(sensor) => compiled.answer_sensor(&mut self.states[words], sensor, ray, hit),
                     None => compiled.program().answer(&mut self.memory[lines], ray, hit),

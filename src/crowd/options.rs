@@ -14,6 +14,7 @@ const FEW: usize = 8;
 
 /// How a crowd is run. None of it changes any result.
 #[derive(Clone)]
+#[must_use]
 pub struct CrowdOptions {
     pub(super) backend: Backend,
     /// For work on [`FEW`] characters or fewer.

@@ -6,11 +6,19 @@ use throng_graph::decide;
 
 /// One advance's travel, in the actor's space as that advance began.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct RootMotion {
     /// Metres. It includes every whole loop that the advance crossed.
     pub translation: [f32; 3],
     /// The turn that follows, as x, y, z, w.
     pub rotation: [f32; 4],
+}
+
+/// No motion.
+impl Default for RootMotion {
+    fn default() -> Self {
+        Self { translation: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0] }
+    }
 }
 
 /// What a node is doing.

@@ -247,9 +247,7 @@ impl File {
         let text = text.trim_start_matches('\u{feff}');
         match serde_json::from_str(text).map_err(malformed)? {
             Versioned { version: 1..=VERSION } => serde_json::from_str(text).map_err(malformed),
-            Versioned { version } => {
-                Err(Error::invalid(format!("it has version {version}, but throng reads version {VERSION}")))
-            }
+            Versioned { version } => Err(Error::version("it", version.into(), VERSION.into())),
         }
     }
 }

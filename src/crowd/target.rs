@@ -1,5 +1,6 @@
 //! The host's own buffers.
 
+use super::evaluate::Buffer;
 use crate::{Error, Format, Graph, Output, Result};
 use bytemuck::Pod;
 use std::fmt;
@@ -9,6 +10,7 @@ use throng_core::run::{Placement, Sink};
 ///
 /// Bytes between two characters' outputs are left alone. Any alignment works; it is fastest when the buffer's address
 /// and stride are multiples of 64.
+#[must_use]
 pub struct Target<'a>(Sink<'a>);
 
 impl<'a> Target<'a> {
@@ -30,16 +32,11 @@ impl<'a> Target<'a> {
     }
 
     /// Checks that it has room for the characters in these places, and notes how much each takes.
-    pub(super) fn fit(&mut self, graph: &Graph, places: &[u32]) -> Result<()> {
+    pub(super) fn fit(&mut self, graph: &Graph, places: impl ExactSizeIterator<Item = usize>) -> Result<()> {
         let count = match self.0.placement {
             Placement::Dense => places.len(),
-            Placement::ByIndex => places.iter().max().map_or(0, |&place| place as usize + 1),
+            Placement::ByIndex => places.max().map_or(0, |place| place + 1),
         };
-        self.fit_dense(graph, count)
-    }
-
-    /// The same for so many outputs side by side.
-    pub(super) fn fit_dense(&mut self, graph: &Graph, count: usize) -> Result<()> {
         let Sink { output, format, stride, ref bytes, .. } = self.0;
         let length = graph.output_bytes_in(output, format)?;
         if stride < length {
@@ -53,6 +50,21 @@ impl<'a> Target<'a> {
         }
         self.0.length = length;
         Ok(())
+    }
+
+    /// Its output, if it takes that in the form that crowds keep.
+    pub(super) fn native_output(&self) -> Option<Output> {
+        (self.0.format == Format::default()).then_some(self.0.output)
+    }
+
+    /// Copies the kept output of the character in `place`, which has this position in the list that it was fitted to.
+    pub(super) fn copy(&mut self, from: &Buffer, position: usize, place: usize) {
+        let slot = match self.0.placement {
+            Placement::Dense => position,
+            Placement::ByIndex => place,
+        };
+        let part = from.part(place);
+        self.0.bytes[slot * self.0.stride..][..part.len()].copy_from_slice(part);
     }
 
     pub(super) fn needs_place(&self) -> bool {

@@ -116,7 +116,7 @@ impl Crowd {
         let places = if work.characters.is_some() { &self.chosen } else { &self.everyone }.as_slice();
         targets.iter_mut().enumerate().try_for_each(|(index, target)| {
             let name = |error: Error| if count > 1 { error.within(format_args!("target {index}")) } else { error };
-            target.fit(&self.graph, places).map_err(name)
+            target.fit(&self.graph, places.iter().map(|&place| place as usize)).map_err(name)
         })
     }
 

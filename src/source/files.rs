@@ -48,21 +48,6 @@ impl Source {
         Ok(source)
     }
 
-    /// How [`Source::import`] reads a graph's `asset`: as the graph says, but for what `overruling` sets.
-    pub fn options(file: &AssetFile, overruling: &Options) -> Options {
-        let mut options = overruling.clone();
-        let up = file.up.map(|up| if up == Up::Z { import::Up::Z } else { import::Up::Y });
-        let positions = file.bvh_positions.map(|positions| match positions {
-            BvhPositions::Add => import::BvhPositions::Add,
-            _ => import::BvhPositions::Replace,
-        });
-        options.unit = options.unit.or(file.unit);
-        options.up = options.up.or(up);
-        options.bvh_positions = options.bvh_positions.or(positions);
-        options.allow_outside_folder |= file.allow_outside_folder;
-        options
-    }
-
     /// Carries out the keys that need the importers, within the `limits` on each file.
     pub(super) fn gather(mut self, limits: &Options) -> Result<Self> {
         self.definition.asset = None;
@@ -132,6 +117,26 @@ impl Source {
     }
 }
 
+/// How [`Source::import`] reads a graph's `asset`: as the graph says, but for what `overruling` sets.
+pub fn asset_options(file: &AssetFile, overruling: &Options) -> Options {
+    let mut options = overruling.clone();
+    let up = file.up.map(|up| if up == Up::Z { import::Up::Z } else { import::Up::Y });
+    let positions = file.bvh_positions.map(|positions| match positions {
+        BvhPositions::Add => import::BvhPositions::Add,
+        _ => import::BvhPositions::Replace,
+    });
+    options.unit = options.unit.or(file.unit);
+    options.up = options.up.or(up);
+    options.bvh_positions = options.bvh_positions.or(positions);
+    options.allow_outside_folder |= file.allow_outside_folder;
+    options
+}
+
+/// As [`Source::new`], with the `max_bytes` and `max_expansion` of `limits` on each import.
+pub fn source_with_asset(definition: GraphDef, asset: Asset, limits: &Options) -> Result<Source> {
+    Source::bare(definition, asset).gather(limits)
+}
+
 /// A key that is set but could do nothing, and why.
 fn idle_key(entry: &Import) -> Option<(&'static str, &'static str)> {
     let of_files = [
@@ -160,7 +165,7 @@ fn read(definition: &GraphDef, file: &AssetFile, options: &Options, warnings: &m
         return Err(Error::limit("a graph that is confined to its folder cannot set `allow_outside_folder`"));
     }
     let path = definition.named_file(&file.file)?;
-    let imported = import::load(&path, &Source::options(file, options))?;
+    let imported = import::load(&path, &asset_options(file, options))?;
     warnings.extend(imported.warnings.iter().map(|warning| format!("{}: {warning}", path.display())));
     Ok(imported)
 }

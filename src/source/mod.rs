@@ -6,7 +6,9 @@ mod files;
 mod foot_markers;
 mod pack;
 
-pub use pack::{Deviation, Pack};
+#[cfg(feature = "import")]
+pub use files::{asset_options, source_with_asset};
+pub use pack::{Deviation, Pack, PackOptions, is_pack};
 
 use crate::asset::Asset;
 use crate::model::GraphDef;
@@ -32,7 +34,7 @@ impl Source {
     /// Reads a pack, or a graph file and the files that it names. The latter needs the `import` feature.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let path = path.as_ref();
-        if Pack::is_at(path) {
+        if is_pack(path) {
             return pack::read_file(path)
                 .and_then(|bytes| Self::from_pack(&bytes))
                 .map_err(|error| error.in_file(path));
@@ -75,7 +77,8 @@ impl Source {
     }
 }
 
+/// The refusal of a graph that names a file of clips.
 #[cfg(not(feature = "import"))]
-fn without_importers() -> crate::Error {
-    crate::Error::invalid("throng was built without its `import` feature, so it reads assets only from packs")
+pub fn without_importers() -> crate::Error {
+    crate::Error::unsupported("throng was built without its `import` feature, so it reads assets only from packs")
 }

@@ -18,7 +18,7 @@ pub struct Pack {
     /// The file's content.
     pub bytes: Vec<u8>,
     /// Where the clips are furthest from their originals, or `None` if there are no clips.
-    pub worst: Option<Deviation>,
+    pub worst_error: Option<Deviation>,
 }
 
 /// How far compression moved a point 3 cm from a joint.
@@ -35,17 +35,34 @@ pub struct Deviation {
     pub time: f32,
 }
 
-impl Pack {
-    /// An error that no one sees, in metres: a tenth of a millimetre.
-    pub const DEFAULT_ERROR: f32 = 1e-4;
+/// How to make a [`Pack`].
+#[derive(Clone, Debug, PartialEq)]
+#[must_use]
+#[non_exhaustive]
+pub struct PackOptions {
+    /// The metres by which compression may move a point 3 cm from a joint. No one sees the default, 0.0001.
+    pub max_error: f32,
+}
 
-    /// Whether a file is meant as a pack: it begins as one, or its name ends in `.pack`.
-    pub fn is_at(path: impl AsRef<Path>) -> bool {
-        let (path, mut start) = (path.as_ref(), [0; 4]);
-        // Only a plain file, since a look at a pipe would use up its bytes.
-        let is_read = path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
-        is_read && pack::MAGIC.starts_with(&start) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pack"))
+impl Default for PackOptions {
+    fn default() -> Self {
+        Self { max_error: 1e-4 }
     }
+}
+
+impl PackOptions {
+    /// Sets the field of this name.
+    pub fn max_error(self, max_error: f32) -> Self {
+        Self { max_error }
+    }
+}
+
+/// Whether a file is meant as a pack: it begins as one, or its name ends in `.pack`.
+pub fn is_pack(path: impl AsRef<Path>) -> bool {
+    let (path, mut start) = (path.as_ref(), [0; 4]);
+    // Only a plain file, since a look at a pipe would use up its bytes.
+    let is_read = path.is_file() && File::open(path).and_then(|mut file| file.read_exact(&mut start)).is_ok();
+    is_read && pack::MAGIC.starts_with(&start) || path.extension().is_some_and(|it| it.eq_ignore_ascii_case("pack"))
 }
 
 pub(super) fn read_file(path: &Path) -> Result<Vec<u8>> {
@@ -74,9 +91,14 @@ impl Source {
         Ok(Self::bare(definition, asset))
     }
 
-    /// Packs the graph and all of the asset's clips, so that no point 3 cm from a joint moves by more than `error`
-    /// metres. `progress` is told how many clips are done.
-    pub fn pack(&self, error: f32, mut progress: impl FnMut(usize)) -> Result<Pack> {
+    /// Packs the graph and all of the asset's clips.
+    pub fn pack(&self, options: &PackOptions) -> Result<Pack> {
+        self.pack_with_progress(options, |_| ())
+    }
+
+    /// As [`Source::pack`]. `progress` is told how many clips are done.
+    pub fn pack_with_progress(&self, options: &PackOptions, mut progress: impl FnMut(usize)) -> Result<Pack> {
+        let error = options.max_error;
         if !(1e-7..=1e3).contains(&error) {
             return Err(Error::argument(format!("the error must be from 0.0000001 to 1000 metres, not {error}")));
         }
@@ -100,6 +122,6 @@ impl Source {
         let bytes = pack::write(&definition.to_json(), &self.asset, &clips)?;
         // Better to fail here than in a game that has shipped.
         Self::from_pack(&bytes)?.compile().map_err(|error| error.within("once packed"))?;
-        Ok(Pack { bytes, worst })
+        Ok(Pack { bytes, worst_error: worst })
     }
 }

@@ -453,7 +453,7 @@ impl Order {
             Command::Play(clip, options) => crowd.play(id, node, graph.name(clip)?, options).map(drop),
             Command::Queue(clip, options) => crowd.queue(id, node, graph.name(clip)?, options).map(drop),
             Command::Drive(clip, time, weight) => {
-                crowd.drive(id, node, &[Driven { clip: graph.name(clip)?, time, weight }])
+                crowd.drive(id, node, &[Driven::new(graph.name(clip)?, time, weight)])
             }
             Command::Stop(fade) => crowd.stop(id, node, fade),
             Command::Resume => crowd.resume(id, node),

@@ -4,7 +4,7 @@ use crate::common::*;
 use crate::compile;
 use crate::counting::allocations_so_far;
 use throng::asset::{Asset, ClipEvent, Track};
-use throng::{CharacterId, Crowd, CrowdOptions, Driven, Graph, Matrix3x4, Output, PlayOptions, Result};
+use throng::{CharacterId, Crowd, CrowdOptions, Driven, Graph, Matrix3x4, Output, PlayOptions, Result, Target, Work};
 
 const CHARACTERS: usize = 21;
 const FRAMES: usize = 1000;
@@ -39,7 +39,13 @@ fn allocations(graph: &Graph, mut more: impl FnMut(&mut Crowd, &[CharacterId], u
         crowd.set(ids[frame % CHARACTERS], lift, (frame % 5) as f32 / 4.0).unwrap();
         crowd.update(if frame % 100 == 99 { 0.3 } else { 1.0 / 60.0 }).unwrap();
         crowd.evaluate(&ids[2..5]).unwrap();
-        crowd.evaluate_into(&ids[frame % CHARACTERS..], Output::Model, &mut matrices, 4 * 48).unwrap();
+        crowd
+            .run(Work::evaluate(&ids[frame % CHARACTERS..]).to(&mut [Target::new(
+                Output::Model,
+                &mut matrices,
+                4 * 48,
+            )]))
+            .unwrap();
         more(&mut crowd, &ids, frame).unwrap();
         // A place that is free needs no new memory.
         if frame % 200 == 150 {
@@ -128,7 +134,7 @@ fn machines_slots_events_sets_commands_and_queries_allocate_nothing() {
             1 => crowd.set(id, hurt, true),
             2 => crowd.use_sets(id, &[injured], 0.3),
             3 => crowd.enter(id, machine, go, 0.1),
-            4 => crowd.drive(id, action, &[Driven { clip: hit, time: 0.1, weight: 0.5 }]),
+            4 => crowd.drive(id, action, &[Driven::new(hit, 0.1, 0.5)]),
             5 => crowd.stop(id, action, 0.1),
             6 => crowd.seek(id, pose, 0.3).and(crowd.set_rate(id, pose, 1.5)),
             7 => crowd.set_clip(id, pose, wave).and(crowd.scrub(id, pose, 0.6)),

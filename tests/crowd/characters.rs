@@ -3,7 +3,7 @@
 use crate::common::*;
 use crate::{assert_refused, compile};
 use throng::ErrorKind::{Argument, Limit, StaleCharacter};
-use throng::{CharacterId, Crowd, CrowdOptions, Graph, Output};
+use throng::{CharacterId, Crowd, CrowdOptions, Graph, Output, Target, Work};
 
 fn graph() -> Graph {
     compile(
@@ -43,7 +43,7 @@ fn a_stale_id_is_refused_even_once_its_place_is_taken() {
             crowd.set(gone, rate, 2.0),
             crowd.get(gone, rate).map(drop),
             crowd.evaluate(&[gone]),
-            crowd.evaluate_into(&[gone], Output::Model, &mut [0_u8; 48], 48),
+            crowd.run(Work::evaluate(&[gone]).to(&mut [Target::new(Output::Model, &mut [0_u8; 48], 48)])),
             crowd.skinning(gone, 0).map(drop),
             crowd.root_motion(gone).map(drop),
             crowd.status(gone, node).map(drop),
@@ -94,7 +94,7 @@ fn gaps_in_a_crowd_that_is_split_between_threads_disturb_no_one() {
     crowd.advance(0.5).and_then(|()| crowd.evaluate(&some)).unwrap();
     assert!(crowd.characters().all(|id| x(&crowd, id) == rate_of(id) / if id.index() % 5 == 0 { 2.0 } else { 1.0 }));
     let mut matrices = vec![throng::Matrix3x4::IDENTITY; some.len()];
-    crowd.evaluate_into(&some, Output::Model, &mut matrices, 48).unwrap();
+    crowd.run(Work::evaluate(&some).to(&mut [Target::new(Output::Model, &mut matrices, 48)])).unwrap();
     assert!(some.iter().zip(&matrices).all(|(&id, matrix)| matrix.translation()[0] == rate_of(id)));
 }
 
@@ -105,7 +105,7 @@ fn an_empty_crowd_runs() {
     for places in 0..2 {
         crowd.set_column::<f32>(graph.parameter("rate").unwrap(), &[]).unwrap();
         crowd.update(0.1).and_then(|()| crowd.evaluate(&[])).unwrap();
-        crowd.evaluate_into::<u8>(&[], Output::Model, &mut [], 48).unwrap();
+        crowd.run(Work::evaluate(&[]).to(&mut [Target::new::<u8>(Output::Model, &mut [], 48)])).unwrap();
         assert!(crowd.is_empty() && crowd.events().is_empty());
         assert_eq!(crowd.buffer(Output::Skinning(0)).unwrap().0.len(), 64 * places);
         let id = crowd.spawn();

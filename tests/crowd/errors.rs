@@ -121,6 +121,8 @@ fn what_is_missing_or_makes_no_sense_is_named() {
 fn a_newer_version_is_told_before_its_unknown_keys() {
     let expected = "line 1, column 11: this graph has version 2, but throng reads version 1";
     assert_errors(&[["output", "version = 2\nnovelty = 1\noutput", expected]]);
+    let kind = |text| GraphDef::parse(text).unwrap_err().kind();
+    assert_eq!(["version = 2", "version = 0"].map(kind), [throng::ErrorKind::Unsupported, throng::ErrorKind::Invalid]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use crate::common::*;
 use crate::{assert_refused, compile};
 use throng::ErrorKind::Argument;
 use throng::asset::{Curve, Skin, Track};
-use throng::{Backend, CharacterId, Crowd, CrowdOptions, Matrix3x4, Output};
+use throng::{Backend, CharacterId, Crowd, CrowdOptions, Matrix3x4, Output, Target, Work};
 
 const OUTPUTS: [Output; 5] = [Output::Skinning(0), Output::Skinning(1), Output::Model, Output::Local, Output::Curves];
 
@@ -76,7 +76,9 @@ fn the_hosts_buffer_gets_the_outputs_and_nothing_else_at_any_alignment_and_strid
                         .copy_from_slice(&own[id.index() * own_stride..][..length]);
                 }
                 for end in [start + needed, found.len()] {
-                    crowd.evaluate_into(&chosen, output, &mut found[start..end], stride).unwrap();
+                    crowd
+                        .run(Work::evaluate(&chosen).to(&mut [Target::new(output, &mut found[start..end], stride)]))
+                        .unwrap();
                     assert!(found == expected, "{backend:?}, {joints} joints, {output:?} at {offset}, stride {stride}");
                 }
             }
@@ -88,7 +90,12 @@ fn the_hosts_buffer_gets_the_outputs_and_nothing_else_at_any_alignment_and_strid
 fn a_host_can_take_outputs_that_the_crowd_does_not_keep() {
     let (mut crowd, ids) = crowd(3, 17, CrowdOptions::default().outputs([]));
     let mut smiles = [0.0_f32; 2];
-    crowd.update(0.0).and_then(|()| crowd.evaluate_into(&[ids[16], ids[8]], Output::Curves, &mut smiles, 4)).unwrap();
+    crowd
+        .update(0.0)
+        .and_then(|()| {
+            crowd.run(Work::evaluate(&[ids[16], ids[8]]).to(&mut [Target::new(Output::Curves, &mut smiles, 4)]))
+        })
+        .unwrap();
     assert_eq!(smiles, [0.25, 0.125]);
     assert_refused(crowd.curves(ids[0]), Argument, "the crowd does not keep Curves; add it to `CrowdOptions::outputs`");
 }
@@ -97,7 +104,7 @@ fn a_host_can_take_outputs_that_the_crowd_does_not_keep() {
 fn an_output_of_no_bytes_is_empty() {
     let mut actor = Actor::new(&point([ramp("ramp", 1.0)]), "output = 'ramp'");
     let ids = [actor.id, actor.crowd.spawn()];
-    actor.step(0.1).crowd.evaluate_into::<f32>(&ids, Output::Curves, &mut [], 0).unwrap();
+    actor.step(0.1).crowd.run(Work::evaluate(&ids).to(&mut [Target::new::<f32>(Output::Curves, &mut [], 0)])).unwrap();
     assert!(actor.crowd.curves(ids[1]).unwrap().is_empty());
 }
 
@@ -105,8 +112,9 @@ fn an_output_of_no_bytes_is_empty() {
 fn a_short_buffer_a_short_stride_and_a_repeated_character_are_refused_before_any_write() {
     let (mut crowd, ids) = crowd(300, 2, CrowdOptions::default());
     let mut buffer = vec![Matrix3x4([7.0; 12]); 600];
-    let mut write =
-        |ids: &[_], output, matrices, stride| crowd.evaluate_into(ids, output, &mut buffer[..matrices], stride);
+    let mut write = |ids: &[_], output, matrices, stride| {
+        crowd.run(Work::evaluate(ids).to(&mut [Target::new(output, &mut buffer[..matrices], stride)]))
+    };
     let (model, twice) = (Output::Model, [ids[1], ids[1]]);
     assert_refused(
         write(&ids[..1], model, 299, 14400),

@@ -129,3 +129,15 @@ fn columns_come_from_the_hosts_own_records_for_everyone_or_for_some() {
     assert_eq!(agents.map(|agent| crowd.get(agent.0, speed).unwrap()), [0.0, 2.0, 3.0]);
     assert_eq!(agents.map(|agent| crowd.get(agent.0, aim).unwrap()), agents.map(|agent| agent.2));
 }
+
+#[test]
+fn handles_are_equal_only_for_one_parameter_of_one_graph() {
+    use crate::common::{Actor, point, ramp};
+    let text = "output = 'ramp'\nparameters = { a = 0.0, b = 0.0 }";
+    let [one, other] = [(); 2].map(|()| Actor::new(&point([ramp("ramp", 1.0)]), text).graph);
+    let handles = [(&one, "a"), (&one, "a"), (&one, "b"), (&other, "a")];
+    let handles = handles.map(|(graph, name)| graph.parameter::<f32>(name).unwrap());
+    assert_eq!(handles.map(|handle| handle == handles[0]), [true, true, false, false]);
+    assert_eq!(std::collections::HashSet::from(handles).len(), 3);
+    assert!(one.names().enumerate().all(|(position, name)| name.index() == position));
+}

@@ -94,7 +94,7 @@ struct Turnstile(AtomicUsize);
 
 impl Ground for Turnstile {
     fn cast(&self, rays: &[Ray], _: &mut [Option<Hit>]) {
-        let (own, start) = (rays[0].character, std::time::Instant::now());
+        let (own, start) = (rays[0].character.unwrap(), std::time::Instant::now());
         self.0.fetch_max(own, Relaxed);
         while own < 800 && self.0.load(Relaxed) <= own {
             assert!(start.elapsed().as_secs() < 60, "no other thread is at work");

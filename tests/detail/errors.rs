@@ -1,6 +1,7 @@
 //! What is refused, and in which words.
 
 use crate::support::*;
+use throng::Target;
 
 #[test]
 fn bad_levels_are_refused_with_their_place() {
@@ -27,7 +28,7 @@ fn bad_arguments_are_refused_and_change_nothing() {
     crowd.despawn(ids[2]).and_then(|()| crowd.advance(DT)).unwrap();
     let (before, mut buffer) = (crate::hero::snapshot(&crowd), [0.0_f32; 72]);
     let mut palette = |crowd: &mut Crowd, ids: &[_], stride| {
-        crowd.palette(ids, Output::Model, &mut buffer, stride, Skipped::Leave).map(drop)
+        crowd.palette(ids, Target::new(Output::Model, &mut buffer, stride), Skipped::Leave).map(drop)
     };
     for (outcome, cause) in [
         (crowd.set_lod(ids[0], 7), "there is no level 7; the graph has 7"),

@@ -1,7 +1,7 @@
 //! Dense buffers of the visible characters, and the frame before.
 
 use crate::support::*;
-use throng::{Matrix3x4, Target, Work};
+use throng::{Format, Layout, Matrix3x4, Target, Work};
 
 /// The matrices of one walker. The translation of the arm's tells its time.
 type Pose = [Matrix3x4; 3];
@@ -24,7 +24,7 @@ fn a_palette_writes_the_skipped_again_or_reports_them() {
             // The second call of a frame, as for another skin, gets the same.
             for is_last in [false, true] {
                 let mut buffer = vec![JUNK; visible.len()];
-                let report = crowd.palette(&visible, SKIN, &mut buffer, STRIDE, skipped).unwrap();
+                let report = crowd.palette(&visible, Target::new(SKIN, &mut buffer, STRIDE), skipped).unwrap();
                 for (position, &id) in visible.iter().enumerate() {
                     let pose: Pose = twin.skinning(id, 0).unwrap().try_into().unwrap();
                     assert_eq!(report[position], pose != last[position]);
@@ -44,7 +44,8 @@ fn a_palette_writes_the_skipped_again_or_reports_them() {
 #[test]
 fn a_step_that_was_taken_out_of_sight_is_reported_on_return() {
     let (mut crowd, ids) = walkers([3], keeping([]));
-    let report = |crowd: &mut Crowd| crowd.palette(&ids, SKIN, &mut [JUNK], STRIDE, Skipped::Leave).unwrap()[0];
+    let report =
+        |crowd: &mut Crowd| crowd.palette(&ids, Target::new(SKIN, &mut [JUNK], STRIDE), Skipped::Leave).unwrap()[0];
     crowd.advance(DT).unwrap();
     assert!(report(&mut crowd));
     while crowd.detail(ids[0]).unwrap().behind != DT {
@@ -92,7 +93,7 @@ fn previous_outputs_are_those_of_the_frame_before_or_else_the_present_ones() {
                 _ => crowd.advance(DT).and_then(|()| ids.chunks(3).try_for_each(|some| crowd.evaluate(some))).unwrap(),
             }
             let mut dense = vec![JUNK; ids.len()];
-            crowd.previous_palette(&ids, SKIN, &mut dense, STRIDE).unwrap();
+            crowd.previous_palette(&ids, Target::new(SKIN, &mut dense, STRIDE)).unwrap();
             for ((id, before), dense) in known.iter_mut().zip(dense) {
                 let now: Pose = crowd.skinning(*id, 0).unwrap().try_into().unwrap();
                 let (expected, (bytes, stride)) =
@@ -138,8 +139,30 @@ fn a_frame_allocates_nothing() {
         }
         crowd.set_visible(ids[frame % 7], frame % 2 == 0).and_then(|()| crowd.wake(ids[frame])).unwrap();
         crowd.update_within(DT, Budget::Steps(20 + frame)).unwrap();
-        crowd.palette(&ids, SKIN, &mut buffer, STRIDE, Skipped::WriteAgain).unwrap();
-        crowd.palette(&ids, Output::Model, &mut buffer, STRIDE, Skipped::WriteAgain).unwrap();
+        crowd.palette(&ids, Target::new(SKIN, &mut buffer, STRIDE), Skipped::WriteAgain).unwrap();
+        crowd.palette(&ids, Target::new(Output::Model, &mut buffer, STRIDE), Skipped::WriteAgain).unwrap();
     }
     assert_eq!(crate::counting::allocations_so_far(), before);
+}
+
+#[test]
+fn a_palette_takes_its_targets_format_and_placement() {
+    let (mut crowd, ids) = walkers([0, 0, 0], keeping([SKIN]).keep_previous(true));
+    crowd.update(DT).and_then(|()| crowd.update(DT)).unwrap();
+    let (listed, mut by_index) = ([ids[2], ids[0]], [JUNK; 3]);
+    crowd.palette(&listed, Target::new(SKIN, &mut by_index, STRIDE).by_index(), Skipped::WriteAgain).unwrap();
+    assert_eq!(by_index, [crowd.skinning(ids[0], 0).unwrap(), &JUNK, crowd.skinning(ids[2], 0).unwrap()]);
+    crowd.previous_palette(&listed[..1], Target::new(SKIN, &mut by_index, STRIDE).by_index()).unwrap();
+    assert_eq!(by_index[1..], [&JUNK, crowd.previous_skinning(ids[2], 0).unwrap()]);
+    let short = crowd.previous_palette(&listed, Target::new(SKIN, &mut by_index[..2], STRIDE).by_index());
+    assert_eq!(short.unwrap_err().to_string(), "the buffer has 288 bytes, but the output needs 432");
+
+    let (columns, mut matrices) = (Format::default().layout(Layout::Columns3x4), [[[0.0_f32; 3]; 4]; 3]);
+    let target = Target::new(SKIN, &mut matrices, STRIDE).format(columns);
+    crowd.palette(&listed[..1], target, Skipped::WriteAgain).unwrap();
+    for (found, kept) in matrices.iter().zip(crowd.skinning(ids[2], 0).unwrap()) {
+        assert_eq!(*found, [0, 1, 2, 3].map(|column| kept.column(column)));
+    }
+    let previous = crowd.previous_palette(&listed[..1], Target::new(SKIN, &mut matrices, STRIDE).format(columns));
+    assert!(previous.unwrap_err().to_string().ends_with("give the default format"));
 }

@@ -9,7 +9,7 @@ mod profile;
 
 use common::*;
 use throng::model::{GraphDef, Layer, Layers, StateMachine};
-use throng::{Graph, Output};
+use throng::{Graph, Output, Target, Work};
 
 #[test]
 fn expressions_read_the_joints_of_the_last_evaluation() {
@@ -23,7 +23,7 @@ fn expressions_read_the_joints_of_the_last_evaluation() {
     actor.crowd.advance(0.1).unwrap();
     assert_at(read(&actor, "at"), [0.0, 0.0, 2.0]);
 
-    actor.crowd.evaluate_into(&[actor.id], Output::Local, &mut [0.0_f32; 20], 80).unwrap();
+    actor.crowd.run(Work::evaluate(&[actor.id]).to(&mut [Target::new(Output::Local, &mut [0.0_f32; 20], 80)])).unwrap();
     actor.crowd.advance(0.1).unwrap();
     assert_at(read(&actor, "at"), [2.0, 0.0, 0.0]);
     assert_at(read(&actor, "facing"), [1.0, 0.0, 0.0]);

@@ -64,7 +64,7 @@ fn standing(clip: &str, options: &str, ground: impl Ground + 'static) -> Actor {
 fn steps(left: Option<f32>, right: Option<f32>) -> impl Ground {
     move |ray: &Ray| {
         let height = if ray.origin[0] > 0.0 { left } else { right };
-        height.map(|height| Hit { distance: ray.origin[1] - height, normal: [0.0, 1.0, 0.0] })
+        height.map(|height| Hit::new(ray.origin[1] - height, [0.0, 1.0, 0.0]))
     }
 }
 

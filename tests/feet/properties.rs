@@ -15,7 +15,7 @@ const EVERYTHING: &str = "weight = 'w'\nbody = {}\nlock = {}\nconform = { factor
 fn rough(ray: &Ray) -> Option<Hit> {
     let x = ray.origin[0];
     (x.rem_euclid(1.0) < 0.8)
-        .then(|| Hit { distance: ray.origin[1] - 0.2 * (3.0 * x).sin(), normal: [-0.6 * (3.0 * x).cos(), 1.0, 0.1] })
+        .then(|| Hit::new(ray.origin[1] - 0.2 * (3.0 * x).sin(), [-0.6 * (3.0 * x).cos(), 1.0, 0.1]))
 }
 
 /// The bits of 17 characters' matrices in each of 20 frames. Character 3 is at `stray` in frame 8.

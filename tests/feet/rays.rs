@@ -27,7 +27,7 @@ fn a_ground_gets_a_batch_of_rays_at_once_in_world_space_each_with_its_owner() {
     actor.crowd.evaluate(&[others[1], actor.id]).unwrap();
     let blocks = recorder.0.lock().unwrap();
     let [block] = &blocks[..] else { panic!("{blocks:?}") };
-    let owners: Vec<_> = block.iter().map(|ray| (ray.character, ray.joint)).collect();
+    let owners: Vec<_> = block.iter().map(|ray| (ray.character.unwrap(), ray.joint.unwrap())).collect();
     assert_eq!(owners, [(2, LEFT), (2, RIGHT), (0, LEFT), (0, RIGHT)]);
     assert_at(block[2].origin, [10.0, 21.0, 29.9]);
     assert_at(block[2].direction, -Vec3::Y);
@@ -71,7 +71,7 @@ fn a_borrowed_ground_answers_every_living_character_once() {
 #[test]
 fn bad_answers_are_misses_and_a_normal_may_face_either_way() {
     let height = |distance, normal| {
-        standing("stand", "", move |_: &Ray| Some(Hit { distance, normal })).step(DT).position(LEFT).y
+        standing("stand", "", move |_: &Ray| Some(Hit::new(distance, normal))).step(DT).position(LEFT).y
     };
     for distance in [f32::NAN, f32::INFINITY, -0.1, 50.0] {
         assert_near(height(distance, [0.0, 1.0, 0.0]), 0.1);

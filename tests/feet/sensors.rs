@@ -37,7 +37,7 @@ fn its_uses_share_one_listed_ray_whose_answer_snapshots_and_saves_keep() {
     let rays: Vec<_> = actor.crowd.rays().collect();
     let [ray] = rays[..] else { panic!("{rays:?}") };
     assert_eq!((ray.origin, ray.direction, ray.length), ([1.0, 2.5, 3.0], [0.0, -1.0, 0.0], 1.0));
-    actor.crowd.answer_rays(&rays, &[Some(Hit { distance: 0.75, normal: [0.0, -3.0, 0.0] })]).unwrap();
+    actor.crowd.answer_rays(&rays, &[Some(Hit::new(0.75, [0.0, -3.0, 0.0]))]).unwrap();
     assert!(actor.crowd.answer_rays(&[Ray::new([0.0; 3], [0.0; 3], 0.0)], &[None]).is_err());
 
     let mut bytes = Vec::new();
@@ -56,7 +56,7 @@ fn each_character_of_a_crowd_gets_the_answers_to_its_own_rays() {
     let (at, far) = (actor.graph.parameter("v").unwrap(), actor.graph.parameter::<f32>("far").unwrap());
     let ids: Vec<_> = (0..150).map(|_| actor.crowd.spawn()).collect();
     ids.iter().for_each(|&id| actor.crowd.set(id, at, [id.index() as f32, 0.0, 0.0]).unwrap());
-    let stairs = |ray: &Ray| Some(Hit { distance: ray.origin[1] - ray.origin[0] / 100.0, normal: [0.0, 1.0, 0.0] });
+    let stairs = |ray: &Ray| Some(Hit::new(ray.origin[1] - ray.origin[0] / 100.0, [0.0, 1.0, 0.0]));
     actor.crowd.set_ground(Arc::new(stairs));
     actor.step(DT).step(DT);
     ids.iter().for_each(|&id| assert_near(actor.crowd.get(id, far).unwrap(), id.index() as f32 / 100.0));

@@ -19,7 +19,7 @@ fn a_refused_frame_changes_nothing_and_one_of_no_length_moves_nothing() {
         }
         assert!(host.bits(id) == other.bits(twin));
 
-        let still = RootMotion { translation: [0.0; 3], rotation: [0.0, 0.0, 0.0, 1.0] };
+        let still = RootMotion::default();
         let pose = host.crowd.local(id).unwrap().to_vec();
         for dt in [-0.0, 1e-45, 0.0] {
             host.crowd.update(dt).and_then(|()| other.crowd.update(0.0)).unwrap();

@@ -5,13 +5,17 @@ use crate::support::{pack, scrubber, worst_error};
 use glam::{Quat, Vec3};
 use throng::asset::{Asset, Clip, ClipEvent, Curve, Interpolation, Joint, Skeleton, Track};
 use throng::model::GraphDef;
-use throng::{Backend, Crowd, CrowdOptions, Graph, Pack, Source, Transform};
+use throng::{Backend, Crowd, CrowdOptions, Graph, Pack, PackOptions, Source, Transform};
 
 #[track_caller]
 fn assert_within(asset: &Asset, error: f32) -> Pack {
     let pack = pack(asset, &scrubber(asset), error);
     let found = worst_error(asset, &Graph::from_pack(&pack.bytes).unwrap(), 97);
-    assert!(found <= error.into() && pack.worst.as_ref().unwrap().distance <= error, "{found} m, {:?}", pack.worst);
+    assert!(
+        found <= error.into() && pack.worst_error.as_ref().unwrap().distance <= error,
+        "{found} m, {:?}",
+        pack.worst_error
+    );
     pack
 }
 
@@ -89,7 +93,7 @@ fn the_report_names_the_worst_clip_joint_and_time() {
     clip.joint_mut(1).translation =
         Some(Track::linear([(0.0, [0.0; 3]), (0.25, [5e-5, 0.0, 0.0]), (1.0, [0.0; 3])]).unwrap());
     let asset = rig(&[("root", None, [0.0; 3]), ("tip", Some(0), [0.0; 3])], [Clip::new("rest", 1.0), clip]);
-    let worst = pack(&asset, "output = 'nudge'", 1e-3).worst.unwrap();
+    let worst = pack(&asset, "output = 'nudge'", 1e-3).worst_error.unwrap();
     assert_eq!((&*worst.clip, &*worst.joint, worst.time), ("nudge", "tip", 0.25));
     assert!((worst.distance - 5e-5).abs() < 1e-9);
 }
@@ -99,10 +103,13 @@ fn an_error_that_cannot_be_met_or_is_no_distance_is_refused() {
     let source = Source::new(GraphDef::new("far"), point([ramp("far", 3000.0)])).unwrap();
     for error in [0.0, -1.0, f32::NAN] {
         let expected = format!("the error must be from 0.0000001 to 1000 metres, not {error}");
-        assert_eq!(source.pack(error, |_| ()).unwrap_err().to_string(), expected);
+        assert_eq!(source.pack(&PackOptions::default().max_error(error)).unwrap_err().to_string(), expected);
     }
-    let refusal =
-        Source::new(GraphDef::new("wave"), tail(5, 400.0)).unwrap().pack(1e-6, |_| ()).unwrap_err().to_string();
+    let refusal = Source::new(GraphDef::new("wave"), tail(5, 400.0))
+        .unwrap()
+        .pack(&PackOptions::default().max_error(1e-6))
+        .unwrap_err()
+        .to_string();
     assert!(
         refusal.starts_with("clip `wave`: joint `j") && refusal.ends_with("however fine the steps; allow more error")
     );

@@ -3,7 +3,7 @@
 use crate::common::{Actor, assert_at, assert_near, assert_turned, rig, z_turn};
 use crate::support::pack;
 use throng::asset::{Asset, Clip, ClipEvent, Curve, Track};
-use throng::{EventKind, Graph, Output, Source};
+use throng::{ErrorKind, EventKind, Graph, Output, Source, Target, Work};
 
 /// [`arm`] under [`GRAPH`] at 0.01 mm, as the first version of the format has it. It is never made again.
 const VERSION_1: &[u8] = include_bytes!("version-1.pack");
@@ -85,6 +85,9 @@ fn a_later_version_is_named_beside_ours() {
     let mut bytes = VERSION_1.to_vec();
     bytes[8] = 7;
     assert_eq!(refusal(&bytes), "this pack has version 7, but throng reads version 1");
+    assert_eq!(Graph::from_pack(&bytes).unwrap_err().kind(), ErrorKind::Unsupported);
+    bytes[8] = 0;
+    assert_eq!(Graph::from_pack(&bytes).unwrap_err().kind(), ErrorKind::Invalid);
 }
 
 #[test]
@@ -136,6 +139,11 @@ fn a_rig_of_300_joints_loads_and_a_buffer_for_299_is_refused() {
     let mut actor = Actor::of(&graph);
     assert_at(actor.step(0.1).position(299), [0.0, 3.0, 0.0]);
     let mut buffer = vec![7.0_f32; 300 * 12];
-    assert!(actor.crowd.evaluate_into(&[actor.id], Output::Model, &mut buffer[..299 * 12], 300 * 48).is_err());
+    assert!(
+        actor
+            .crowd
+            .run(Work::evaluate(&[actor.id]).to(&mut [Target::new(Output::Model, &mut buffer[..299 * 12], 300 * 48)]))
+            .is_err()
+    );
     assert!(buffer.iter().all(|&float| float == 7.0));
 }

@@ -2,7 +2,7 @@
 
 use crate::common::{Actor, assert_at, assert_near, refusal, shared};
 use std::path::MAIN_SEPARATOR;
-use throng::{Graph, Source};
+use throng::{Graph, PackOptions, Source};
 
 /// A BVH take of 4 s in which the root's x is `speed` times the time, and its child `tip` turns.
 fn take([root, tip]: [&str; 2], speed: f32) -> String {
@@ -119,7 +119,7 @@ fn a_retargeted_walk_gets_foot_markers_and_keeps_them_in_a_pack() {
         few.add_clip((*source.asset.clips()[source.asset.find_clip(name).unwrap()]).clone()).unwrap();
     }
     source.asset = few;
-    let graph = Graph::from_pack(&source.pack(1e-3, |_| ()).unwrap().bytes).unwrap();
+    let graph = Graph::from_pack(&source.pack(&PackOptions::default().max_error(1e-3)).unwrap().bytes).unwrap();
     let [left, right] = ["DEF-foot.L", "DEF-foot.R"].map(|name| graph.asset().skeleton().find_joint(name).unwrap());
     // In each clip and between them, the foot that lands is the one in front.
     for speed in [0.0, 0.5, 1.0] {

@@ -2,11 +2,14 @@ use crate::common::Actor;
 use glam::{DAffine3, DQuat, DVec3};
 use throng::asset::Asset;
 use throng::model::GraphDef;
-use throng::{Graph, Pack, Source};
+use throng::{Graph, Pack, PackOptions, Source};
 
 #[track_caller]
 pub fn pack(asset: &Asset, graph: &str, error: f32) -> Pack {
-    Source::new(GraphDef::parse(graph).unwrap(), asset.clone()).unwrap().pack(error, |_| ()).unwrap()
+    Source::new(GraphDef::parse(graph).unwrap(), asset.clone())
+        .unwrap()
+        .pack(&PackOptions::default().max_error(error))
+        .unwrap()
 }
 
 /// A graph in which the parameters `clip` and `at` choose a moment of any clip.

@@ -72,7 +72,7 @@ pub fn poke(crowd: &mut Crowd, id: CharacterId, seed: u64) {
         18 => crowd.set_rate(id, node("leap"), 2.0 * number),
         19 => crowd.set_clip(id, node("leap"), name(if flag { "wave" } else { "swing" })),
         20 => crowd.scrub(id, node("walk"), number),
-        21 => crowd.drive(id, node("upper"), &[throng::Driven { clip: action, time: number, weight: 0.7 }]),
+        21 => crowd.drive(id, node("upper"), &[throng::Driven::new(action, number, 0.7)]),
         22 => {
             let local = Transform { rotation: y_turn(90.0 * number).to_array(), ..Transform::IDENTITY };
             crowd.set_pose(id, node("ragdoll"), flag.then_some(&[local; 3]))

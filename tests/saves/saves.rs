@@ -99,6 +99,7 @@ fn text_that_is_no_save_of_this_kind_is_refused_with_the_reason() {
         assert_eq!(actor.crowd.load(&text).unwrap_err().to_string(), format!("the save cannot be loaded: {cause}"));
         assert_eq!(snapshot(&actor.crowd), before);
     }
+    assert_eq!(actor.crowd.load(r#"{ "version": 2 }"#).unwrap_err().kind(), throng::ErrorKind::Unsupported);
 }
 
 #[test]

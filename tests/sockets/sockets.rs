@@ -3,7 +3,7 @@ use crate::support::*;
 use glam::{Affine3A, Quat, Vec3};
 use proptest::prelude::*;
 use throng::asset::{Asset, Joint, Skeleton, Skin};
-use throng::{LineKind, Matrix3x4, Output, Transform};
+use throng::{LineKind, Matrix3x4, Output, Target, Transform, Work};
 
 #[test]
 fn a_socket_keeps_its_offset_from_the_final_pose() {
@@ -50,7 +50,7 @@ fn sockets_go_straight_into_the_hosts_buffer() {
     let mut actor = actor(&fencer(), &format!("output = 'slash'{SWORD}"));
     actor.crowd.advance(0.25).unwrap();
     let mut buffer = [Matrix3x4::IDENTITY];
-    actor.crowd.evaluate_into(&[actor.id], Output::Sockets, &mut buffer, 48).unwrap();
+    actor.crowd.run(Work::evaluate(&[actor.id]).to(&mut [Target::new(Output::Sockets, &mut buffer, 48)])).unwrap();
     assert_at(buffer[0].translation(), [0.0, 1.5, -0.6]);
 }
 

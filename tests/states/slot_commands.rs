@@ -12,7 +12,7 @@ impl Actor {
     }
 
     fn drive(&mut self, clips: &[(&str, f32, f32)]) -> Result<()> {
-        let driven = |&(clip, time, weight)| Driven { clip: self.graph.name(clip).unwrap(), time, weight };
+        let driven = |&(clip, time, weight)| Driven::new(self.graph.name(clip).unwrap(), time, weight);
         let clips: Vec<_> = clips.iter().map(driven).collect();
         self.crowd.drive(self.id, self.node("n"), &clips)
     }

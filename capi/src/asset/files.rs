@@ -14,7 +14,7 @@ use std::mem::MaybeUninit;
 #[cfg(feature = "import")]
 use throng::import;
 use throng::model::GraphDef;
-use throng::{Pack, Source};
+use throng::{PackOptions, Source};
 
 /// The value of a block that needs the importers, or else an error.
 macro_rules! with_importers {
@@ -91,7 +91,7 @@ unsafe impl Options for ThrongImportOptions {
 
 #[cfg(feature = "import")]
 impl ThrongImportOptions {
-    fn read(self) -> Result<import::Options> {
+    pub(crate) fn read(self) -> Result<import::Options> {
         let mut options = import::Options::default()
             .max_bytes(self.max_bytes)
             .max_expansion(self.max_expansion)
@@ -179,6 +179,26 @@ impl ThrongTransferOptions {
     }
 }
 
+/// How to make a pack.
+#[derive(Clone, Copy)]
+#[repr(C)]
+pub struct ThrongPackOptions {
+    pub size: usize,
+    /// The metres by which compression may move a point 3 cm from a joint. Default: 0.0001, which no one sees.
+    pub max_error: f32,
+}
+
+impl Default for ThrongPackOptions {
+    fn default() -> Self {
+        Self { size: size_of::<Self>(), max_error: PackOptions::default().max_error }
+    }
+}
+
+// SAFETY: it begins with its size.
+unsafe impl Options for ThrongPackOptions {
+    const DEFAULTS: &str = "throng_pack_defaults";
+}
+
 impl From<Source> for ThrongAsset {
     fn from(source: Source) -> Self {
         Self::new(source.asset, source.warnings)
@@ -202,7 +222,7 @@ pub unsafe extern "C" fn throng_asset_load(
     create(asset, "asset", || {
         // SAFETY: the contract for options.
         let (path, options) = (path.path()?, unsafe { options_or_defaults(options) }?);
-        if Pack::is_at(path) {
+        if throng::unstable::is_pack(path) {
             return Ok(Source::load(path)?.into());
         }
         with_importers!({
@@ -292,20 +312,28 @@ pub extern "C" fn throng_asset_cut_clip(
     })
 }
 
-/// Packs an asset and the text of a graph, so that no point 3 cm from a joint moves by more than `error` metres. No one
-/// sees 0.0001. It needs the importers.
+/// Fills options for making a pack.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_asset_pack(
+pub unsafe extern "C" fn throng_pack_defaults(options: *mut ThrongPackOptions, size: usize) -> ThrongStatus {
+    // SAFETY: the contract for options.
+    unsafe { defaults(options, size) }
+}
+
+/// Packs an asset and the text of a graph. `options` may be null. It needs the importers.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn throng_asset_pack(
     asset: Option<&ThrongAsset>,
     graph: Text,
-    error: f32,
+    options: *const ThrongPackOptions,
     pack: Option<&mut ThrongBytes>,
 ) -> ThrongStatus {
     guard(|| {
         let (asset, graph) = (required(asset, "asset")?, graph.read("graph")?);
+        // SAFETY: the contract for options.
+        let options = PackOptions::default().max_error(unsafe { options_or_defaults(options) }?.max_error);
         with_importers!({
             let source = Source::new(GraphDef::parse(graph)?, asset.asset.clone())?;
-            bytes::replace(pack, "pack", source.pack(error, |_| {})?.bytes)
+            bytes::replace(pack, "pack", source.pack(&options)?.bytes)
         })
     })
 }

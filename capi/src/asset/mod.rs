@@ -1,7 +1,7 @@
 //! Rigs and clips: the object, and what it tells of itself.
 
 mod arrays;
-mod files;
+pub mod files;
 
 use crate::lent::Lent;
 use crate::math::{ThrongMatrix, ThrongTransform};

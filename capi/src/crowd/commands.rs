@@ -186,8 +186,7 @@ pub unsafe extern "C" fn throng_crowd_drive(
     count: usize,
 ) -> ThrongStatus {
     command(crowd, character, slot, |crowd, id, slot, tables| {
-        let convert =
-            |&ThrongDriven { clip, time, weight }: &_| Ok(Driven { clip: clip.resolve(tables)?, time, weight });
+        let convert = |&ThrongDriven { clip, time, weight }: &_| Ok(Driven::new(clip.resolve(tables)?, time, weight));
         // SAFETY: the contract for arrays.
         with_converted(unsafe { array(clips, count, "clips") }?, convert, |clips| crowd.drive(id, slot, clips))
     })

@@ -2,14 +2,13 @@
 
 use super::access::{CrowdMut, ThrongCrowd, reading};
 use super::outputs::{ThrongBuffer, ThrongOutput};
-use super::work::ThrongSkipped;
+use super::work::{ThrongSkipped, ThrongTarget};
 use super::{ThrongCharacter, ids};
 use crate::graph::ThrongGraph;
 use crate::math::ThrongMatrix;
-use crate::pointers::{array, array_mut, choice, lend, offer, put, required};
+use crate::pointers::{array, array_mut, choice, lend, offer, put, required, sized};
 use crate::status::{Failure, Result, ThrongStatus, guard};
 use bytemuck::CheckedBitPattern;
-use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::time::Duration;
 use throng::{Budget, Detail, Skipped};
@@ -154,20 +153,8 @@ pub extern "C" fn throng_crowd_update_within(
     crowd.changing(|own| Ok(own.crowd.update_within(dt, budget(unit, amount)?).map(|count| offer(steps, count))?))
 }
 
-/// A buffer of yours for one output of some characters, in their order and in the output's own form.
-#[derive(Clone, Copy)]
-#[repr(C)]
-pub struct ThrongPalette {
-    pub output: ThrongOutput,
-    /// At any alignment.
-    pub data: *mut c_void,
-    pub data_size: usize,
-    /// The bytes from one character's part to the next.
-    pub stride: usize,
-}
-
-/// Writes a palette. If the crowd keeps that output, it is brought up to date and copied, so that a pose that its level
-/// has skipped costs only the copy.
+/// Writes some characters into a target. If the crowd keeps that output and the target has the default layout, axes and
+/// space, the output is brought up to date and copied, so that a pose that its level has skipped costs only the copy.
 ///
 /// `is_new` may be null, or gets for each character whether its pose is new since the last frame in which it was
 /// written. With THRONG_SKIPPED_LEAVE, the others' bytes are left alone.
@@ -176,38 +163,37 @@ pub unsafe extern "C" fn throng_crowd_palette(
     crowd: CrowdMut,
     characters: *const ThrongCharacter,
     count: usize,
-    palette: ThrongPalette,
+    target: *const ThrongTarget,
     skipped: MaybeUninit<ThrongSkipped>,
     is_new: *mut bool,
 ) -> ThrongStatus {
     crowd.changing(|own| {
-        // SAFETY: the contract for arrays.
-        let (characters, data, flags) = unsafe {
+        // SAFETY: the contract for arrays and options.
+        let (characters, target, flags) = unsafe {
             let flags =
                 array_mut(is_new.cast::<MaybeUninit<bool>>(), if is_new.is_null() { 0 } else { count }, "is_new")?;
-            (ids(characters, count)?, array_mut(palette.data.cast::<u8>(), palette.data_size, "data")?, flags)
+            (ids(characters, count)?, sized(target, 1, "target")?[0].read()?, flags)
         };
         let skipped = choice(skipped, "skipped")?.read().unwrap_or(Skipped::WriteAgain);
-        let report = own.crowd.palette(characters, palette.output.read()?, data, palette.stride, skipped)?;
+        let report = own.crowd.palette(characters, target, skipped)?;
         flags.iter_mut().zip(report).for_each(|(flag, &is_new)| _ = flag.write(is_new));
         Ok(())
     })
 }
 
-/// Writes a palette of the frame before, for motion vectors. This and the calls below need `keep_previous`, and the
-/// output, among the crowd's options.
+/// Writes a palette of the frame before, for motion vectors, into a target with the default layout, axes and space. This
+/// and the calls below need `keep_previous`, and the output, among the crowd's options.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_crowd_previous_palette(
     crowd: Option<&ThrongCrowd>,
     characters: *const ThrongCharacter,
     count: usize,
-    palette: ThrongPalette,
+    target: *const ThrongTarget,
 ) -> ThrongStatus {
     reading(crowd, |own| {
-        // SAFETY: the contract for arrays.
-        let (characters, data) =
-            unsafe { (ids(characters, count)?, array_mut(palette.data.cast::<u8>(), palette.data_size, "data")?) };
-        Ok(own.crowd.previous_palette(characters, palette.output.read()?, data, palette.stride)?)
+        // SAFETY: the contract for arrays and options.
+        let (characters, target) = unsafe { (ids(characters, count)?, sized(target, 1, "target")?[0].read()?) };
+        Ok(own.crowd.previous_palette(characters, target)?)
     })
 }
 

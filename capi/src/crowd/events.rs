@@ -3,8 +3,8 @@
 use super::ThrongCharacter;
 use super::access::{ThrongCrowd, reading};
 use crate::handle::{ThrongName, ThrongNode};
-use crate::pointers::put;
-use crate::status::{Failure, ThrongStatus};
+use crate::pointers::{fill, put};
+use crate::status::ThrongStatus;
 use std::mem::MaybeUninit;
 use throng::{EventKind, RootMotion};
 
@@ -79,38 +79,28 @@ pub struct ThrongRootMotion {
     pub rotation: [f32; 4],
 }
 
-/// How many events the last advance had.
-#[unsafe(no_mangle)]
-pub extern "C" fn throng_crowd_event_count(
-    crowd: Option<&ThrongCrowd>,
-    count: Option<&mut MaybeUninit<usize>>,
-) -> ThrongStatus {
-    reading(crowd, |own| put(count, "count", || Ok(own.crowd.events().len())))
-}
-
-/// One of the last advance's events. First come those that commands caused, and then each character's, in the order of
+/// Lists the last advance's events. First come those that commands caused, and then each character's, in the order of
 /// their places and in order of time.
 #[unsafe(no_mangle)]
-pub extern "C" fn throng_crowd_event(
+pub unsafe extern "C" fn throng_crowd_events(
     crowd: Option<&ThrongCrowd>,
-    index: usize,
-    event: Option<&mut MaybeUninit<ThrongEvent>>,
+    events: *mut ThrongEvent,
+    capacity: usize,
+    count: Option<&mut MaybeUninit<usize>>,
 ) -> ThrongStatus {
     reading(crowd, |own| {
-        let (events, tables) = (own.crowd.events(), own.tables());
-        let missing = || Failure::argument(format!("there is no event {index}; the last advance had {}", events.len()));
-        let own = events.get(index).ok_or_else(missing)?;
-        put(event, "event", || {
-            Ok(ThrongEvent {
-                character: bytemuck::cast(own.character()),
-                kind: own.kind().into(),
-                name: ThrongName::of(tables, own.name()),
-                node: ThrongNode::of(tables, own.node()),
-                weight: own.weight(),
-                time: own.time(),
-                values: own.values(),
-            })
-        })
+        let tables = own.tables();
+        let list = own.crowd.events().iter().map(|event| ThrongEvent {
+            character: bytemuck::cast(event.character()),
+            kind: event.kind().into(),
+            name: ThrongName::of(tables, event.name()),
+            node: ThrongNode::of(tables, event.node()),
+            weight: event.weight(),
+            time: event.time(),
+            values: event.values(),
+        });
+        // SAFETY: the contract for arrays.
+        unsafe { fill((events, capacity), "events", count, list) }
     })
 }
 
@@ -122,7 +112,7 @@ pub extern "C" fn throng_crowd_root_motion(
     motion: Option<&mut MaybeUninit<ThrongRootMotion>>,
 ) -> ThrongStatus {
     reading(crowd, |own| {
-        let RootMotion { translation, rotation } = own.crowd.root_motion(character.id())?;
+        let RootMotion { translation, rotation, .. } = own.crowd.root_motion(character.id())?;
         put(motion, "motion", || Ok(ThrongRootMotion { translation, rotation }))
     })
 }

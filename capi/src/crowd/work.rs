@@ -78,6 +78,15 @@ unsafe impl Options for ThrongTarget {
 }
 
 impl ThrongTarget {
+    /// # Safety
+    /// As [`array_mut`], for its data.
+    pub(crate) unsafe fn read<'a>(&self) -> Result<Target<'a>> {
+        // SAFETY: passed on to the caller.
+        let data = unsafe { array_mut(self.data.cast::<u8>(), self.data_size, "data") }?;
+        let target = Target::new(self.output.read()?, data, self.stride).format(self.format()?);
+        Ok(if self.by_index { target.by_index() } else { target })
+    }
+
     fn format(&self) -> Result<Format> {
         let layout = match choice(self.layout, "layout")? {
             ThrongLayout::Native => Layout::Native,
@@ -272,9 +281,7 @@ fn run(crowds: &[CrowdMut], works: &[ThrongWork]) -> Result {
                 return Err(Failure::argument(format!("target {number} overlaps an earlier one")));
             }
             // SAFETY: the contract for arrays, and no other target has these bytes.
-            let data = unsafe { array_mut(target.data.cast::<u8>(), target.data_size, "data") }?;
-            let own = Target::new(target.output.read()?, data, target.stride).format(target.format()?);
-            targets.push(if target.by_index { own.by_index() } else { own });
+            targets.push(unsafe { target.read() }?);
         }
     }
     for work in works {

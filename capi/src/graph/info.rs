@@ -4,6 +4,7 @@ use super::Tables;
 use crate::asset::{ThrongAsset, joint_number};
 use crate::handle::{ThrongNode, ThrongParameter, ThrongSocket};
 use crate::lent::Lent;
+use crate::math::ThrongTransform;
 use crate::pointers::Text;
 use crate::value::{ThrongType, ThrongValue};
 
@@ -73,6 +74,8 @@ pub struct ThrongGraphInfo {
     pub clip_bytes: usize,
     /// The bytes that each character takes, without its outputs.
     pub state_bytes: usize,
+    /// Where the model sits on your object.
+    pub model_offset: ThrongTransform,
     /// It has controls that only THRONG_WORK_EVALUATE_AFTER_PHYSICS runs.
     pub waits_for_physics: bool,
 }
@@ -130,6 +133,7 @@ pub fn describe(tables: &Tables) -> (ThrongGraphInfo, Lent) {
         level_count: graph.level_count(),
         clip_bytes: graph.clip_bytes(),
         state_bytes: graph.state_bytes(),
+        model_offset: bytemuck::cast(graph.model_offset()),
         waits_for_physics: graph.waits_for_physics(),
     };
     (info, lent)

@@ -1,21 +1,20 @@
-//! Loading graphs, and the tables behind their handles.
+//! Graphs, and the tables behind their handles.
 
 mod info;
+mod load;
 
 use crate::asset::ThrongAsset;
 use crate::bytes::{self, ThrongBytes};
 use crate::lent::Lent;
-use crate::pointers::{Text, array, create, put, required};
+use crate::pointers::{put, required};
 use crate::status::{Result, ThrongStatus, guard};
 use crate::value::Typed;
 use indexmap::IndexSet;
 use info::ThrongGraphInfo;
-use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{Arc, OnceLock};
-use throng::model::GraphDef;
-use throng::{AnimationSet, Graph, Name, Node, Socket, Source, Sweep};
+use throng::{AnimationSet, Graph, Name, Node, Socket, Sweep};
 
 /// A graph that is checked against its asset and ready to run. It never changes.
 #[derive(Clone)]
@@ -58,50 +57,6 @@ impl ThrongGraph {
             graph,
         })))
     }
-}
-
-/// Reads a pack or, with the importers, a graph file and the files that it names, and compiles it.
-#[unsafe(no_mangle)]
-pub extern "C" fn throng_graph_load(
-    path: Text,
-    graph: Option<&mut MaybeUninit<Option<Box<ThrongGraph>>>>,
-) -> ThrongStatus {
-    create(graph, "graph", || ThrongGraph::new(Graph::load(path.path()?)?))
-}
-
-/// Compiles a graph file against an asset of yours, in place of the one that the file names.
-#[unsafe(no_mangle)]
-pub extern "C" fn throng_graph_load_with_asset(
-    path: Text,
-    asset: Option<&ThrongAsset>,
-    graph: Option<&mut MaybeUninit<Option<Box<ThrongGraph>>>>,
-) -> ThrongStatus {
-    create(graph, "graph", || compile(GraphDef::read(path.path()?)?, asset))
-}
-
-/// Compiles the text of a graph file, in TOML or JSON, against an asset. Paths in it start from the working directory.
-#[unsafe(no_mangle)]
-pub extern "C" fn throng_graph_from_text(
-    text: Text,
-    asset: Option<&ThrongAsset>,
-    graph: Option<&mut MaybeUninit<Option<Box<ThrongGraph>>>>,
-) -> ThrongStatus {
-    create(graph, "graph", || compile(GraphDef::parse(text.read("text")?)?, asset))
-}
-
-fn compile(definition: GraphDef, asset: Option<&ThrongAsset>) -> Result<ThrongGraph> {
-    ThrongGraph::new(Source::new(definition, required(asset, "asset")?.asset.clone())?.compile()?)
-}
-
-/// Compiles a pack that is in memory, at any address.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn throng_graph_from_pack(
-    data: *const c_void,
-    size: usize,
-    graph: Option<&mut MaybeUninit<Option<Box<ThrongGraph>>>>,
-) -> ThrongStatus {
-    // SAFETY: the contract for arrays.
-    create(graph, "graph", || ThrongGraph::new(Graph::from_pack(unsafe { array(data.cast(), size, "data") }?)?))
 }
 
 /// Destroys a graph. Crowds that run it keep it, and its handles, alive.

@@ -38,11 +38,12 @@ TEST(a_slot_is_driven) {
 TEST(a_clip_is_commanded) {
     Scene scene = open_scene(JSON({"output": "play", "nodes": {"play": {"clip": "swing"}}}));
     const ThrongNode play = node(scene, "play");
-    size_t events;
+    ThrongEvent events[2];
+    size_t count;
     OK(throng_crowd_seek(scene.crowd, scene.id, play, 0.875F));
     NEAR(x_after(scene, 0), 0.875);
-    OK(throng_crowd_event_count(scene.crowd, &events));
-    CHECK(events == 0);
+    OK(throng_crowd_events(scene.crowd, NULL, 0, &count));
+    CHECK(count == 0);
     OK(throng_crowd_replay(scene.crowd, scene.id, play));
     OK(throng_crowd_set_rate(scene.crowd, scene.id, play, 0.5F));
     NEAR(x_after(scene, 0.125F), 0.0625);
@@ -52,8 +53,9 @@ TEST(a_clip_is_commanded) {
     NEAR(x_after(scene, 0.125F), 0.125);
     OK(throng_crowd_scrub(scene.crowd, scene.id, play, 0.875F));
     NEAR(x_after(scene, 0), 0.875);
-    OK(throng_crowd_event_count(scene.crowd, &events));
-    CHECK(events == 2);
+    FAILS(CAPACITY, "has room for 1, but there are 2", throng_crowd_events(scene.crowd, events, 1, &count));
+    OK(throng_crowd_events(scene.crowd, events, count, &count));
+    CHECK(count == 2 && events[0].kind == THRONG_EVENT_RANGE_BEGIN && events[1].kind == THRONG_EVENT_RANGE_END);
     close_scene(scene);
 }
 
@@ -106,19 +108,20 @@ TEST(an_advance_gives_events_and_root_motion) {
     }));
     ThrongRootMotion motion;
     ThrongEvent event;
+    size_t count;
     OK(throng_crowd_advance(scene.crowd, 0));
-    OK(throng_crowd_event(scene.crowd, 0, &event));
+    OK(throng_crowd_events(scene.crowd, &event, 1, &count));
     CHECK(event.kind == THRONG_EVENT_EMITTED && event.node.graph == 0 && event.values[0] == 7);
 
     OK(throng_crowd_advance(scene.crowd, 0.75F));
     OK(throng_crowd_root_motion(scene.crowd, scene.id, &motion));
     NEAR(motion.translation[2], 1.5);
     NEAR(motion.rotation[3], 1);
-    OK(throng_crowd_event(scene.crowd, 0, &event));
+    OK(throng_crowd_events(scene.crowd, &event, 1, &count));
     CHECK(event.kind == THRONG_EVENT_POINT && event.character.generation == scene.id.generation && event.weight == 1);
     CHECK(event.name.index == name(scene, "step").index && event.node.index == node(scene, "play").index);
     NEAR(event.time, 0.5);
-    FAILS(ARGUMENT, "the last advance had 1", throng_crowd_event(scene.crowd, 1, &event));
+    CHECK(count == 1);
     close_scene(scene);
 }
 

@@ -64,7 +64,6 @@ TEST(skipped_characters_can_be_left_alone_in_palettes_and_targets) {
     work.targets = &target;
     work.target_count = 1;
     work.skipped = THRONG_SKIPPED_LEAVE;
-    const ThrongPalette palette = {target.output, &smile, sizeof smile, sizeof smile};
     OK(throng_crowd_set_lod(scene.crowd, scene.id, 1));
 
     // Four frames to settle, four of palettes, and four of targets. Every other one has a new pose.
@@ -74,7 +73,7 @@ TEST(skipped_characters_can_be_left_alone_in_palettes_and_targets) {
         smile = -1;
         OK(throng_crowd_advance(scene.crowd, 0.01F));
         if (frame < 8) {
-            OK(throng_crowd_palette(scene.crowd, &scene.id, 1, palette, THRONG_SKIPPED_LEAVE, &is_new));
+            OK(throng_crowd_palette(scene.crowd, &scene.id, 1, &target, THRONG_SKIPPED_LEAVE, &is_new));
         } else {
             OK(throng_crowd_run(scene.crowd, &work));
             is_new = detail_of(scene, scene.id).new_pose;
@@ -99,8 +98,12 @@ TEST(the_previous_frame_is_kept_on_request) {
     ThrongBuffer buffer;
     OK(throng_crowd_previous_skinning(scene.crowd, scene.id, 0, &lent, NULL));
     OK(throng_crowd_previous_buffer(scene.crowd, skinning, &buffer));
-    const ThrongPalette palette = {skinning, copied, sizeof copied, sizeof copied};
-    OK(throng_crowd_previous_palette(scene.crowd, &scene.id, 1, palette));
+    ThrongTarget target;
+    OK(throng_target_defaults(&target, sizeof target));
+    target.data = copied;
+    target.data_size = target.stride = sizeof copied;
+    FAILS(ARGUMENT, "`target` is null", throng_crowd_previous_palette(scene.crowd, &scene.id, 1, NULL));
+    OK(throng_crowd_previous_palette(scene.crowd, &scene.id, 1, &target));
     CHECK(buffer.data == (const uint8_t *)lent);
     NEAR(lent[0].rows[0][3], 0.25);
     NEAR(copied[2].rows[0][3], 0.25);

@@ -133,10 +133,10 @@ void mix_frame(uint64_t *hash, Scene scene) {
         mix(hash, matrices, joints * sizeof *matrices);
         mix(hash, &motion, sizeof motion);
     }
-    OK(throng_crowd_event_count(scene.crowd, &count));
+    ThrongEvent events[4096];
+    OK(throng_crowd_events(scene.crowd, events, LENGTH(events), &count));
     for (size_t index = 0; index < count; index++) {
-        ThrongEvent event;
-        OK(throng_crowd_event(scene.crowd, index, &event));
+        ThrongEvent event = events[index];
         // These tell graphs apart, and so differ between scenes.
         event.name.graph = event.node.graph = 0;
         mix(hash, &event, sizeof event);

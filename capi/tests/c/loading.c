@@ -117,14 +117,51 @@ TEST(a_graph_tells_what_it_holds) {
     close_scene(scene);
 }
 
+static ThrongStatus load_with(const char *path, const ThrongAsset *asset, ThrongGraph **graph) {
+    ThrongLoadOptions options;
+    OK(throng_load_defaults(&options, sizeof options));
+    options.asset = asset;
+    return throng_graph_load(path, &options, graph);
+}
+
+TEST(a_graph_is_confined_and_its_files_are_bounded_on_request) {
+    const char *outside = "capi/tests/c/outside.toml";
+    ThrongLoadOptions options;
+    ThrongImportOptions import;
+    ThrongGraph *graph;
+    const ThrongGraphInfo *info;
+    OK(throng_load_defaults(&options, sizeof options));
+    OK(throng_graph_load(outside, &options, &graph));
+    OK(throng_graph_info(graph, &info));
+    CHECK(info->model_offset.translation[1] == -0.5F && info->model_offset.rotation[3] == 1);
+
+    ThrongGraph *other;
+    options.confine = true;
+    FAILS(LIMIT, "folder", throng_graph_load(outside, &options, &other));
+    OK(throng_graph_load("examples/stick/stick.toml", &options, &other));
+    throng_graph_destroy(other);
+
+    OK(throng_import_defaults(&import, sizeof import));
+    import.max_bytes = 100;
+    options.import_options = &import;
+    FAILS(LIMIT, "max_bytes", throng_graph_load("examples/stick/stick.toml", &options, &other));
+
+    // With an asset at hand, both still hold for the graph's imports.
+    options.asset = info->asset;
+    FAILS(LIMIT, "folder", throng_graph_load(outside, &options, &other));
+    options.confine = false;
+    FAILS(LIMIT, "max_bytes", throng_graph_load(outside, &options, &other));
+    throng_graph_destroy(graph);
+}
+
 TEST(an_error_in_a_graph_has_its_file_and_line) {
     ThrongAsset *asset = make_asset();
     ThrongGraph *graph;
     FAILS(UNKNOWN_NAME, "did you mean `ramp`?", throng_graph_from_text("\noutput = 'rapm'", asset, &graph));
     CHECK(throng_last_error_place().line == 2 && throng_last_error_place().column == 10);
-    FAILS(UNKNOWN_NAME, "stick.toml:", throng_graph_load_with_asset("examples/stick/stick.toml", asset, &graph));
+    FAILS(UNKNOWN_NAME, "stick.toml:", load_with("examples/stick/stick.toml", asset, &graph));
     SAME_TEXT(throng_last_error_place().file, "examples/stick/stick.toml");
-    FAILS(IO, "absent.toml", throng_graph_load("absent.toml", &graph));
+    FAILS(IO, "absent.toml", throng_graph_load("absent.toml", NULL, &graph));
     CHECK(graph == NULL && throng_last_error_place().line == 0);
     throng_asset_destroy(asset);
 }
@@ -146,7 +183,7 @@ TEST(files_are_imported_from_paths_and_from_memory) {
     FAILS(LIMIT, "stick.gltf", throng_asset_load("examples/stick/stick.gltf", &options, &asset));
     OK(throng_asset_load("examples/stick/stick.gltf", NULL, &asset));
     CHECK(info_of(asset)->joint_count == 15);
-    OK(throng_graph_load_with_asset("examples/stick/stick.toml", asset, &graph));
+    OK(load_with("examples/stick/stick.toml", asset, &graph));
     throng_graph_destroy(graph);
     throng_asset_destroy(asset);
 }
@@ -168,7 +205,13 @@ TEST(a_pack_loads_from_an_odd_address_and_a_later_version_is_named) {
     ThrongAsset *asset = make_asset(), *unpacked;
     ThrongGraph *graph;
     ThrongBytes pack = {0};
-    OK(throng_asset_pack(asset, "output = 'ramp'", 1e-5F, &pack));
+    ThrongPackOptions options;
+    OK(throng_pack_defaults(&options, sizeof options));
+    CHECK(options.max_error == 1e-4F);
+    options.max_error = 0;
+    FAILS(ARGUMENT, "metres, not 0", throng_asset_pack(asset, "output = 'ramp'", &options, &pack));
+    options.max_error = 1e-5F;
+    OK(throng_asset_pack(asset, "output = 'ramp'", &options, &pack));
     uint8_t *memory = malloc(pack.size + 1), *odd = memory + 1;
     memcpy(odd, pack.data, pack.size);
     OK(throng_graph_from_pack(odd, pack.size, &graph));
@@ -178,7 +221,7 @@ TEST(a_pack_loads_from_an_odd_address_and_a_later_version_is_named) {
 
     FAILS(INVALID, "cut off", throng_graph_from_pack(odd, pack.size - 1, &graph));
     odd[8] = 9;
-    FAILS(INVALID, "has version 9, but throng reads version 1", throng_graph_from_pack(odd, pack.size, &graph));
+    FAILS(UNSUPPORTED, "has version 9, but throng reads version 1", throng_graph_from_pack(odd, pack.size, &graph));
     free(memory);
     throng_bytes_free(&pack);
     throng_asset_destroy(asset);

@@ -20,14 +20,14 @@ TEST(null_pointers_are_refused) {
     ThrongScheduler *scheduler;
     ThrongGround *ground;
     const ThrongParameter speed = parameter(scene, "speed");
-    FAILS(ARGUMENT, "`path` is null", throng_graph_load(NULL, &graph));
-    FAILS(ARGUMENT, "`graph` is null", throng_graph_load("examples/stick/stick.toml", NULL));
+    FAILS(ARGUMENT, "`path` is null", throng_graph_load(NULL, NULL, &graph));
+    FAILS(ARGUMENT, "`graph` is null", throng_graph_load("examples/stick/stick.toml", NULL, NULL));
     FAILS(ARGUMENT, "`asset` is null", throng_graph_from_text("output = 'ramp'", NULL, &graph));
     FAILS(ARGUMENT, "`data` is null", throng_graph_from_pack(NULL, 100, &graph));
     FAILS(ARGUMENT, "`handle` is null", throng_graph_find_node(scene.graph, "upper", NULL));
     FAILS(ARGUMENT, "`graph` is null", throng_crowd_create(NULL, NULL, &crowd));
     FAILS(ARGUMENT, "`crowd` is null", throng_crowd_update(crowd, 1));
-    FAILS(ARGUMENT, "`crowd` is null", throng_crowd_event_count(NULL, &(size_t){0}));
+    FAILS(ARGUMENT, "`crowd` is null", throng_crowd_events(NULL, NULL, 0, &(size_t){0}));
     FAILS(ARGUMENT, "`run` is null", throng_scheduler_create(2, NULL, NULL, &scheduler));
     FAILS(ARGUMENT, "`cast` is null", throng_ground_create(NULL, NULL, &ground));
 
@@ -118,7 +118,7 @@ TEST(text_that_is_not_utf8_is_refused) {
     ThrongAsset *asset;
     FAILS(ARGUMENT, "`name` is not UTF-8 at byte 2",
           throng_graph_find_node(scene.graph, "up\xff", &(ThrongNode){0, 0}));
-    FAILS(ARGUMENT, "`path` is not UTF-8", throng_graph_load("\xc3(.toml", &graph));
+    FAILS(ARGUMENT, "`path` is not UTF-8", throng_graph_load("\xc3(.toml", NULL, &graph));
     FAILS(ARGUMENT, "`save` is not UTF-8", throng_crowd_load(scene.crowd, "\x80", NULL));
     FAILS(ARGUMENT, "joint 0: `name`", throng_asset_create(&(ThrongJoint){"\xff", -1, AT_REST(0, 0, 0)}, 1, &asset));
     close_if_unharmed(scene);
@@ -145,7 +145,7 @@ TEST(numbers_that_are_not_finite_are_refused) {
 static void call_back_in(void *context, const ThrongRay *rays, ThrongHit *hits, size_t count) {
     Scene *scene = context;
     FAILS(BUSY, "in the middle of another call", throng_crowd_despawn(scene->crowd, scene->id));
-    FAILS(BUSY, "", throng_crowd_event_count(scene->crowd, &count));
+    FAILS(BUSY, "", throng_crowd_events(scene->crowd, NULL, 0, &count));
     throng_crowd_destroy(scene->crowd);
     hits[0] = (ThrongHit){true, rays[0].origin[1] - 0.25F, {0, 1, 0}};
 }
@@ -159,7 +159,6 @@ TEST(calls_out_of_order_are_refused) {
     OK(throng_work_defaults(&work, sizeof work));
     work.kind = THRONG_WORK_EVALUATE_AFTER_PHYSICS;
     FAILS(ARGUMENT, "after_physics", throng_crowd_run(scene.crowd, &work));
-    FAILS(ARGUMENT, "there is no event 0", throng_crowd_event(scene.crowd, 0, &(ThrongEvent){.weight = 0}));
     FAILS(ARGUMENT, "does not keep Bounds", throng_crowd_bounds(scene.crowd, scene.id, &(ThrongBounds){{0}, {0}}));
 
     ThrongGround *ground;

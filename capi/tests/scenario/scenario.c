@@ -6,10 +6,9 @@
 
 enum { COUNT = 37 };
 
-static void mix_events(uint64_t *hash, const ThrongCrowd *crowd, const ThrongGraphInfo *info, size_t count) {
+static void mix_events(uint64_t *hash, const ThrongGraphInfo *info, const ThrongEvent *events, size_t count) {
     for (size_t index = 0; index < count; index++) {
-        ThrongEvent event;
-        OK(throng_crowd_event(crowd, index, &event));
+        const ThrongEvent event = events[index];
         const char *name = info->names[event.name.index];
         mix(hash, (uint8_t[]){(uint8_t)event.character.index, (uint8_t)event.kind}, 2);
         mix(hash, name, strlen(name));
@@ -24,7 +23,7 @@ int main(void) {
     ThrongParameter speed, look;
     ThrongNode upper;
     ThrongName wave;
-    OK(throng_graph_load("capi/tests/scenario/scenario.toml", &graph));
+    OK(throng_graph_load("capi/tests/scenario/scenario.toml", NULL, &graph));
     OK(throng_graph_info(graph, &info));
     OK(throng_graph_find_parameter(graph, "speed", &speed));
     OK(throng_graph_find_parameter(graph, "look", &look));
@@ -66,10 +65,11 @@ int main(void) {
             OK(throng_crowd_skinning(crowd, characters[index], 0, &matrices, &joints));
             mix(&hash, matrices, joints * sizeof *matrices);
         }
-        size_t events;
-        OK(throng_crowd_event_count(crowd, &events));
-        mix_events(&hash, crowd, info, events);
-        printf("%" PRIu32 ": %zu events, %016" PRIx64 "\n", frame, events, hash);
+        ThrongEvent events[8 * COUNT];
+        size_t count;
+        OK(throng_crowd_events(crowd, events, LENGTH(events), &count));
+        mix_events(&hash, info, events, count);
+        printf("%" PRIu32 ": %zu events, %016" PRIx64 "\n", frame, count, hash);
     }
     throng_ground_destroy(ground);
     throng_crowd_destroy(crowd);

@@ -10,7 +10,8 @@ use std::collections::BTreeSet;
 use std::f64::consts::FRAC_1_SQRT_2;
 use std::path::Path;
 use throng::asset::Asset;
-use throng::import::{self, GltfScene, Options, Up};
+use throng::import::{self, Options, Up};
+use throng::unstable::{GltfScene, gltf_scene};
 
 pub struct Scene {
     pub(super) document: Document,
@@ -30,7 +31,7 @@ impl Scene {
     pub fn new(asset: &Asset, file: Option<(&Path, &Options)>) -> Result<Self> {
         let Some((path, options)) = file else { return Ok(Self::of_shapes(asset, Vec::new())) };
         let warn = |warning: &String| print::remark("warning", format_args!("{}: {warning}", path.display()));
-        if let Some(source) = import::gltf_scene(path, options)? {
+        if let Some(source) = gltf_scene(path, options)? {
             source.warnings.iter().for_each(warn);
             return Self::of_gltf(asset, source, options).map_err(|cause| Failure::about(path.display(), cause));
         }

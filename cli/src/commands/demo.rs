@@ -9,7 +9,7 @@ use serde::Serialize;
 use std::path::PathBuf;
 use std::time::Instant;
 use throng::model::GraphDef;
-use throng::{CharacterId, Crowd, CrowdOptions, Graph, Matrix3x4, Output};
+use throng::{CharacterId, Crowd, CrowdOptions, Graph, Matrix3x4, Output, Target, Work};
 
 /// The seconds of one frame.
 const DT: f32 = 1.0 / 60.0;
@@ -83,7 +83,8 @@ impl Demo {
         if let Some(path) = &self.png {
             let shown = &characters[..characters.len().min(picture::MAX_CROWD)];
             let mut poses = vec![0.0_f32; shown.len() * report.joint_count * 12];
-            crowd.evaluate_into(shown, Output::Model, &mut poses, graph.output_bytes(Output::Model)?)?;
+            let target = Target::new(Output::Model, &mut poses, graph.output_bytes(Output::Model)?);
+            crowd.run(Work::evaluate(shown).to(&mut [target]))?;
             let poses: Vec<Matrix3x4> = poses.as_chunks().0.iter().copied().map(Matrix3x4).collect();
             picture::crowd(graph.asset().skeleton(), &poses).save(path)?;
         }

@@ -27,7 +27,7 @@ impl Init {
         let named_after_asset = || Path::new(self.asset.file_name().unwrap_or_default()).with_extension("toml");
         let path = self.output.clone().unwrap_or_else(named_after_asset);
         let is_printed = path.as_os_str() == "-";
-        if throng::Pack::is_at(&self.asset) {
+        if throng::unstable::is_pack(&self.asset) {
             return Err(Failure::about(
                 self.asset.display(),
                 "a pack has its graph already; name the file that it was made from",

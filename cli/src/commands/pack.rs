@@ -54,7 +54,7 @@ impl Pack {
         let path = self.output.display();
         // A slip of the shell must not cost the user a graph or an asset.
         let is_taken = self.output.metadata().is_ok_and(|file| !file.is_file() || file.len() > 0);
-        if is_taken && !throng::Pack::is_at(&self.output) {
+        if is_taken && !throng::unstable::is_pack(&self.output) {
             return Err(Failure::about(path, "it exists and is no pack, so it is left alone"));
         }
         let source = self.source.read(&self.source.graph)?;
@@ -63,11 +63,12 @@ impl Pack {
         let style = ProgressStyle::with_template("packing {wide_bar} {pos}/{len} clips");
         let bar = ProgressBar::new(clips as u64).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
         bar.tick();
-        let pack = source.pack(self.max_error, |done| bar.set_position(done as u64));
+        let options = throng::PackOptions::default().max_error(self.max_error);
+        let pack = source.pack_with_progress(&options, |done| bar.set_position(done as u64));
         bar.finish_and_clear();
         let pack = pack.map_err(|error| error.in_file(&self.source.graph))?;
 
-        let worst = pack.worst.as_ref();
+        let worst = pack.worst_error.as_ref();
         let report = Report {
             bytes: pack.bytes.len(),
             clip_bytes: throng::Graph::from_pack(&pack.bytes)?.clip_bytes(),

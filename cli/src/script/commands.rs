@@ -7,8 +7,8 @@ use super::format::{
 use super::parameters::{self, Ramp};
 use super::player::Player;
 use std::sync::Arc;
-use throng::document::{Document, KeyPath};
 use throng::model::Input;
+use throng::unstable::{Document, KeyPath};
 use throng::{
     CharacterId, Crowd, Driven, Error, Graph, GroundPlane, ParameterInfo, PlayOptions, Result, Transform, Value,
 };
@@ -55,7 +55,7 @@ impl Action {
             Action::Drive(Drive { node, clips }) => {
                 let driven = |(index, own): (usize, &format::Driven)| {
                     let clip = graph.name(&own.clip).map_err(at(place.key("clips").index(index).key("clip")))?;
-                    Ok(Driven { clip, time: own.time, weight: own.weight.unwrap_or(1.0) })
+                    Ok(Driven::new(clip, own.time, own.weight.unwrap_or(1.0)))
                 };
                 crowd.drive(id, find_node(node)?, &clips.iter().enumerate().map(driven).collect::<Result<Vec<_>>>()?)
             }

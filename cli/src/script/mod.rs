@@ -19,7 +19,7 @@ use crate::source::{GraphSource, Loaded};
 use format::{File, Step};
 use indexmap::IndexMap;
 use std::path::{Path, PathBuf};
-use throng::document::{Document, KeyPath};
+use throng::unstable::{Document, KeyPath};
 use throng::{Error, Result};
 
 /// The newest version of the file format.

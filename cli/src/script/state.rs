@@ -5,7 +5,7 @@ use super::saves::{Saves, check_kept};
 use crate::print;
 use crate::source::Loaded;
 use std::mem::discriminant;
-use throng::document::KeyPath;
+use throng::unstable::KeyPath;
 use throng::{Dropped, Error, Result, Value};
 
 impl Player<'_> {

@@ -34,7 +34,7 @@ pub struct Head<'a> {
 
 impl<'a> Rig<'a> {
     pub fn of(asset: &'a Asset) -> Self {
-        let (skeleton, anatomy) = (asset.skeleton(), import::anatomy(asset));
+        let (skeleton, anatomy) = (asset.skeleton(), throng::unstable::anatomy(asset));
         let name = |joint: usize| skeleton.joints()[joint].name.as_str();
         let rest = skeleton.to_model(|joint| skeleton.joints()[joint].rest);
         let corner = |pick: fn(DVec3, DVec3) -> DVec3| rest.iter().map(|at| at.translation).reduce(pick);

@@ -3,8 +3,8 @@
 use crate::source::named_files;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
-use throng::document::Document;
 use throng::model::GraphDef;
+use throng::unstable::Document;
 
 const INTERVAL: Duration = Duration::from_millis(100);
 

@@ -6,14 +6,22 @@ use std::collections::BTreeMap;
 
 /// What a clip does to one joint. A part without a track keeps its rest value.
 #[derive(Clone, Debug, Default, PartialEq)]
-#[allow(missing_docs)]
+#[non_exhaustive]
 pub struct JointTracks {
+    /// Metres, in the space of its parent.
     pub translation: Option<Track<3>>,
+    /// As x, y, z, w.
     pub rotation: Option<Track<4>>,
+    /// A factor for each axis.
     pub scale: Option<Track<3>>,
 }
 
 impl JointTracks {
+    /// Any of the three parts.
+    pub fn new(translation: Option<Track<3>>, rotation: Option<Track<4>>, scale: Option<Track<3>>) -> Self {
+        Self { translation, rotation, scale }
+    }
+
     pub(crate) fn sample(&self, default: Transform, time: f64) -> Transform {
         Transform {
             translation: self.translation.as_ref().map_or(default.translation, |track| track.sample(time)),

@@ -106,12 +106,14 @@ impl Default for Matrix3x4 {
     }
 }
 
+#[cfg(feature = "mint")]
 impl From<Matrix3x4> for mint::RowMatrix3x4<f32> {
     fn from(matrix: Matrix3x4) -> Self {
         matrix.0.into()
     }
 }
 
+#[cfg(feature = "mint")]
 impl From<Matrix3x4> for mint::ColumnMatrix4<f32> {
     fn from(matrix: Matrix3x4) -> Self {
         let column = |index| {

@@ -11,6 +11,7 @@ use throng_simd::Vec3;
 
 /// A question for the ground, in world space. Its numbers are finite.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Ray {
     /// Where it starts.
     pub origin: [f32; 3],
@@ -18,10 +19,10 @@ pub struct Ray {
     pub direction: [f32; 3],
     /// Metres.
     pub length: f32,
-    /// The index of the character that asks, whose own body it should not hit.
-    pub character: usize,
-    /// The joint that it is for, as an index into the skeleton, or `usize::MAX` if an expression asks.
-    pub joint: usize,
+    /// The index of the character that asks, whose own body it should not hit. A ray of the host's has none.
+    pub character: Option<usize>,
+    /// The joint that it is for, as an index into the skeleton. An expression's ray has none.
+    pub joint: Option<usize>,
     /// Which of the program's probes, or of the graph's sensors, waits for the answer, if it was listed.
     #[doc(hidden)]
     pub probe: usize,
@@ -30,7 +31,7 @@ pub struct Ray {
 impl Ray {
     /// A ray of the host's own, which is no character's.
     pub const fn new(origin: [f32; 3], direction: [f32; 3], length: f32) -> Self {
-        Self { origin, direction, length, character: usize::MAX, joint: usize::MAX, probe: usize::MAX }
+        Self { origin, direction, length, character: None, joint: None, probe: usize::MAX }
     }
 
     /// The point so many metres along it.
@@ -41,12 +42,12 @@ impl Ray {
 
 /// The ray straight down of the graph's sensor with this index.
 pub fn sensor_ray(origin: [f32; 3], length: f32, character: usize, sensor: usize) -> Ray {
-    Ray { character, probe: sensor, ..Ray::new(origin, [0.0, -1.0, 0.0], length) }
+    Ray { character: Some(character), probe: sensor, ..Ray::new(origin, [0.0, -1.0, 0.0], length) }
 }
 
 /// The index of the sensor that a ray is for, unless it is a joint's.
 pub fn sensor_of(ray: &Ray) -> Option<usize> {
-    (ray.joint == usize::MAX).then_some(ray.probe)
+    ray.joint.is_none().then_some(ray.probe)
 }
 
 /// The point that was hit and a unit normal that faces the ray, unless the answer counts as a miss.
@@ -60,11 +61,19 @@ pub fn plane_of(ray: &Ray, hit: Option<Hit>) -> Option<[[f32; 3]; 2]> {
 
 /// Where a ray meets the ground. One that is off the ray, is not finite or has no normal counts as a miss.
 #[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Hit {
     /// Metres from the ray's origin.
     pub distance: f32,
     /// In world space. It may have any length, and face either way.
     pub normal: [f32; 3],
+}
+
+impl Hit {
+    /// A hit so many metres along its ray.
+    pub const fn new(distance: f32, normal: [f32; 3]) -> Self {
+        Self { distance, normal }
+    }
 }
 
 /// What characters stand on. A closure from a `&Ray` to an `Option<Hit>` is one.

@@ -44,6 +44,7 @@ impl Probe<f32> {
     fn ray(self, character: usize, joint: usize, probe: usize) -> Option<Ray> {
         let Self { is_waiting, origin, direction, length, .. } = self;
         let is_finite = origin.iter().chain(&direction).chain([&length]).all(|value| value.is_finite());
+        let (character, joint) = (Some(character), Some(joint));
         (is_waiting != 0.0 && is_finite).then_some(Ray { origin, direction, length, character, joint, probe })
     }
 
@@ -187,7 +188,7 @@ impl Program {
 
     /// Checks that a ray is one that [`Program::rays`] can have given.
     pub fn check_ray(&self, ray: &Ray) -> Result<()> {
-        let is_own = self.probes.get(ray.probe).is_some_and(|place| place.joint == ray.joint);
+        let is_own = self.probes.get(ray.probe).is_some_and(|place| Some(place.joint) == ray.joint);
         is_own.then_some(()).ok_or_else(|| Error::argument("it is not one that this crowd listed"))
     }
 

@@ -50,7 +50,7 @@ fn body(bytes: &[u8]) -> Result<&[u8]> {
     let field = |at: usize, length| content[at..at + length].iter().rfold(0, |high, &low| high << 8 | u64::from(low));
     let (version, length) = (field(MAGIC.len(), 4), field(HEADER - 8, 8));
     if !(1..=VERSION.into()).contains(&version) {
-        fault(format!("this pack has version {version}, but throng reads version {VERSION}"))
+        Err(Error::version("this pack", version.into(), VERSION.into()))
     } else if size < length {
         fault(format!("the pack is cut off after {size} of its {length} bytes"))
     } else if size > length {

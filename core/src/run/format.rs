@@ -30,6 +30,7 @@ pub enum Layout {
 
 /// How an output is written. The default is as the [`Output`] says, and costs least.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[must_use]
 pub struct Format {
     layout: Layout,
     axes: Axes,

@@ -184,11 +184,11 @@ impl Lowerer<'_> {
     /// A difference that is shown as a pose must not fall back on the rest pose where it has no track.
     fn spell_out_identity(&self, delta: &mut Clip) -> Result<()> {
         let Transform { translation, rotation, scale } = Transform::IDENTITY;
-        let identity = JointTracks {
-            translation: Some(Track::linear([(0.0, translation)])?),
-            rotation: Some(Track::linear([(0.0, rotation)])?),
-            scale: Some(Track::linear([(0.0, scale)])?),
-        };
+        let identity = JointTracks::new(
+            Some(Track::linear([(0.0, translation)])?),
+            Some(Track::linear([(0.0, rotation)])?),
+            Some(Track::linear([(0.0, scale)])?),
+        );
         (0..self.asset.skeleton().joints().len())
             .for_each(|joint| _ = delta.joints.entry(joint).or_insert_with(|| identity.clone()));
         Ok(())

@@ -13,6 +13,7 @@ use throng_simd::Line;
 /// How a slot is to play a clip. What is left out is as the slot's file says.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Setters)]
 #[setters(strip_option)]
+#[must_use]
 #[non_exhaustive]
 pub struct PlayOptions {
     /// Seconds of the clip to play in a second. Negative plays it backward.

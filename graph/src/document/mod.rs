@@ -170,7 +170,7 @@ pub(crate) fn check_version(what: &str, version: impl Into<i128>, newest: u32) -
     if (1..=newest.into()).contains(&version) {
         return Ok(());
     }
-    Err(Error::invalid(format!("this {what} has version {version}, but throng reads version {newest}")))
+    Err(Error::version(format_args!("this {what}"), version, newest.into()))
 }
 
 fn check_size(bytes: usize) -> Result<()> {

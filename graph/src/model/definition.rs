@@ -253,6 +253,7 @@ impl GraphDef {
     }
 
     /// The path of the asset, from the working directory.
+    #[doc(hidden)]
     pub fn asset_path(&self) -> Option<PathBuf> {
         self.asset.as_ref().map(|asset| self.beside(&asset.file))
     }

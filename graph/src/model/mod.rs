@@ -1,6 +1,13 @@
 //! The one model of a graph, whether it is built in code or read from TOML or JSON.
 //!
 //! Every key of a graph file is a field here, with a setter of the same name.
+//!
+//! A later release may let a key that takes a constant take an expression too. Its field then becomes an [`Input`], and
+//! only its setter is sure to keep compiling.
+//!
+//! Read and write graphs with [`GraphDef::parse`], [`GraphDef::read`], [`GraphDef::to_json`] and [`GraphDef::schema`].
+//! The implementations of serde's and schemars' traits are no part of the API: they are written for throng's own reader,
+//! and skip `include` and the check of `version`.
 
 mod clips;
 mod definition;
@@ -24,6 +31,8 @@ pub use clips::{
 pub(crate) use definition::Origin;
 pub use definition::{Emit, GraphDef, ModelOffset};
 pub use files::{AssetFile, BvhPositions, ClipPart, Excerpt, Feet, Import, JointMap, Up};
+#[doc(no_inline)]
+pub use indexmap::IndexMap;
 pub use input::{Ease, Input, OneOrMany};
 pub use mask::{Branch, Mask, MaskChoice};
 pub use parameter::{Parameter, ParameterType, TypedParameter};

@@ -155,10 +155,10 @@ impl Keys {
         fn track<const N: usize>(times: &[f32], values: Vec<[f32; N]>) -> Result<Option<Track<N>>> {
             (!values.is_empty()).then(|| sampled(times, values)).transpose()
         }
-        Ok(JointTracks {
-            translation: track(times, self.translations)?,
-            rotation: track(times, self.rotations)?,
-            scale: track(times, self.scales)?,
-        })
+        Ok(JointTracks::new(
+            track(times, self.translations)?,
+            track(times, self.rotations)?,
+            track(times, self.scales)?,
+        ))
     }
 }

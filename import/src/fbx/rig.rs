@@ -91,7 +91,7 @@ impl<'a> Rig<'a> {
                 let ([unscale, scale], [rest_unscale, rest_scale]) =
                     (scales.apart(node, reading)?, rest.apart(node, reading)?);
                 let (translation, unscale) = (tracks.translation.take(), changed(unscale, rest_unscale));
-                clip.joints.insert(joint - 1, JointTracks { translation, rotation: None, scale: unscale });
+                clip.joints.insert(joint - 1, JointTracks::new(translation, None, unscale));
                 tracks.scale = changed(scale, rest_scale);
             } else {
                 tracks.scale = changed(scales.folded(node, reading)?, rest.folded(node, reading)?);

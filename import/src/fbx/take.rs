@@ -52,11 +52,7 @@ impl Take {
             let vectors = |keys: &[BakedVec3]| span.track(keys.iter().map(|key| (key.time, xyz(key.value))));
             let tracks = || {
                 let rotation = span.track(without_euler_flips(&node.rotation_keys).into_iter())?;
-                Ok(JointTracks {
-                    translation: vectors(&node.translation_keys)?,
-                    rotation,
-                    scale: vectors(&node.scale_keys)?,
-                })
+                Ok(JointTracks::new(vectors(&node.translation_keys)?, rotation, vectors(&node.scale_keys)?))
             };
             let (index, tracks): (_, Result<_>) = (node.typed_id as usize, tracks());
             let name = &scene.nodes[index].element.name;

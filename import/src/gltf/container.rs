@@ -10,7 +10,7 @@ pub fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
         return Err(Error::invalid("the file is cut off inside its header"));
     };
     if version != 2 {
-        return Err(Error::invalid(format!("this is GLB version {version}; only version 2 can be read")));
+        return Err(Error::unsupported(format!("this is GLB version {version}; only version 2 can be read")));
     }
     let Some(bytes) = bytes.get(..length) else {
         return Err(Error::invalid(format!("the file is cut off: it has {} of its {length} bytes", bytes.len())));

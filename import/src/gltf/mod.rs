@@ -52,7 +52,7 @@ pub(crate) fn read(bytes: &[u8], reading: &Reading) -> Result<Imported> {
 fn parse(json: &str) -> Result<Document> {
     serde_json::from_str(json).map_err(|error| {
         if let Some(version) = old_version(json) {
-            return Error::invalid(format!("this is glTF {version}; only glTF 2 can be read"));
+            return Error::unsupported(format!("this is glTF {version}; only glTF 2 can be read"));
         }
         let message = error.to_string();
         let cause = message.rsplit_once(" at line ").map_or(&*message, |(cause, _)| cause);

@@ -14,6 +14,7 @@ use throng_core::{Error, Result};
 /// How to bring clips over. Start from `TransferOptions::default()` and chain the methods that are named after its fields.
 #[derive(Clone, Debug, PartialEq, Setters)]
 #[setters(strip_option)]
+#[must_use]
 #[non_exhaustive]
 pub struct TransferOptions {
     /// Pairs of a clip of the source and the name to give it. When empty, every clip comes under its own name.

@@ -13,7 +13,7 @@ use std::time::{Duration, Instant};
 const FIRST_GUESS: f64 = 1e-6;
 
 /// What one advance may spend.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Budget {
     /// So many steps.
@@ -45,7 +45,7 @@ impl Crowd {
         let count = match budget {
             Budget::Steps(count) => count,
             Budget::Time(_) if !HAS_CLOCK => {
-                return Err(Error::argument("this target has no clock; give a number of steps"));
+                return Err(Error::unsupported("this target has no clock; give a number of steps"));
             }
             Budget::Time(time) => pacing.meter.steps_in(time),
         };

@@ -1,9 +1,7 @@
 //! The outputs of the visible characters, side by side in a buffer of the host's.
 
-use crate::crowd::evaluate::Buffer;
 use crate::crowd::{CharacterId, Crowd, Target, Work};
-use crate::{Output, Result};
-use bytemuck::Pod;
+use crate::{Error, Result};
 
 /// What becomes of the characters whose pose has not changed, because their level has skipped them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,63 +24,45 @@ impl Work<'_, '_> {
 }
 
 impl Crowd {
-    /// Writes one output of some characters into `buffer`, in their order and `stride` bytes apart. Returns for each
-    /// whether its pose is new since the last frame in which it was written.
+    /// Writes some characters into a target. Returns for each whether its pose is new since the last frame in which it
+    /// was written.
     ///
-    /// If the crowd keeps that output, it is brought up to date and copied. Otherwise the poses go straight into the
-    /// buffer, and one that is written again is made again.
-    pub fn palette<T: Pod>(
-        &mut self,
-        characters: &[CharacterId],
-        output: Output,
-        buffer: &mut [T],
-        stride: usize,
-        skipped: Skipped,
-    ) -> Result<&[bool]> {
-        let (work, mut targets) = (Work::evaluate(characters), [Target::new(output, buffer, stride)]);
-        let kept = self.options.outputs.iter().position(|&own| own == output);
+    /// If the crowd keeps that output and the target has the default format, the output is brought up to date and
+    /// copied. Otherwise the poses go straight into the target, and one that is written again is made again.
+    pub fn palette(&mut self, characters: &[CharacterId], mut target: Target, skipped: Skipped) -> Result<&[bool]> {
+        let work = Work::evaluate(characters);
+        let kept = self.options.outputs.iter().position(|&own| Some(own) == target.native_output());
         if kept.is_some() {
-            targets[0].fit_dense(&self.graph, characters.len())?;
+            self.fit(&mut target, characters)?;
             self.run(work.skipped(Skipped::Leave))?;
         } else {
-            self.run(work.skipped(skipped).to(&mut targets))?;
+            self.run(work.skipped(skipped).to(std::slice::from_mut(&mut target)))?;
         }
         let is_new = |id: &CharacterId| self.pacing.as_mut().is_none_or(|pacing| pacing.entries[id.index()].show());
         self.report.clear();
         self.report.extend(characters.iter().map(is_new));
         if let Some(kept) = kept {
             let is_written = |&(position, _): &(usize, _)| skipped == Skipped::WriteAgain || self.report[position];
-            copy(&self.buffers[kept], characters.iter().enumerate().filter(is_written), buffer, stride);
+            for (position, id) in characters.iter().enumerate().filter(is_written) {
+                target.copy(&self.buffers[kept], position, id.index());
+            }
         }
         Ok(&self.report)
     }
 
     /// As [`Crowd::palette`], with the [previous](crate::CrowdOptions::keep_previous) outputs of all who are listed.
-    pub fn previous_palette<T: Pod>(
-        &self,
-        characters: &[CharacterId],
-        output: Output,
-        buffer: &mut [T],
-        stride: usize,
-    ) -> Result<()> {
-        let previous = self.kept_previous(output)?;
-        Target::new(output, buffer, stride).fit_dense(&self.graph, characters.len())?;
-        characters.iter().try_for_each(|&id| self.roster.index(id).map(drop))?;
-        copy(previous, characters.iter().enumerate(), buffer, stride);
+    /// The target must have the default format.
+    pub fn previous_palette(&self, characters: &[CharacterId], mut target: Target) -> Result<()> {
+        let converted = || Error::argument("previous outputs are copied as they are kept, so give the default format");
+        let previous = self.kept_previous(target.native_output().ok_or_else(converted)?)?;
+        self.fit(&mut target, characters)?;
+        characters.iter().enumerate().for_each(|(position, id)| target.copy(previous, position, id.index()));
         Ok(())
     }
-}
 
-/// Copies characters' outputs to their positions in a buffer that has room for them.
-fn copy<'a, T: Pod>(
-    from: &Buffer,
-    characters: impl Iterator<Item = (usize, &'a CharacterId)>,
-    to: &mut [T],
-    stride: usize,
-) {
-    let bytes: &mut [u8] = bytemuck::cast_slice_mut(to);
-    for (position, id) in characters {
-        let part = from.part(id.index());
-        bytes[position * stride..][..part.len()].copy_from_slice(part);
+    /// Checks that the characters are alive, and that the target has room for them.
+    fn fit(&self, target: &mut Target, characters: &[CharacterId]) -> Result<()> {
+        characters.iter().try_for_each(|&id| self.roster.index(id).map(drop))?;
+        target.fit(&self.graph, characters.iter().map(|id| id.index()))
     }
 }
