@@ -21,6 +21,10 @@
 //
 // Options. A struct that begins with `size` is first filled by its defaults function, which takes its sizeof.
 //
+// Later releases add functions, values at the end of enums and fields at the end of structs. So expect statuses, event
+// kinds, line kinds and types that you do not know. Start any other struct that you fill as {0}, or with an initializer:
+// zero in a new field means as before. A new field changes the soname, so compile again for it.
+//
 // Space is right-handed, with Y up and characters facing +Z, in metres and seconds. Quaternions are x, y, z, w.
 
 #ifndef THRONG_H
@@ -65,7 +69,7 @@ enum ThrongStatus
     THRONG_ERROR_CAPACITY,
     // The crowd is in the middle of another call.
     THRONG_ERROR_BUSY,
-    // The library was built without this.
+    // It may be sound, but needs a later release, or a feature or format that this build lacks.
     THRONG_ERROR_UNSUPPORTED,
     // A bug in throng. A crowd that the call was changing can only be destroyed.
     THRONG_ERROR_INTERNAL,
@@ -307,28 +311,28 @@ typedef uint32_t ThrongLayout;
 #endif // __cplusplus
 
 // What a call does.
-enum ThrongStep
+enum ThrongWorkKind
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
     // Advances every character by `dt`, and evaluates them all.
-    THRONG_STEP_UPDATE,
+    THRONG_WORK_UPDATE,
     // Only advances.
-    THRONG_STEP_ADVANCE,
+    THRONG_WORK_ADVANCE,
     // Only evaluates, all characters.
-    THRONG_STEP_EVALUATE_ALL,
+    THRONG_WORK_EVALUATE_ALL,
     // Only evaluates, the `characters`.
-    THRONG_STEP_EVALUATE,
+    THRONG_WORK_EVALUATE,
     // Runs the controls whose `stage` is `after_physics` on the `poses` of the `characters`, and works out their
     // outputs again, apart from curves.
-    THRONG_STEP_AFTER_PHYSICS,
+    THRONG_WORK_EVALUATE_AFTER_PHYSICS,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
-typedef enum ThrongStep ThrongStep;
+typedef enum ThrongWorkKind ThrongWorkKind;
 #else
-typedef uint32_t ThrongStep;
+typedef uint32_t ThrongWorkKind;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -338,11 +342,11 @@ enum ThrongSkipped
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
-    // They are written again, unless the step is for the whole crowd and its own outputs.
+    // They are written again, unless the work is for the whole crowd and its own outputs.
     THRONG_SKIPPED_AUTO,
     // They are written like the others, so a buffer may hold anything beforehand.
     THRONG_SKIPPED_WRITE_AGAIN,
-    // Their bytes are left alone. ThrongDetail's `has_new_pose` tells them from the others.
+    // Their bytes are left alone. ThrongDetail's `new_pose` tells them from the others.
     THRONG_SKIPPED_LEAVE,
 };
 #ifndef __cplusplus
@@ -362,19 +366,19 @@ enum ThrongEventKind
     // A clip passed one of its point events.
     THRONG_EVENT_POINT,
     // A clip entered one of its ranged events.
-    THRONG_EVENT_BEGIN,
+    THRONG_EVENT_RANGE_BEGIN,
     // A ranged event is over, whether its clip left it or was itself left.
-    THRONG_EVENT_END,
+    THRONG_EVENT_RANGE_END,
     // A clip with `notify` began to play. The name is the clip's.
     THRONG_EVENT_STARTED,
     // A slot's action, or a clip with `notify`, reached its end. The name is the clip's.
-    THRONG_EVENT_ENDED,
+    THRONG_EVENT_FINISHED,
     // A slot's action, or a clip with `notify`, was cut short. The name is the clip's.
     THRONG_EVENT_INTERRUPTED,
     // A state machine entered a state. The name is the state's.
     THRONG_EVENT_ENTERED,
     // A state machine left a state. The name is the state's.
-    THRONG_EVENT_LEFT,
+    THRONG_EVENT_EXITED,
     // The condition of an `emit` became true.
     THRONG_EVENT_EMITTED,
     // The character had too many events, and some were dropped.
@@ -395,19 +399,19 @@ enum ThrongLineKind
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
     // From a joint to the point that it reaches for or aims at.
-    THRONG_LINE_KIND_TARGET,
+    THRONG_LINE_TARGET,
     // From the middle of a limb toward its pole.
-    THRONG_LINE_KIND_POLE,
+    THRONG_LINE_POLE,
     // The axis that aims.
-    THRONG_LINE_KIND_FORWARD,
+    THRONG_LINE_FORWARD,
     // The axis that is kept upright.
-    THRONG_LINE_KIND_UP,
+    THRONG_LINE_UP,
     // An edge of the region that a joint is limited to.
-    THRONG_LINE_KIND_LIMIT,
+    THRONG_LINE_LIMIT,
     // A ray to the ground.
-    THRONG_LINE_KIND_RAY,
+    THRONG_LINE_RAY,
     // An axis of a socket, across its sphere if it has one.
-    THRONG_LINE_KIND_SOCKET,
+    THRONG_LINE_SOCKET,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
@@ -418,21 +422,21 @@ typedef uint32_t ThrongLineKind;
 #endif // __cplusplus
 
 // What a budget counts.
-enum ThrongSpend
+enum ThrongBudgetUnit
 #if defined(__cplusplus) || __STDC_VERSION__ >= 202311L
   : uint32_t
 #endif // defined(__cplusplus) || __STDC_VERSION__ >= 202311L
  {
     // Characters that are stepped.
-    THRONG_SPEND_STEPS,
+    THRONG_BUDGET_STEPS,
     // As many steps as have lately fitted in this time, with the evaluations that followed them.
-    THRONG_SPEND_MICROSECONDS,
+    THRONG_BUDGET_MICROSECONDS,
 };
 #ifndef __cplusplus
 #if __STDC_VERSION__ >= 202311L
-typedef enum ThrongSpend ThrongSpend;
+typedef enum ThrongBudgetUnit ThrongBudgetUnit;
 #else
-typedef uint32_t ThrongSpend;
+typedef uint32_t ThrongBudgetUnit;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
 
@@ -629,6 +633,13 @@ typedef struct {
     const char *feet[2];
 } ThrongTransferOptions;
 
+// How to make a pack.
+typedef struct {
+    size_t size;
+    // The metres by which compression may move a point 3 cm from a joint. Default: 0.0001, which no one sees.
+    float max_error;
+} ThrongPackOptions;
+
 // Bytes that the library allocates and you free. Start with all fields zero, and only read them. A call replaces
 // the content and reuses the memory. A zero follows the content, so text can be used as it is.
 typedef struct {
@@ -666,7 +677,7 @@ typedef struct {
     // The host sets it, rather than an expression.
     bool is_settable;
     // Its value in a new character.
-    ThrongValue initial;
+    ThrongValue default_value;
     // The names of an int's values, from 0 up.
     const char *const *value_names;
     size_t value_name_count;
@@ -732,9 +743,23 @@ typedef struct {
     size_t clip_bytes;
     // The bytes that each character takes, without its outputs.
     size_t state_bytes;
-    // It has controls that only THRONG_STEP_AFTER_PHYSICS runs.
+    // Where the model sits on your object.
+    ThrongTransform model_offset;
+    // It has controls that only THRONG_WORK_EVALUATE_AFTER_PHYSICS runs.
     bool waits_for_physics;
 } ThrongGraphInfo;
+
+// How to read a graph file and the files that it names.
+typedef struct {
+    size_t size;
+    // Stands in for the asset that the graph names, or that a pack holds. Default: null, for that one.
+    const ThrongAsset *asset;
+    // What these set overrules what the graph says about its `asset`, and their `max_bytes` and `max_expansion` hold
+    // for each import too. Default: null.
+    const ThrongImportOptions *import_options;
+    // For a graph that you do not trust: every file that it names must be in its own folder.
+    bool confine;
+} ThrongLoadOptions;
 
 // A handle to the name of a clip, an event or a state.
 typedef struct {
@@ -746,7 +771,7 @@ typedef struct {
 typedef struct {
     uint32_t graph;
     uint32_t index;
-} ThrongSet;
+} ThrongAnimationSet;
 
 // A handle to a sweep.
 typedef struct {
@@ -899,11 +924,11 @@ typedef struct {
     size_t stride;
 } ThrongTarget;
 
-// A step of one crowd's frame.
+// What one call asks of a crowd.
 typedef struct {
     size_t size;
-    // Default: THRONG_STEP_UPDATE.
-    ThrongStep step;
+    // Default: THRONG_WORK_UPDATE.
+    ThrongWorkKind kind;
     // Seconds, from 0 up.
     float dt;
     // Each at most once.
@@ -975,7 +1000,7 @@ typedef struct {
 // What a node is doing.
 typedef struct {
     // Whether it is being advanced.
-    bool is_active;
+    bool active;
     // Its weight in the final pose, where no mask applies.
     float weight;
     // The current state of a state machine, or null.
@@ -1046,28 +1071,18 @@ typedef struct {
 // Where a character stands with its level of detail.
 typedef struct {
     // The level that it has been given.
-    uint32_t level;
+    uint32_t lod;
     // What multiplies its claim on a budget.
     float importance;
     // The seconds that its next step will make up for. Negative while it is stepped ahead of time.
     float behind;
     // Whether it is posed.
-    bool is_visible;
+    bool visible;
     // Whether the last advance stepped it.
-    bool was_stepped;
+    bool stepped;
     // Whether your buffers have been given a new pose of it since the last advance.
-    bool has_new_pose;
+    bool new_pose;
 } ThrongDetail;
-
-// A buffer of yours for one output of some characters, in their order and in the output's own form.
-typedef struct {
-    ThrongOutput output;
-    // At any alignment.
-    void *data;
-    size_t data_size;
-    // The bytes from one character's part to the next.
-    size_t stride;
-} ThrongPalette;
 
 // A part of a save that the graph has no place for. What stands in its place starts anew.
 typedef struct {
@@ -1077,13 +1092,13 @@ typedef struct {
     const char *part;
     // Why it was not kept.
     const char *cause;
-} ThrongDroppedPart;
+} ThrongDropped;
 
 // What a load or reload could not keep, lent until the crowd's next one, or until it is destroyed.
 typedef struct {
-    const ThrongDroppedPart *parts;
+    const ThrongDropped *parts;
     size_t count;
-} ThrongDropped;
+} ThrongDroppedList;
 
 #ifdef __cplusplus
 extern "C" {
@@ -1146,10 +1161,10 @@ ThrongStatus throng_asset_load(const char *path, const ThrongImportOptions *opti
 
 // Reads a glTF, GLB, FBX or BVH file that is in memory. It opens no file, so a glTF must hold its own buffers.
 // `options` may be null. It needs the importers.
-ThrongStatus throng_asset_from_memory(const void *data,
-                                      size_t size,
-                                      const ThrongImportOptions *options,
-                                      ThrongAsset **asset);
+ThrongStatus throng_asset_from_bytes(const void *data,
+                                     size_t size,
+                                     const ThrongImportOptions *options,
+                                     ThrongAsset **asset);
 
 // Reads the rig and clips of a pack that is in memory, at any address.
 ThrongStatus throng_asset_from_pack(const void *data, size_t size, ThrongAsset **asset);
@@ -1166,21 +1181,14 @@ ThrongStatus throng_asset_transfer_clips(ThrongAsset *asset,
 // Adds the part of a clip between two times as a new clip. It needs the importers.
 ThrongStatus throng_asset_cut_clip(ThrongAsset *asset, const char *clip, float from, float to, const char *name);
 
-// Packs an asset and the text of a graph, so that no point 3 cm from a joint moves by more than `error` metres. No one
-// sees 0.0001. It needs the importers.
-ThrongStatus throng_asset_pack(const ThrongAsset *asset, const char *graph, float error, ThrongBytes *pack);
+// Fills options for making a pack.
+ThrongStatus throng_pack_defaults(ThrongPackOptions *options, size_t size);
 
-// Reads a pack or, with the importers, a graph file and the files that it names, and compiles it.
-ThrongStatus throng_graph_load(const char *path, ThrongGraph **graph);
-
-// Compiles a graph file against an asset of yours, in place of the one that the file names.
-ThrongStatus throng_graph_load_with_asset(const char *path, const ThrongAsset *asset, ThrongGraph **graph);
-
-// Compiles the text of a graph file, in TOML or JSON, against an asset. Paths in it start from the working directory.
-ThrongStatus throng_graph_from_text(const char *text, const ThrongAsset *asset, ThrongGraph **graph);
-
-// Compiles a pack that is in memory, at any address.
-ThrongStatus throng_graph_from_pack(const void *data, size_t size, ThrongGraph **graph);
+// Packs an asset and the text of a graph. `options` may be null. It needs the importers.
+ThrongStatus throng_asset_pack(const ThrongAsset *asset,
+                               const char *graph,
+                               const ThrongPackOptions *options,
+                               ThrongBytes *pack);
 
 // Destroys a graph. Crowds that run it keep it, and its handles, alive.
 void throng_graph_destroy(ThrongGraph *graph);
@@ -1194,6 +1202,20 @@ ThrongStatus throng_graph_disassemble(const ThrongGraph *graph, ThrongBytes *tex
 // The graph's structure as its author wrote it, as JSON, for tools that draw it: nodes with their inputs, children,
 // transitions and controls.
 ThrongStatus throng_graph_outline(const ThrongGraph *graph, ThrongBytes *json);
+
+// Fills options for loading a graph.
+ThrongStatus throng_load_defaults(ThrongLoadOptions *options, size_t size);
+
+// Reads a pack, or a graph file and the files that it names, and compiles it. `options` may be null. A graph file's
+// `asset` and `import` need the importers.
+ThrongStatus throng_graph_load(const char *path, const ThrongLoadOptions *options, ThrongGraph **graph);
+
+// Compiles the text of a graph file, in TOML or JSON, against an asset. Paths in it start from the working directory,
+// and it is never confined.
+ThrongStatus throng_graph_from_text(const char *text, const ThrongAsset *asset, ThrongGraph **graph);
+
+// Compiles a pack that is in memory, at any address.
+ThrongStatus throng_graph_from_pack(const void *data, size_t size, ThrongGraph **graph);
 
 // The parameter, or named expression, of this name.
 ThrongStatus throng_graph_find_parameter(const ThrongGraph *graph, const char *name, ThrongParameter *handle);
@@ -1211,7 +1233,7 @@ ThrongStatus throng_graph_find_node(const ThrongGraph *graph, const char *name, 
 ThrongStatus throng_graph_find_name(const ThrongGraph *graph, const char *name, ThrongName *handle);
 
 // The animation set of this name.
-ThrongStatus throng_graph_find_set(const ThrongGraph *graph, const char *name, ThrongSet *handle);
+ThrongStatus throng_graph_find_animation_set(const ThrongGraph *graph, const char *name, ThrongAnimationSet *handle);
 
 // The socket of this name.
 ThrongStatus throng_graph_find_socket(const ThrongGraph *graph, const char *name, ThrongSocket *handle);
@@ -1393,7 +1415,7 @@ ThrongStatus throng_crowd_enter(ThrongCrowd *crowd,
 // Gives a character up to four animation sets, the first to be asked first, and cross-fades over `blend` seconds.
 ThrongStatus throng_crowd_use_sets(ThrongCrowd *crowd,
                                    ThrongCharacter character,
-                                   const ThrongSet *sets,
+                                   const ThrongAnimationSet *sets,
                                    size_t count,
                                    float blend);
 
@@ -1423,14 +1445,14 @@ ThrongStatus throng_target_defaults(ThrongTarget *options, size_t size);
 // The bytes that one character's part of a target takes, which is the least stride. The buffer need not be set yet.
 ThrongStatus throng_target_part_size(const ThrongTarget *target, const ThrongGraph *graph, size_t *size);
 
-// Fills the description of a step.
+// Fills the description of some work.
 ThrongStatus throng_work_defaults(ThrongWork *options, size_t size);
 
-// Does any step of a frame, into the crowd's own outputs or your buffers.
+// Does any work of a frame, into the crowd's own outputs or your buffers.
 ThrongStatus throng_crowd_run(ThrongCrowd *crowd, const ThrongWork *work);
 
-// Does a step for each of `count` different crowds, with one hand-off to the first one's scheduler for every 32.
-ThrongStatus throng_crowds_run(ThrongCrowd *const *crowds, const ThrongWork *works, size_t count);
+// Does the work of each of `count` different crowds, with one hand-off to the first one's scheduler for every 32.
+ThrongStatus throng_crowd_run_together(ThrongCrowd *const *crowds, const ThrongWork *works, size_t count);
 
 // Lends one output of the whole crowd, ready to upload.
 //
@@ -1496,12 +1518,9 @@ ThrongStatus throng_crowd_hit(ThrongCrowd *crowd,
                               uint64_t target,
                               bool *counts);
 
-// How many events the last advance had.
-ThrongStatus throng_crowd_event_count(const ThrongCrowd *crowd, size_t *count);
-
-// One of the last advance's events. First come those that commands caused, and then each character's, in the order of
+// Lists the last advance's events. First come those that commands caused, and then each character's, in the order of
 // their places and in order of time.
-ThrongStatus throng_crowd_event(const ThrongCrowd *crowd, size_t index, ThrongEvent *event);
+ThrongStatus throng_crowd_events(const ThrongCrowd *crowd, ThrongEvent *events, size_t capacity, size_t *count);
 
 // The root motion that a character's last advance extracted.
 ThrongStatus throng_crowd_root_motion(const ThrongCrowd *crowd, ThrongCharacter character, ThrongRootMotion *motion);
@@ -1551,26 +1570,26 @@ ThrongStatus throng_crowd_answer_rays(ThrongCrowd *crowd, const ThrongRay *rays,
 ThrongStatus throng_crowd_cast_rays(ThrongCrowd *crowd, const ThrongGround *ground);
 
 // The last level of detail whose `from` is at most so many metres.
-ThrongStatus throng_graph_level_at(const ThrongGraph *graph, float distance, uint32_t *level);
+ThrongStatus throng_graph_lod_at(const ThrongGraph *graph, float distance, uint32_t *level);
 
 // Gives a character one of the graph's levels of detail, from its next step on. That is its parameter `lod`, which can
 // also be set as a column.
-ThrongStatus throng_crowd_set_level(ThrongCrowd *crowd, ThrongCharacter character, uint32_t level);
+ThrongStatus throng_crowd_set_lod(ThrongCrowd *crowd, ThrongCharacter character, uint32_t level);
 
 // Shows or hides a character of a graph with levels. That is its parameter `visible`. A hidden one is stepped as its
 // level says, but posed only by calls that list it.
-ThrongStatus throng_crowd_set_visible(ThrongCrowd *crowd, ThrongCharacter character, bool is_visible);
+ThrongStatus throng_crowd_set_visible(ThrongCrowd *crowd, ThrongCharacter character, bool visible);
 
 // Multiplies a character's claim on a budget, by a number from 0.001 to 1000. It begins at 1.
 ThrongStatus throng_crowd_set_importance(ThrongCrowd *crowd, ThrongCharacter character, float importance);
 
 // Gives every character the level for its distance from the nearest viewer. Viewers and positions are three floats
 // each, in metres, with a position for each living character in the order of their places.
-ThrongStatus throng_crowd_set_levels_by_distance(ThrongCrowd *crowd,
-                                                 const float *viewers,
-                                                 size_t viewer_count,
-                                                 const float *positions,
-                                                 size_t count);
+ThrongStatus throng_crowd_set_lod_by_distance(ThrongCrowd *crowd,
+                                              const float *viewers,
+                                              size_t viewer_count,
+                                              const float *positions,
+                                              size_t count);
 
 // Steps a character by the time that it is behind, and has the next advance step it whatever its level and the budget.
 // Triggers and commands do this by themselves.
@@ -1581,29 +1600,37 @@ ThrongStatus throng_crowd_detail(const ThrongCrowd *crowd, ThrongCharacter chara
 
 // As throng_crowd_advance, but of the characters that are due it steps only those with the strongest claims. The others
 // lose no time. `steps` may be null, and is the count that the budget came to, which a replica needs.
-ThrongStatus throng_crowd_advance_within(ThrongCrowd *crowd, float dt, size_t amount, ThrongSpend unit, size_t *steps);
+ThrongStatus throng_crowd_advance_within(ThrongCrowd *crowd,
+                                         float dt,
+                                         size_t amount,
+                                         ThrongBudgetUnit unit,
+                                         size_t *steps);
 
 // As throng_crowd_update, with such an advance.
-ThrongStatus throng_crowd_update_within(ThrongCrowd *crowd, float dt, size_t amount, ThrongSpend unit, size_t *steps);
+ThrongStatus throng_crowd_update_within(ThrongCrowd *crowd,
+                                        float dt,
+                                        size_t amount,
+                                        ThrongBudgetUnit unit,
+                                        size_t *steps);
 
-// Writes a palette. If the crowd keeps that output, it is brought up to date and copied, so that a pose that its level
-// has skipped costs only the copy.
+// Writes some characters into a target. If the crowd keeps that output and the target has the default layout, axes and
+// space, the output is brought up to date and copied, so that a pose that its level has skipped costs only the copy.
 //
 // `is_new` may be null, or gets for each character whether its pose is new since the last frame in which it was
 // written. With THRONG_SKIPPED_LEAVE, the others' bytes are left alone.
 ThrongStatus throng_crowd_palette(ThrongCrowd *crowd,
                                   const ThrongCharacter *characters,
                                   size_t count,
-                                  ThrongPalette palette,
+                                  const ThrongTarget *target,
                                   ThrongSkipped skipped,
                                   bool *is_new);
 
-// Writes a palette of the frame before, for motion vectors. This and the calls below need `keep_previous`, and the
-// output, among the crowd's options.
+// Writes a palette of the frame before, for motion vectors, into a target with the default layout, axes and space. This
+// and the calls below need `keep_previous`, and the output, among the crowd's options.
 ThrongStatus throng_crowd_previous_palette(const ThrongCrowd *crowd,
                                            const ThrongCharacter *characters,
                                            size_t count,
-                                           ThrongPalette palette);
+                                           const ThrongTarget *target);
 
 // As throng_crowd_buffer, of the frame before.
 ThrongStatus throng_crowd_previous_buffer(const ThrongCrowd *crowd, ThrongOutput output, ThrongBuffer *buffer);
@@ -1640,17 +1667,17 @@ ThrongStatus throng_crowd_save(const ThrongCrowd *crowd, ThrongBytes *save);
 ThrongStatus throng_crowd_save_character(const ThrongCrowd *crowd, ThrongCharacter character, ThrongBytes *save);
 
 // Replaces all characters with those of a save, under the ids that they had. Here and below, `dropped` may be null.
-ThrongStatus throng_crowd_load(ThrongCrowd *crowd, const char *save, ThrongDropped *dropped);
+ThrongStatus throng_crowd_load(ThrongCrowd *crowd, const char *save, ThrongDroppedList *dropped);
 
 // Loads a save of one character into any living one.
 ThrongStatus throng_crowd_load_character(ThrongCrowd *crowd,
                                          ThrongCharacter character,
                                          const char *save,
-                                         ThrongDropped *dropped);
+                                         ThrongDroppedList *dropped);
 
 // Switches to another graph. Every character keeps its id, and its state by name. Handles must be looked up anew, and
 // outputs are zero until the next evaluation.
-ThrongStatus throng_crowd_reload(ThrongCrowd *crowd, const ThrongGraph *graph, ThrongDropped *dropped);
+ThrongStatus throng_crowd_reload(ThrongCrowd *crowd, const ThrongGraph *graph, ThrongDroppedList *dropped);
 
 // Starts or stops recording all that is done to characters but advancing them, for replicas.
 ThrongStatus throng_crowd_record_deltas(ThrongCrowd *crowd, bool on);

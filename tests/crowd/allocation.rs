@@ -39,13 +39,8 @@ fn allocations(graph: &Graph, mut more: impl FnMut(&mut Crowd, &[CharacterId], u
         crowd.set(ids[frame % CHARACTERS], lift, (frame % 5) as f32 / 4.0).unwrap();
         crowd.update(if frame % 100 == 99 { 0.3 } else { 1.0 / 60.0 }).unwrap();
         crowd.evaluate(&ids[2..5]).unwrap();
-        crowd
-            .run(Work::evaluate(&ids[frame % CHARACTERS..]).to(&mut [Target::new(
-                Output::Model,
-                &mut matrices,
-                4 * 48,
-            )]))
-            .unwrap();
+        let target = Target::new(Output::Model, &mut matrices, 4 * 48);
+        crowd.run(Work::evaluate(&ids[frame % CHARACTERS..]).to(&mut [target])).unwrap();
         more(&mut crowd, &ids, frame).unwrap();
         // A place that is free needs no new memory.
         if frame % 200 == 150 {

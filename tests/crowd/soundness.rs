@@ -119,7 +119,7 @@ struct Brittle;
 
 impl Ground for Brittle {
     fn cast(&self, rays: &[Ray], _: &mut [Option<Hit>]) {
-        if rays.iter().any(|ray| ray.character == 40) {
+        if rays.iter().any(|ray| ray.character == Some(40)) {
             // Without the message that `panic!` would print.
             std::panic::resume_unwind(Box::new(()));
         }
@@ -155,6 +155,6 @@ fn strides_that_overflow_or_overlap_are_refused() {
 
     // One character needs no second part, and an output of no bytes needs no room.
     crowd.run(Work::evaluate(&ids[4..]).to(&mut [buffer.target()])).unwrap();
-    crowd.evaluate_into::<u8>(&ids, Output::Curves, &mut [], 0).unwrap();
+    crowd.run(Work::evaluate(&ids).to(&mut [Target::new::<u8>(Output::Curves, &mut [], 0)])).unwrap();
     buffer.assert_holds([(0, ids[4])].into_iter());
 }
