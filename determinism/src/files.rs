@@ -29,7 +29,7 @@ mod importing {
     use std::fmt::{Debug, Write};
     use throng::import::{self, Options, TransferOptions};
     use throng::model::GraphDef;
-    use throng::{Pack, Source};
+    use throng::{PackOptions, Source};
 
     /// `Debug` shows every field, and tells any two numbers apart.
     fn hash_of(value: impl Debug) -> Result<u64> {
@@ -60,6 +60,6 @@ mod importing {
         let clips: Vec<_> = asset.clips().iter().map(|clip| &clip.name).collect();
         let definition =
             GraphDef::parse(&format!("output = {{ type = 'random', repick = 'end', choices = {clips:?} }}"))?;
-        Ok(Source::new(definition, asset)?.pack(Pack::DEFAULT_ERROR, |_| ())?.bytes)
+        Ok(Source::new(definition, asset)?.pack(&PackOptions::default())?.bytes)
     }
 }

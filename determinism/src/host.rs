@@ -97,7 +97,7 @@ impl Host {
                 Err(error) if error.kind() != ErrorKind::Limit => return Err(error.into()),
                 _ => {}
             },
-            5 => crowd.drive(id, slot, &[Driven { clip: action, time: 0.5 * share, weight: 0.7 }])?,
+            5 => crowd.drive(id, slot, &[Driven::new(action, 0.5 * share, 0.7)])?,
             6 | 7 => crowd.stop(id, slot, 0.3 * share)?,
             8 => crowd.seek(id, prop, share)?,
             9 => crowd.scrub(id, prop, share)?,

@@ -20,7 +20,7 @@ pub use troupe::{Actor, Troupe};
 
 use std::ops::Range;
 use throng::model::GraphDef;
-use throng::{Backend, Graph, Pack, Source};
+use throng::{Backend, Graph, PackOptions, Source};
 
 /// The length of the whole scenario.
 pub const FRAMES: u32 = 2000;
@@ -82,7 +82,7 @@ pub struct Setup {
 
 /// The scenario at its first frame, with a pack that is made here.
 pub fn start() -> Result<Progress> {
-    Ok(Progress { pack: Cast::Giant.source()?.pack(Pack::DEFAULT_ERROR, |_| ())?.bytes, ..Progress::default() })
+    Ok(Progress { pack: Cast::Giant.source()?.pack(&PackOptions::default())?.bytes, ..Progress::default() })
 }
 
 /// Plays the scenario on, up to a frame.
