@@ -115,7 +115,7 @@ fn an_empty_crowd_runs() {
 
 #[test]
 fn a_character_has_its_first_pose_before_any_advance() {
-    let mut actor = Actor::new(&point([ramp("ramp", 1.0)]), "output = { clip = 'ramp', start = 0.25 }");
+    let mut actor = Actor::new(&point([ramp("ramp", 1.0)]), "output = { clip = 'ramp', start_phase = 0.25 }");
     actor.crowd.evaluate_all();
     assert_eq!(actor.x(), 0.25);
     assert_eq!(actor.step(0.25).x(), 0.5);

@@ -40,7 +40,7 @@ fn each_file_may_state_its_version_and_a_wrong_one_is_told_before_unknown_keys()
             assert_eq!(load(name, &format!("novelty = 1\nversion = {version}\n")), Err(expected));
         }
         for version in ["'2'", "1.1"] {
-            let expected = format!("{name}:2:11: `version` must be a whole number, such as 1");
+            let expected = format!("{name}:2:11: `version` must be a whole number without quotes, such as 1");
             assert_eq!(load(name, &format!("novelty = 1\nversion = {version}\n")), Err(expected));
         }
     }

@@ -113,7 +113,7 @@ fn nearest_plays_the_heaviest_pose_alone() {
 fn a_diagonal_plays_forward_and_strafe_in_phase() {
     let asset = point([ramp("idle", 5.0), ramp("forward", 1.0), ramp("strafe", 3.0)]);
     let points = "{ at = [0, 0], pose = 'idle' }, { at = [0, 1], pose = 'forward' }, { at = [1, 0], pose = 'strafe' }";
-    let mut actor = Actor::new(&asset, &text(points, "start = 0.25"));
+    let mut actor = Actor::new(&asset, &text(points, "start_phase = 0.25"));
     actor.set("x", 0.707).set("y", 0.707).step(0.5);
     for clip in ["plane/forward", "plane/strafe"] {
         assert_near(actor.weight(clip), 0.5);

@@ -12,7 +12,7 @@ fn real_rigs_are_mirrored_without_any_settings() {
         [("ual/ual.gltf", "Sword_Attack", [".L", ".R"]), ("kaykit/Knight.glb", "1H_Melee_Attack_Chop", [".l", ".r"])]
     {
         let Some(asset) = load(&format!("assets/{path}")) else { return };
-        let pose = format!("{{ type = 'clip', clip = '{clip}', start = 0.4 }}");
+        let pose = format!("{{ type = 'clip', clip = '{clip}', start_phase = 0.4 }}");
         let mirror = format!("{{ type = 'mirror', pose = {pose} }}");
         let (plain, mirrored, skeleton) = (model(&asset, &pose), model(&asset, &mirror), asset.skeleton());
         let rest: Vec<_> =

@@ -281,7 +281,7 @@ fn leaving_a_loop(state: &str, transition: &str, steps: usize) -> Vec<String> {
 
 #[test]
 fn a_loop_that_is_cut_at_its_end_finishes_its_lap_and_begins_no_other() {
-    let cases = [("'ramp1'", ["first", "last"]), ("{ clip = 'ramp1', rate = -1, start = 1 }", ["last", "first"])];
+    let cases = [("'ramp1'", ["first", "last"]), ("{ clip = 'ramp1', rate = -1, start_phase = 1 }", ["last", "first"])];
     for steps in [1, 7, 14, 35, 100, 210, 420, 1000] {
         for (state, [begin, end]) in cases {
             for cut in ["blend = 0", "inertial = true", "blend = 'x'"] {

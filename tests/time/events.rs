@@ -167,7 +167,7 @@ fn a_despawned_characters_ranges_end() {
     actor.crowd.advance(0.0).unwrap();
     let mut events = actor.events();
     events.sort();
-    assert_eq!(events, ["range_end hit", "interrupted swing"]);
+    assert_eq!(events, ["interrupted swing", "range_end hit"]);
     assert!(actor.crowd.events().iter().all(|event| event.character() == id));
 }
 

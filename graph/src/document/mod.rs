@@ -136,7 +136,7 @@ impl Document {
     pub fn deserialize_versioned<T: DeserializeOwned>(&self, what: &str, newest: u32) -> Result<T> {
         let checked = match self.version().map(Value::whole) {
             None => Ok(()),
-            Some(None) => Err(Error::invalid("`version` must be a whole number, such as 1")),
+            Some(None) => Err(Error::invalid("`version` must be a whole number without quotes, such as 1")),
             Some(Some(version)) => check_version(what, version, newest),
         };
         checked.map_err(|error| self.locate(&KeyPath::default().key("version"), error))?;
