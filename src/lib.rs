@@ -75,7 +75,7 @@ struct Readme;
 #[doc = include_str!("../docs/embedding.md")]
 struct Embedding;
 
-/// Rigs and clips, as [`import`](crate::import) reads them or as code makes them.
+/// Rigs and clips, as [`import`] reads them or as code makes them.
 pub mod asset {
     pub use throng_core::asset::{
         Asset, Clip, ClipEvent, Curve, Interpolation, Joint, JointTracks, Skeleton, Skin, Track,
