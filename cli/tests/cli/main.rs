@@ -3,12 +3,16 @@
 #[path = "../../../tests/common/shared.rs"]
 mod shared;
 
+#[path = "../../../tests/common/frozen.rs"]
+mod frozen;
+
 mod bake;
 mod bench;
 mod check;
 mod conduct;
 mod demo;
 mod dot;
+mod formats;
 mod humanoid;
 mod info;
 mod init;
