@@ -152,7 +152,7 @@ fn a_host_pose_is_kept_by_joint() {
     actor.crowd.set_pose(actor.id, actor.node("output"), Some(&pose)).unwrap();
     let other = rig(&[("b", None, [0.0; 3]), ("c", Some(0), [0.0, 3.0, 0.0])], []);
     let dropped = switch(&mut actor, Actor::new(&other, text).graph);
-    assert_eq!(dropped, ["nodes.output.input.pose.a: the graph no longer has it"]);
+    assert_eq!(dropped, ["nodes.output.host_pose.pose.a: the graph no longer has it"]);
     assert_at(actor.step(0.0).position(1), [2.0, 3.0, 0.0]);
 }
 
