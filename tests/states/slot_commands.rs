@@ -243,3 +243,15 @@ fn faulty_commands_are_refused_and_change_nothing() {
     }
     assert_eq!(timed(&mut actor, 1, 3.0), ["finished B 1.000", "finished B 1.800"]);
 }
+
+#[test]
+fn a_command_that_is_refused_before_the_first_step_changes_nothing() {
+    for default in ["", "default = 'A'"] {
+        let mut actor =
+            Actor::new(&crate::asset(), &crate::graph(&format!("type = 'slot'\nactions = ['A']\n{default}")));
+        let before = actor.crowd.save();
+        assert!(actor.crowd.resume(actor.id, actor.node("n")).is_err());
+        assert!(actor.queue("A", PlayOptions::default().duration(0.0)).is_err());
+        assert_eq!(actor.crowd.save(), before);
+    }
+}

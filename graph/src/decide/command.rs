@@ -103,6 +103,11 @@ impl Compiled {
     pub fn command(&self, state: &mut [u32], node: NodeId, command: &Command, work: &mut Workspace) -> Result<f32> {
         work.events.clear();
         let target = self.innermost(node);
+        // A slot must start before it can tell whether it takes a command, and a refusal must change nothing.
+        let starts = target.slot().is_some_and(|slot| slot.is_new(state));
+        if starts {
+            work.spare.copy_from_slice(state);
+        }
         let result = if command.is_finite() {
             self.frame_of(state, target).and_then(|frame| {
                 target.kind.command(&mut Step::new(self, state, work, 0.0, 0.0), target, frame, command)
@@ -110,6 +115,9 @@ impl Compiled {
         } else {
             Err(Error::argument(format!("`{}` was given a number that is not finite", command.name())))
         };
+        if starts && result.is_err() {
+            state.copy_from_slice(&work.spare);
+        }
         result.map_err(|error| error.within(format_args!("node `{}`", self.node(node).name)))
     }
 

@@ -8,9 +8,15 @@ use crate::model::Ease;
 use crate::node::prelude::*;
 
 impl SlotNode {
+    /// Whether it has had neither a step nor a command.
+    #[inline(always)]
+    pub(crate) fn is_new(&self, state: &mut [u32]) -> bool {
+        self.fade.target(state, 0).is_none()
+    }
+
     #[inline(always)]
     pub(super) fn start_if_new(&self, step: &mut Step) {
-        if self.fade.target(step.state, 0).is_none() {
+        if self.is_new(step.state) {
             *self.own(step.state) = SlotState { rate: 1.0, ..SlotState::zeroed() };
             self.fade(step.state).snap_to(BASE);
             self.stop(step, 0.0);
