@@ -1,5 +1,6 @@
 use crate::{assert_limit, rig};
-use throng::asset::{Clip, Curve, Skin};
+use throng::Transform;
+use throng::asset::{Clip, Curve, Joint, Skeleton, Skin, Track};
 
 #[test]
 fn joints() {
@@ -17,6 +18,17 @@ fn clips_and_curves() {
     }
     assert_limit(asset.add_clip(Clip::new("more", 0.0)), "16384 clips at most");
     assert_limit(asset.add_curve(Curve::new("more", 0.0)), "16384 curves at most");
+}
+
+#[test]
+fn numbers() {
+    let rest = |x: f32| Skeleton::new(vec![Joint::new("far", None, Transform::from_translation([x, 0.0, 0.0]))]);
+    let key = |x: f32| Track::linear([(0.0, [0.0; 3]), (1.0, [0.0, 0.0, x])]);
+    let curve = |x: f32| rig(1)?.add_curve(Curve::new("wide", x));
+    assert!(rest(-1e8).is_ok() && key(-1e8).is_ok() && curve(1e8).is_ok());
+    assert_limit(rest(-3.4e38), "joint `far` has the number -3.4e38; the limit is ±1e8");
+    assert_limit(key(-1.1e8), "key 1 has the number -1.1e8");
+    assert_limit(curve(1.1e8), "curve `wide` has the number 1.1e8");
 }
 
 #[test]

@@ -14,6 +14,7 @@ pub use skeleton::{Joint, Skeleton};
 pub use track::{Interpolation, Track};
 pub use transform::{Matrix3x4, Transform, rotation_and_scale};
 
+use crate::control::FAR;
 use crate::{Error, Result};
 use std::sync::Arc;
 
@@ -105,6 +106,7 @@ impl Asset {
         if !curve.rest.is_finite() {
             return Err(Error::invalid(format!("the rest value of curve `{}` is not finite", curve.name)));
         }
+        check_near(&[curve.rest], format_args!("curve `{}`", curve.name))?;
         self.curves.push(curve);
         Ok(self.curves.len() - 1)
     }
@@ -191,6 +193,14 @@ fn check_room(what: &str, count: usize) -> Result<()> {
         return Err(Error::limit(format!("an asset has {} {what} at most", Asset::MAX_NAMES)));
     }
     Ok(())
+}
+
+/// Refuses numbers of a pose that blending, or a lap of root motion, could take past what a float holds.
+fn check_near(values: &[f32], subject: impl std::fmt::Display) -> Result<()> {
+    match values.iter().find(|value| value.abs() > FAR) {
+        Some(value) => Err(Error::limit(format!("{subject} has the number {value:e}; the limit is ±{FAR:e}"))),
+        None => Ok(()),
+    }
 }
 
 fn all_finite(values: &[f32]) -> bool {

@@ -1,6 +1,6 @@
 //! Joints and their hierarchy.
 
-use super::{Matrix3x4, Skin, Transform, all_finite, find};
+use super::{Matrix3x4, Skin, Transform, all_finite, check_near, find};
 use crate::{Error, Result};
 use glam::DAffine3;
 
@@ -51,6 +51,7 @@ impl Skeleton {
             if !all_finite(bytemuck::cast_slice(&[joint.rest])) {
                 return fault(joint, "has a rest transform that is not finite");
             }
+            check_near(bytemuck::cast_slice(&[joint.rest]), format_args!("joint `{}`", joint.name))?;
             if joint.rest.rotation == [0.0; 4] {
                 return fault(joint, "has a rest rotation of zero length");
             }

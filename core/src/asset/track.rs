@@ -1,6 +1,6 @@
 //! Keys over time, and what glTF says lies between them.
 
-use super::all_finite;
+use super::{FAR, all_finite, check_near};
 use crate::{Error, Result};
 use glam::DQuat;
 use std::array::from_fn;
@@ -43,9 +43,11 @@ impl<const N: usize> Track<N> {
             return Ok(track);
         }
         for key in 0..keys {
-            if !track.times[key].is_finite() || !all_finite(track.values[key * per_key..][..per_key].as_flattened()) {
+            let numbers = track.values[key * per_key..][..per_key].as_flattened();
+            if !track.times[key].is_finite() || !all_finite(numbers) {
                 return fault(format!("key {key} is not finite"));
             }
+            check_near(numbers, format_args!("key {key}"))?;
             if key > 0 && track.times[key] < track.times[key - 1] {
                 return fault(format!("key {key} is earlier than the key before it"));
             }
@@ -58,9 +60,9 @@ impl<const N: usize> Track<N> {
 
     /// Whether [`Track::new`] would find no key at fault. With no early way out, it checks many keys at a time.
     fn is_sound(&self) -> bool {
-        let finite = |values: &[f32]| values.iter().fold(true, |all, value| all & value.is_finite());
-        finite(&self.times)
-            && finite(self.values.as_flattened())
+        let within = |most: f32, values: &[f32]| values.iter().fold(true, |all, value| all & (value.abs() <= most));
+        within(f32::MAX, &self.times)
+            && within(FAR, self.values.as_flattened())
             && self.times.iter().zip(&self.times[1..]).fold(true, |all, (time, next)| all & (time <= next))
             && (N != 4 || !self.values.contains(&[0.0; N]))
     }

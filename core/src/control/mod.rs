@@ -48,7 +48,7 @@ use throng_simd::Lanes;
 
 /// The most operands that a control may have.
 pub const MAX_OPERANDS: usize = 24;
-/// The size of the largest number that a control is given, so that squares stay finite.
+/// The size of the largest number that a control or a pose is given, so that squares stay finite.
 pub const FAR: f32 = 1e8;
 
 /// What a control must provide.
