@@ -129,10 +129,14 @@ impl Crowd {
     pub(super) fn apply(&mut self, change: Change) -> Result<()> {
         let graph = self.graph.id;
         match change {
-            Change::Spawn(place, seed) => match self.reserve(1).map(|()| self.spawn_seeded(seed).index())? {
-                own if own == place => Ok(()),
-                own => Err(Error::argument(format!("character {place} was spawned as character {own}"))),
-            },
+            Change::Spawn(place, seed) => {
+                let places = self.places_with(1);
+                self.admit(places, 0).and_then(|()| self.reserve_places(places))?;
+                match self.spawn_seeded(seed).index() {
+                    own if own == place => Ok(()),
+                    own => Err(Error::argument(format!("character {place} was spawned as character {own}"))),
+                }
+            }
             Change::Despawn(place) => self.despawn(self.at(place)?),
             Change::Set(place, index, kind, floats) => {
                 let (id, address) = (self.at(place)?, self.graph.compiled.variables()[index].address as u32);

@@ -13,6 +13,7 @@ mod parameters;
 mod profile;
 mod queries;
 mod replicate;
+mod room;
 mod roster;
 mod save;
 mod snapshot;
@@ -75,6 +76,8 @@ pub struct Crowd {
     everyone: Distinct,
     knows_everyone: bool,
     spawned: u32,
+    /// The most places that the host has reserved.
+    reserved: usize,
     /// A character from a snapshot, while it is checked.
     incoming: Vec<u32>,
     replication: replicate::Replication,
@@ -105,6 +108,7 @@ impl Crowd {
             knows_everyone: false,
             ground: None,
             spawned: 0,
+            reserved: 0,
             incoming: Vec::new(),
             replication: Default::default(),
             options,
@@ -178,27 +182,6 @@ impl Crowd {
     /// Whether none is.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
-    }
-
-    /// Gets the memory for the state and outputs of so many more characters.
-    ///
-    /// It is an error if there is none, whereas spawning without it ends the process, as growing a `Vec` does.
-    pub fn reserve(&mut self, additional: usize) -> Result<()> {
-        let new = additional.saturating_sub(self.roster.free.len());
-        self.reserve_places(self.roster.generations.len().saturating_add(new))
-    }
-
-    fn reserve_places(&mut self, places: usize) -> Result<()> {
-        let compiled = &self.graph.compiled;
-        self.states.reserve(places.saturating_mul(compiled.state_words()))?;
-        self.memory.reserve(places.saturating_mul(compiled.program().memory_lines()))?;
-        self.reserve_outputs(places)
-    }
-
-    fn reserve_outputs(&mut self, places: usize) -> Result<()> {
-        self.pacing.iter_mut().try_for_each(|pacing| pacing.reserve(places))?;
-        self.previous.iter_mut().try_for_each(|previous| previous.reserve(places))?;
-        self.buffers.iter_mut().try_for_each(|buffer| buffer.reserve(places))
     }
 
     fn clear_outputs(&mut self, index: usize) {

@@ -122,7 +122,7 @@ impl Crowd {
         self.characters().try_for_each(|id| batch.load(id.index(), id, &self.tree_of(id)))?;
         let dropped = next.adopt(batch, &self.roster.generations, &self.roster.free, self.spawned);
         next.replication = std::mem::take(&mut self.replication);
-        next.ground = self.ground.take();
+        (next.ground, next.reserved) = (self.ground.take(), self.reserved);
         *self = next;
         self.record_crowd();
         Ok(dropped)
@@ -137,6 +137,7 @@ impl Crowd {
         if ids.len() != characters.len() {
             return Err(Error::invalid(format!("it has {} ids, but {} characters", ids.len(), characters.len())));
         }
+        self.admit(generations.len(), save.len())?;
         self.check_free(generations.len(), free.iter().copied(), |index| id_at(index).is_some())?;
         let mut batch = Batch::new(&self.graph, generations.len(), &self.options.allocator)?;
         batch.load_events(&events, |event| event.character().filter(|id| id.index() < generations.len()))?;

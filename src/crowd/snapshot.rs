@@ -111,6 +111,7 @@ impl Crowd {
             Reader(&table[4 * index..]).word().is_ok_and(|generation| CharacterId::at(index, generation).is_some())
         })?;
         self.read_events(checked, character, false)?;
+        self.admit(generations.len(), bytes.len())?;
         self.reserve_places(generations.len())?;
 
         self.seat(generations.clone(), free, spawned);

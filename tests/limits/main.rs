@@ -6,6 +6,7 @@ mod assets;
 #[cfg(feature = "import")]
 mod folders;
 mod graphs;
+mod state;
 
 use throng::asset::{Asset, Clip, Joint, Skeleton};
 use throng::{ErrorKind, Result, Transform};
