@@ -111,7 +111,7 @@ pub enum Recovers {
 #[derive(Clone)]
 pub struct Subject {
     name: String,
-    text: String,
+    pub text: String,
     /// The level of detail for characters, if it has levels.
     pub level: Option<usize>,
     pub recovers: Recovers,
@@ -154,8 +154,8 @@ impl Subject {
     }
 }
 
-/// Runs a check on every graph, without levels and with, and names all that fail it.
-pub fn for_all(check: fn(&Subject)) {
+/// Every graph, with levels and without.
+pub fn all() -> Vec<Subject> {
     let graph = |node: &str, control: &str| {
         let extract = "root_motion = { translation = 'extract' }";
         format!("output = 'top_node'\n{extract}\ncontrols = [{control}]\n{TABLES}\n[nodes]\ntop_node = {{ {node} }}\n")
@@ -171,8 +171,12 @@ pub fn for_all(check: fn(&Subject)) {
         }
     });
     let all = nodes.into_iter().chain(controls).chain(random).enumerate();
-    let all = all.flat_map(|(index, subject)| [subject.with_levels(1 + index % 2), subject]);
+    all.flat_map(|(index, subject)| [subject.with_levels(1 + index % 2), subject]).collect()
+}
+
+/// Runs a check on every graph, and names all that fail it.
+pub fn for_all(check: fn(&Subject)) {
     let fails =
         |subject: &Subject| catch_unwind(|| check(subject)).inspect_err(|_| eprintln!("in {}", subject.name)).is_err();
-    assert_eq!(all.filter(fails).count(), 0, "so many graphs failed");
+    assert_eq!(all().into_iter().filter(fails).count(), 0, "so many graphs failed");
 }

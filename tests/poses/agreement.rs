@@ -6,32 +6,10 @@
 mod workload;
 
 use crate::compare::Judge;
-use crate::oracle::Oracle;
 use crate::random::{Case, Scaling, Scene, for_cases};
-use throng::CrowdOptions;
 
-const FRAMES: usize = 3;
-
-/// Runs a crowd, and checks its first, middle and last characters in every frame.
 fn play(case: Case, judge: &Judge) {
-    let scene = Scene::new(case);
-    let mut crowd = scene.crowd(CrowdOptions::default().threads(1));
-    let ids: Vec<_> = (0..1 + case.seed % 37).map(|_| crowd.spawn()).collect();
-    let mut oracles: Vec<_> = ids.iter().map(|_| Oracle::new(&scene.definition, &scene.asset)).collect();
-    oracles.iter_mut().for_each(|oracle| oracle.set_ground(scene.ground()));
-    for frame in 0..FRAMES {
-        for (character, oracle) in oracles.iter_mut().enumerate() {
-            for (name, value) in scene.parameters(character, frame) {
-                crowd.set(ids[character], scene.graph.parameter(name).unwrap(), value).unwrap();
-                oracle.set(name, value);
-            }
-            oracle.advance(scene.dt(frame));
-        }
-        crowd.update(scene.dt(frame)).unwrap();
-        for character in [0, ids.len() / 2, ids.len() - 1] {
-            judge.check(&crowd, ids[character], &oracles[character].pose());
-        }
-    }
+    judge.play(&Scene::new(case), 1 + (case.seed % 37) as usize);
 }
 
 #[test]
@@ -52,7 +30,8 @@ fn large_rigs_agree_with_the_oracle() {
 #[cfg(feature = "import")]
 #[test]
 fn both_workloads_agree_with_the_oracle_on_a_real_rig() {
-    use throng::{Output, Value, model::GraphDef};
+    use crate::oracle::Oracle;
+    use throng::{CrowdOptions, Output, Value, model::GraphDef};
     use workload::{DT, Workload};
 
     let Some(path) = crate::common::shared("assets/ual/ual.gltf") else { return };

@@ -1,13 +1,16 @@
 //! Holding a character's outputs against the oracle's.
 
-use crate::oracle::{self, Estimate, Joint, Matrix, Pose};
+use crate::oracle::{self, Estimate, Joint, Matrix, Oracle, Pose};
+use crate::random::Scene;
 use std::cell::Cell;
-use throng::{CharacterId, Crowd, Matrix3x4};
+use throng::{CharacterId, Crowd, CrowdOptions, Matrix3x4};
 
 /// A value whose bound is over this is ill-conditioned, and is left out: about a degree, or two centimetres.
 const VAGUE: f64 = 0.02;
 /// A value whose bound is under this is held tightly. Bounds add up along a chain, so those of a deep joint are not.
 const TIGHT: f64 = 1e-3;
+/// For which a scene is played.
+const FRAMES: usize = 3;
 
 /// Compares, and counts how much the comparisons were worth.
 #[derive(Debug, Default)]
@@ -20,6 +23,29 @@ pub struct Judge {
 }
 
 impl Judge {
+    /// Runs a crowd, and checks its first, middle and last characters in every frame.
+    pub fn play(&self, scene: &Scene, characters: usize) {
+        let mut crowd = scene.crowd(CrowdOptions::default().threads(1));
+        let ids: Vec<_> = (0..characters).map(|_| crowd.spawn()).collect();
+        let mut judged = vec![0, characters / 2, characters - 1];
+        judged.dedup();
+        let mut oracles: Vec<_> = ids.iter().map(|_| Oracle::new(&scene.definition, &scene.asset)).collect();
+        oracles.iter_mut().for_each(|oracle| oracle.set_ground(scene.ground()));
+        for frame in 0..FRAMES {
+            for (character, oracle) in oracles.iter_mut().enumerate() {
+                for (name, value) in scene.parameters(character, frame) {
+                    crowd.set(ids[character], scene.graph.parameter(name).unwrap(), value).unwrap();
+                    oracle.set(name, value);
+                }
+                oracle.advance(scene.dt(frame));
+            }
+            crowd.update(scene.dt(frame)).unwrap();
+            for &character in &judged {
+                self.check(&crowd, ids[character], &oracles[character].pose());
+            }
+        }
+    }
+
     /// Checks every output. The crowd must keep them all.
     pub fn check(&self, crowd: &Crowd, id: CharacterId, expected: &Pose) {
         let (local, curves) = (crowd.local(id).unwrap(), crowd.curves(id).unwrap());

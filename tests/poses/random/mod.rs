@@ -17,16 +17,21 @@ use throng::model::GraphDef;
 use throng::{Crowd, CrowdOptions, Graph, GroundPlane, Output, Value};
 
 /// SplitMix64.
-pub struct Dice(u64);
+pub struct Dice {
+    state: u64,
+    /// Each changes one of the next draws, and no other.
+    nudges: std::vec::IntoIter<u8>,
+}
 
 impl Dice {
     pub fn new(seed: u64) -> Self {
-        Self(seed)
+        Self { state: seed, nudges: Default::default() }
     }
 
     fn bits(&mut self) -> u64 {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let x = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
+        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
+        let x = self.state ^ u64::from(self.nudges.next().unwrap_or(0));
+        let x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
         let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
         x ^ x >> 31
     }
@@ -105,9 +110,15 @@ pub struct Scene {
 }
 
 impl Scene {
-    pub fn new(Case { seed, joints, scaling }: Case) -> Self {
+    pub fn new(case: Case) -> Self {
+        Self::nudged(case, &[])
+    }
+
+    /// With a byte for each choice in the graph, so that a fuzzer can change one at a time.
+    pub fn nudged(Case { seed, joints, scaling }: Case, nudges: &[u8]) -> Self {
         let mut dice = Dice::new(seed);
         let (asset, limbs) = asset::asset(&mut dice, joints, scaling);
+        dice.nudges = Vec::from(nudges).into_iter();
         let definition = graph::graph(&mut dice, &asset, &limbs);
         Self::compiled(asset, definition, seed)
     }

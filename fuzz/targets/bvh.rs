@@ -1,0 +1,5 @@
+//! The `bvh` harness, for libFuzzer.
+
+#![no_main]
+
+throng_fuzz::for_libfuzzer!(bvh);

@@ -1,0 +1,5 @@
+//! The `calls` harness, for libFuzzer.
+
+#![no_main]
+
+throng_fuzz::for_libfuzzer!(calls);

@@ -1,0 +1,5 @@
+//! The `expression` harness, for libFuzzer.
+
+#![no_main]
+
+throng_fuzz::for_libfuzzer!(expression);

@@ -1,0 +1,5 @@
+//! The `oracle` harness, for libFuzzer.
+
+#![no_main]
+
+throng_fuzz::for_libfuzzer!(oracle);

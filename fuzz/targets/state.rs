@@ -1,0 +1,5 @@
+//! The `state` harness, for libFuzzer.
+
+#![no_main]
+
+throng_fuzz::for_libfuzzer!(state);
