@@ -53,3 +53,14 @@ fn duration_and_size() {
     assert_limit(from_bytes(day.as_bytes(), &any.clone().max_bytes(day.len() as u64 - 1)), "`max_bytes`");
     assert_limit(from_bytes(bvh(86_401).as_bytes(), &any), "the limit is 86400 s");
 }
+
+#[test]
+#[cfg(feature = "import")]
+fn retargeting_counts_the_joints_that_follow_nothing() {
+    use throng::import::{TransferOptions, retarget};
+    let (mut source, mut hour) = (rig(1).unwrap(), Clip::new("hour", 3600.0));
+    hour.joint_mut(0).translation = Some(Track::linear([(0.0, [0.0; 3]), (3600.0, [1.0; 3])]).unwrap());
+    source.replace_clip(0, hour).unwrap();
+    let options = TransferOptions::default().joints(vec![("j0".into(), "j0".into())]);
+    assert_limit(retarget(&mut rig(4096).unwrap(), &source, &options), "2 keys span 3600 s, which is too long");
+}

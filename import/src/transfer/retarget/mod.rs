@@ -22,7 +22,9 @@ use throng_core::asset::{Asset, Clip};
 pub fn retarget(target: &mut Asset, source: &Asset, transfer: &TransferOptions) -> Result<Report> {
     let Pairing { map, source_roles, target_roles } = Pairing::new(source, target, transfer)?;
     let chosen = transfer.choose(source, target, &mut Vec::new())?;
-    Timeline::check_cost(chosen.iter().map(|&(clip, _)| clip), map.iter().flatten().count())?;
+    // Both rigs are posed whole in each frame, but a joint that follows none is cheap and keeps no keys.
+    let posed = source.skeleton().joints().len() + target.skeleton().joints().len();
+    Timeline::check_cost(chosen.iter().map(|&(clip, _)| clip), map.iter().flatten().count() + posed.div_ceil(8))?;
     let rest_clip = source.clips().first().filter(|_| transfer.rest_in_first_frame).map(|clip| &**clip);
     let (mut theirs, mut ours) = (Body::new(source, source_roles, rest_clip), Body::new(target, target_roles, None));
     // A leg counts only if it is sound in both.
