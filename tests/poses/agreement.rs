@@ -7,6 +7,8 @@ mod workload;
 
 use crate::compare::Judge;
 use crate::random::{Case, Scaling, Scene, for_cases};
+use throng::Graph;
+use throng::model::GraphDef;
 
 fn play(case: Case, judge: &Judge) {
     judge.play(&Scene::new(case), 1 + (case.seed % 37) as usize);
@@ -17,6 +19,19 @@ fn random_graphs_on_random_rigs_agree_with_the_oracle() {
     let judge = Judge::default();
     for_cases(128, 1, |case| play(case, &judge));
     judge.conclude();
+}
+
+#[test]
+fn a_trail_may_begin_on_a_pose_that_the_oracle_cannot_tell() {
+    // The first frame has no length, and the end of a loop is its start too.
+    let text = "output = { clip = 'clip0', start_phase = 1 }
+        controls = [{ type = 'trail', start = 'joint7', end = 'joint6', stiffness = 50 }]";
+    let (mut scene, own) =
+        (Scene::new(Case { seed: 7, joints: 8, scaling: Scaling::NonUniform }), GraphDef::parse(text).unwrap());
+    assert_eq!(scene.dt(0), 0.0);
+    (scene.definition.output, scene.definition.controls) = (own.output, own.controls);
+    scene.graph = Graph::compile(&scene.definition, &scene.asset).unwrap();
+    Judge::default().play(&scene, 1);
 }
 
 #[test]
@@ -31,7 +46,7 @@ fn large_rigs_agree_with_the_oracle() {
 #[test]
 fn both_workloads_agree_with_the_oracle_on_a_real_rig() {
     use crate::oracle::Oracle;
-    use throng::{CrowdOptions, Output, Value, model::GraphDef};
+    use throng::{CrowdOptions, Output, Value};
     use workload::{DT, Workload};
 
     let Some(path) = crate::common::shared("assets/ual/ual.gltf") else { return };

@@ -6,6 +6,9 @@ use glam::DAffine3;
 use throng::Transform;
 use throng::asset::Asset;
 
+/// The error of a value of which nothing can be said.
+pub const UNKNOWN: f64 = 1e6;
+
 #[derive(Clone, Copy, Debug)]
 pub struct Joint {
     pub translation: Estimate,
@@ -77,7 +80,7 @@ impl Pose {
 
     /// A pose of which nothing can be said.
     pub fn unknown(asset: &Asset) -> Self {
-        let vague = |part: Estimate| Estimate { error: 1e6, ..part };
+        let vague = |part: Estimate| Estimate { error: UNKNOWN, ..part };
         let joint = |_, Joint { translation, rotation, scale }| Joint {
             translation: vague(translation),
             rotation: vague(rotation),

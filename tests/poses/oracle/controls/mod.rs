@@ -16,6 +16,7 @@ pub use two_bone_ik::rest_hinge;
 use super::clocks::{Site, site};
 use super::estimate::apart;
 use super::inputs::Inputs;
+use super::pose::UNKNOWN;
 use super::{Estimate, Joint, Pose, ROUNDING};
 use crate::random::Dice;
 use glam::{DAffine3, DQuat, DVec3, DVec4};
@@ -96,7 +97,8 @@ impl Controls {
                 let of = |locals: &[Local]| parts(locals[index])[part];
                 if runs.iter().any(|(before, after)| of(before) != of(after)) {
                     let (exact, distance) = (of(&runs[0].1), if part == 1 { apart } else { DVec4::distance });
-                    let spread = runs.iter().map(|run| distance(of(&run.1), exact)).fold(0.0, f64::max);
+                    // Remembering a pose of which nothing can be said may leave a shaken run without a number.
+                    let spread = runs.iter().map(|run| distance(of(&run.1), exact).min(UNKNOWN)).fold(0.0, f64::max);
                     *estimate = Estimate::new(exact, (MARGIN * spread).max(estimate.error) + ARITHMETIC);
                 }
             }
