@@ -36,6 +36,8 @@ mod crowd;
 mod event;
 mod graph;
 mod handle;
+#[cfg(all(doctest, feature = "import", feature = "rayon"))]
+mod manual;
 mod scheduler;
 mod socket;
 mod source;
@@ -66,14 +68,6 @@ pub use throng_graph::model::ParameterType;
 pub use throng_graph::{model, outline};
 pub use throng_simd::Backend;
 pub use value::{ParameterValue, Value};
-
-#[cfg(all(doctest, feature = "import"))]
-#[doc = include_str!("../README.md")]
-struct Readme;
-
-#[cfg(all(doctest, feature = "rayon"))]
-#[doc = include_str!("../docs/embedding.md")]
-struct Embedding;
 
 /// Rigs and clips, as [`import`] reads them or as code makes them.
 pub mod asset {

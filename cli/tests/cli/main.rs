@@ -19,6 +19,7 @@ mod init;
 // Other systems lack `timeout`, or do not enforce a cap on memory.
 #[cfg(target_os = "linux")]
 mod limits;
+mod manual;
 mod pack;
 mod run;
 mod sample;
