@@ -15,11 +15,27 @@ pub struct Line(pub [f32; LINE]);
 
 /// Asks for some memory to be brought into the cache, where the processor can be asked.
 #[inline(always)]
-pub fn prefetch(words: &[u32]) {
+pub fn prefetch<T>(values: &[T]) {
     #[cfg(target_arch = "x86_64")]
-    words.iter().step_by(LINE).chain(words.last()).for_each(crate::x86::prefetch);
+    {
+        let std::ops::Range { start, end } = values.as_ptr_range();
+        let mut line = start.cast::<Line>().map_addr(|address| address & !(size_of::<Line>() - 1));
+        while line < end.cast() {
+            crate::x86::prefetch(line);
+            line = line.wrapping_add(1);
+        }
+    }
     #[cfg(not(target_arch = "x86_64"))]
-    let _ = words;
+    let _ = values;
+}
+
+/// The same for one line.
+#[inline(always)]
+pub fn prefetch_line(line: &Line) {
+    #[cfg(target_arch = "x86_64")]
+    crate::x86::prefetch(line);
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = line;
 }
 
 /// No other crate can name it.

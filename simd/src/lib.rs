@@ -23,6 +23,6 @@ pub mod trig;
 mod x86;
 
 pub use backend::{Backend, Kernel};
-pub use lanes::{LINE, Lanes, Line, prefetch};
+pub use lanes::{LINE, Lanes, Line, prefetch, prefetch_line};
 pub use math::{Affine, Quat, Vec3};
 pub use min_max::MinMax;

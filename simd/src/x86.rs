@@ -16,9 +16,9 @@ pub(crate) fn fence() {
 }
 
 #[inline(always)]
-pub(crate) fn prefetch(word: &u32) {
-    // SAFETY: every x86-64 processor has SSE.
-    unsafe { _mm_prefetch::<_MM_HINT_T0>(std::ptr::from_ref(word).cast()) }
+pub(crate) fn prefetch(line: *const crate::Line) {
+    // SAFETY: every x86-64 processor has SSE, and a prefetch of any address is harmless.
+    unsafe { _mm_prefetch::<_MM_HINT_T0>(line.cast()) }
 }
 
 /// Calls intrinsics of the back end being defined.

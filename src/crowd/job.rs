@@ -106,14 +106,20 @@ impl<'a> Job<'a> {
 
     fn advance(&self, block: &mut Block, dt: f32, Worker { workspace, events, .. }: &mut Worker) {
         let compiled = &*self.graph.compiled;
+        if let Some(pacing) = self.pacing {
+            block.states().for_each(|(index, _)| throng_simd::prefetch(&pacing.entries[index..=index]));
+        }
         let mut due = self.due(block).peekable();
         while let Some((index, state)) = due.next() {
             if let Some((_, next)) = due.peek().filter(|_| state.len() > SMALL_STATE) {
                 throng_simd::prefetch(&next[..next.len().min(MOST_PREFETCHED)]);
             }
-            match self.pacing.and_then(|pacing| pacing.entries[index].stride()) {
+            match self.pacing.and_then(|pacing| Some((pacing, pacing.entries[index].stride()?))) {
                 None => compiled.advance(state, dt, workspace),
-                Some(stride) => compiled.take_stride(state, stride, workspace),
+                Some((pacing, stride)) => {
+                    compiled.take_stride(state, stride, workspace);
+                    pacing.motions.set(index, compiled.root_motion(state));
+                }
             }
             if !workspace.events().is_empty()
                 && let Some(character) = CharacterId::at(index, self.generations[index])
@@ -141,17 +147,25 @@ pub(super) fn run_alone(job: Job) {
     job.threads.hand_off(job.evaluation.left(), |_, tasks| job.help(tasks));
 }
 
-pub(super) fn run_together<'a>(jobs: impl Iterator<Item = Job<'a>>) {
-    let mut jobs = jobs.peekable();
-    let Some(threads) = jobs.peek().map(|first| first.threads) else { return };
-    while jobs.peek().is_some() {
-        let mut group = [const { None }; GROUP];
-        let count = group.iter_mut().zip(&mut jobs).map(|(slot, job)| *slot = Some(job)).count();
+pub(super) fn run_together<'a>(mut jobs: impl ExactSizeIterator<Item = Job<'a>>) {
+    // A group is tens of kilobytes, which take as long to set up as a character takes to pose.
+    if jobs.len() == 1 {
+        return jobs.for_each(run_alone);
+    }
+    let mut first_threads = None;
+    while jobs.len() > 0 {
+        let (count, mut group) = (jobs.len().min(GROUP), [const { None }; GROUP]);
+        group.iter_mut().zip(&mut jobs).for_each(|(slot, job)| *slot = Some(job));
+        first_threads = first_threads.or(group[0].as_ref().map(|job| job.threads));
+        let Some(threads) = first_threads else { return };
         let characters = group.iter().flatten().map(|job| job.evaluation.left()).sum();
         threads.hand_off(characters, |index, tasks| {
-            // Tasks start at different crowds, so that a crowd's clips are mostly in one core's cache.
-            let (before, after) = group[..count].split_at(index * count / tasks);
-            after.iter().chain(before).flatten().for_each(|job| job.help(tasks));
+            // Each task has a run of crowds, and then takes the others' from their ends. So few crowds are shared,
+            // which costs fetching their clips into a second cache.
+            let (before, rest) = group[..count].split_at(index * count / tasks);
+            let (own, after) = rest.split_at((index + 1) * count / tasks - before.len());
+            let others = before.iter().rev().chain(after.iter().rev());
+            own.iter().chain(others).flatten().for_each(|job| job.help(tasks));
         });
     }
 }

@@ -6,6 +6,9 @@ use super::{CharacterId, Crowd};
 use crate::model::ParameterType;
 use crate::{Error, Parameter, ParameterValue, Result, Value};
 
+/// A column is written so many places behind those that are asked for, since each may miss the cache.
+const LOOKAHEAD: usize = 16;
+
 impl Crowd {
     /// Sets one character's parameter, from its next advance on. A trigger is true for that one advance.
     #[inline]
@@ -49,9 +52,11 @@ impl Crowd {
             return self.each_character(values, |crowd, id, value| crowd.set(id, parameter, value));
         }
         let words = self.graph.compiled.state_words();
-        let places = self.states.chunks_exact_mut(words).zip(&self.roster.generations).enumerate();
-        let living = places.filter_map(|(index, (state, &count))| Some((CharacterId::at(index, count)?, state)));
-        for ((id, state), value) in living.zip(values) {
+        let states = &mut self.states[..];
+        for (id, value) in self.roster.living().zip(values) {
+            let later = (id.index() + LOOKAHEAD) * words + parameter.address as usize;
+            throng_simd::prefetch(states.get(later..later + 1).unwrap_or_default());
+            let state = &mut states[id.index() * words..];
             store(state, &mut self.replication, id, parameter, value.into().encode(parameter.kind)?);
         }
         Ok(())

@@ -66,7 +66,10 @@ impl Crowd {
     pub fn root_motion(&self, id: CharacterId) -> Result<RootMotion> {
         let (compiled, state) = (&self.graph.compiled, &self.states[self.words(id)?]);
         let motion = match &self.pacing {
-            Some(pacing) => compiled.paced_root_motion(state, &pacing.entries[id.index()].pace),
+            Some(pacing) => {
+                debug_assert!(pacing.motions.holds(id.index(), compiled.root_motion(state)));
+                pacing.entries[id.index()].pace.share_of(|| pacing.motions.get(id.index()))
+            }
             None => compiled.root_motion(state),
         };
         let motion = compiled.model_place().map_or(motion, |place| motion.seen_from_outside(place));

@@ -33,6 +33,11 @@ pub(crate) fn reset(graph: &Compiled, state: &mut [u32]) {
 }
 
 impl Compiled {
+    /// Whether any of its clips has root motion to extract.
+    pub fn has_root_motion(&self) -> bool {
+        self.layout.root_motion.is_some()
+    }
+
     /// The motion that a character's last advance extracted, in its own space as that advance began.
     #[inline]
     pub fn root_motion(&self, state: &[u32]) -> Motion {

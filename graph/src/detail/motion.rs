@@ -34,15 +34,17 @@ impl Compiled {
         work.events.iter_mut().for_each(|event| event.time -= seconds);
     }
 
-    /// The last advance's share of a character's root motion. It reads no state if that share is nothing.
-    #[inline]
-    pub fn paced_root_motion(&self, state: &[u32], pace: &Pace) -> Motion {
-        if pace.has_moved() { part(self.root_motion(state), pace.from, pace.to) } else { Motion::NONE }
-    }
-
     #[inline]
     fn motion_words(&self) -> Option<[usize; 2]> {
         Some([self.layout.root_motion?, self.levels()?.carried])
+    }
+}
+
+impl Pace {
+    /// The last advance's share of the root motion of the last step.
+    #[inline]
+    pub fn share_of(&self, whole: impl FnOnce() -> Motion) -> Motion {
+        if self.has_moved() { part(whole(), self.from, self.to) } else { Motion::NONE }
     }
 }
 

@@ -9,6 +9,7 @@ use crate::decide::state::Wide;
 use crate::decide::walk::INSTANT;
 use crate::persist::{Shape, record};
 use bytemuck::{Pod, Zeroable};
+use std::hint::select_unpredictable;
 use throng_simd::MinMax;
 
 /// A frame is expected to take this many seconds at most, so that one hitch sends no one far ahead.
@@ -108,7 +109,7 @@ impl Pace {
     }
 
     /// Counts an advance. Returns whether the character is due in it, at this level.
-    #[inline]
+    #[inline(always)]
     pub fn wait(&mut self, dt: f32, levels: &Levels, level: usize, seed: u32) -> bool {
         let tier = &levels.tiers[level];
         self.owed = Wide::new((self.owed.get() + f64::from(dt)).smaller(MAX_OWED));
@@ -118,10 +119,10 @@ impl Pace {
             self.to = self.reached().larger(self.from);
         }
         // One whose level keeps changing might otherwise miss the turns of them all.
-        let has_turn = self.until_turn(tier, seed) == tier.every || self.waited >= levels.longest;
-        let is_due =
-            if tier.leads { self.behind() > 0.0 } else { self.behind() >= 0.0 && (has_turn || self.is(Self::LATE)) };
-        is_due || self.is(Self::WOKEN)
+        let has_turn = (self.until_turn(tier, seed) == tier.every) | (self.waited >= levels.longest);
+        // No short circuits: neighbours have unlike levels and turns, so each would be a branch to mispredict.
+        let on_turn = (self.behind() >= 0.0) & (has_turn | self.is(Self::LATE));
+        select_unpredictable(tier.leads, self.behind() > 0.0, on_turn) | self.is(Self::WOKEN)
     }
 
     /// How strong a claim on a budget it has. That grows without bound while it waits.

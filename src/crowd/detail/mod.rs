@@ -4,10 +4,12 @@
 //! | --- | --- |
 //! | `pacing.rs` | works out who is stepped and who is posed, without reading any state |
 //! | `budget.rs` | chooses among those who are due, when not all can be afforded |
+//! | `motions.rs` | keeps root motion where the host can read it in order |
 //! | `palette.rs` | writes the visible characters side by side |
 //! | `previous.rs` | keeps the last frame's outputs |
 
 mod budget;
+mod motions;
 mod pacing;
 mod palette;
 mod previous;

@@ -2,6 +2,7 @@
 //! start, so that the state of one that is not due is never read.
 
 use super::budget::{Claims, Meter};
+use super::motions::Motions;
 use super::{Detail, Skipped};
 use crate::crowd::{CharacterId, Work};
 use crate::{Graph, Result};
@@ -24,7 +25,10 @@ pub(in crate::crowd) struct Entry {
     /// How the present work poses it: an index into [`POSINGS`].
     posing: u8,
     marks: u16,
+    padding: u32,
 }
+
+const _: () = assert!(size_of::<Entry>() == size_of::<throng_simd::Line>(), "reading one must take one cache line");
 
 const POSINGS: [Posing; 5] = [Posing::Skip, Posing::Tape, Posing::Repeat, Posing::Aim, Posing::Between];
 
@@ -104,7 +108,7 @@ impl Entry {
         self.pace.is(Pace::STEPPED).then_some(self.stride)
     }
 
-    #[inline]
+    #[inline(always)]
     fn wait(&mut self, dt: f32, levels: &Levels) -> bool {
         self.pace.wait(dt, levels, self.level.into(), self.seed)
     }
@@ -163,6 +167,7 @@ pub(in crate::crowd) struct Pacing {
     pub(super) levels: Levels,
     /// By place.
     pub entries: Array<Entry>,
+    pub motions: Motions,
     /// Those whom the present work concerns, if it `is_narrowed` to them.
     active: Distinct,
     is_narrowed: bool,
@@ -177,6 +182,7 @@ impl Pacing {
         Some(Box::new(Self {
             levels: graph.compiled.levels()?.clone(),
             entries: Array::new(allocator),
+            motions: Motions::new(&graph.compiled),
             active: Distinct::default(),
             is_narrowed: false,
             limit: None,
@@ -191,6 +197,7 @@ impl Pacing {
 
     pub(in crate::crowd) fn grow(&mut self, places: usize) {
         self.entries.resize(places);
+        self.motions.grow(places);
         self.active.grow(places);
         self.claims.grow(places);
     }
@@ -201,6 +208,7 @@ impl Pacing {
         *entry = Entry { pace, seed, marks: STALE | UNSEEN, ..Entry::zeroed() };
         entry.set_lod(&self.levels, value(self.levels.lod));
         entry.set_visible(value(self.levels.visible) != 0.0);
+        self.motions.set(index, graph.root_motion(state));
     }
 
     /// Notes that the crowd's own outputs have been overwritten.
