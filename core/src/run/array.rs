@@ -65,11 +65,36 @@ impl<T: Pod> Array<T> {
         let start = unsafe {
             let bytes = self.allocator.as_ref().map_or_else(|| alloc::alloc(layout), |host| host.alloc(layout));
             let start = NonNull::new(bytes)?.cast::<T>();
+            if self.allocator.is_none() {
+                ask_for_huge_pages(bytes, layout.size());
+            }
             start.copy_from_nonoverlapping(self.start, self.length);
             start
         };
         Some(Self { start, length: self.length, capacity, allocator: self.allocator.clone() })
     }
+}
+
+/// Asks Linux to back the whole huge pages within an allocation with such. With small ones, every few characters
+/// begin a page whose address the processor has to look up. A refusal changes nothing else.
+fn ask_for_huge_pages(start: *mut u8, bytes: usize) {
+    #[cfg(all(target_os = "linux", not(miri)))]
+    {
+        use std::ffi::{c_int, c_void};
+        const HUGE_PAGE: usize = 2 << 20;
+        const MADV_HUGEPAGE: c_int = 14;
+        unsafe extern "C" {
+            fn madvise(start: *mut c_void, bytes: usize, advice: c_int) -> c_int;
+        }
+        let lead = start.addr().wrapping_neg() % HUGE_PAGE;
+        let whole = bytes.saturating_sub(lead) / HUGE_PAGE * HUGE_PAGE;
+        if whole > 0 {
+            // SAFETY: this advice changes neither what any memory holds nor who may use it.
+            unsafe { madvise(start.wrapping_add(lead).cast(), whole, MADV_HUGEPAGE) };
+        }
+    }
+    #[cfg(not(all(target_os = "linux", not(miri))))]
+    let _ = (start, bytes);
 }
 
 impl<T> Drop for Array<T> {
