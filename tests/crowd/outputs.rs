@@ -57,8 +57,10 @@ fn evaluating_a_list_leaves_the_others_as_they_were() {
 #[test]
 fn the_hosts_buffer_gets_the_outputs_and_nothing_else_at_any_alignment_and_stride() {
     const UNTOUCHED: u8 = 0xa5;
-    for (backend, joints) in Backend::available().flat_map(|backend| [3, 4, 9].map(|joints| (backend, joints))) {
-        let (mut crowd, ids) = crowd(joints, 21, keeping_all().backend(backend));
+    // With one left out, last batches of one, two and four follow full ones, or stand alone.
+    let sizes = [(3, 21), (4, 21), (9, 21), (9, 18), (9, 19), (9, 1), (9, 2)];
+    for (backend, (joints, characters)) in Backend::available().flat_map(|backend| sizes.map(|size| (backend, size))) {
+        let (mut crowd, ids) = crowd(joints, characters, keeping_all().backend(backend));
         crowd.evaluate_all();
         let chosen: Vec<_> = ids.into_iter().rev().filter(|id| id.index() != 7).collect();
         for (output, offset) in OUTPUTS.into_iter().flat_map(|output| [0, 1, 4, 16, 63].map(|offset| (output, offset)))

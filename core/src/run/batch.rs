@@ -10,7 +10,7 @@ use crate::control::{Call, Control, FAR, MAX_OPERANDS};
 use crate::ground::Ground;
 use crate::ground::probe::{self, Probes};
 use crate::kernel::row::Shape;
-use crate::kernel::sockets;
+use crate::kernel::{blend, sockets};
 use crate::program::tape::{Entry, Reader};
 use crate::program::{Instruction, Program, Register};
 use throng_simd::{Affine, LINE, Lanes, Line, Quat, Vec3};
@@ -61,8 +61,17 @@ pub(super) fn pose<'a, L: Lanes>(program: &'a Program, members: &mut [Member<'a>
         next = resume::<L>(program, members, Some(next), scratch);
     }
     let mut columns = Columns::new(&program.channels, &mut scratch.columns[0]);
-    transpose::<L, false>(&mut columns, &mut rows(program, &mut scratch.registers, Register(0)));
-    columns.normalize();
+    let mut rows = rows(program, &mut scratch.registers, Register(0));
+    // The bits are the same either way, and rows waste no work on the lanes without a character.
+    if 2 * members.len() <= L::WIDTH {
+        for row in rows.lines.chunks_mut(rows.stride.max(1)).take(members.len()) {
+            blend::normalize::<L>(Shape::new::<L>(&program.channels), row);
+        }
+        transpose::<L, false>(&mut columns, &mut rows);
+    } else {
+        transpose::<L, false>(&mut columns, &mut rows);
+        columns.normalize();
+    }
     while next != FINISHED {
         run_control::<L>(program, members, next, scratch);
         let done = std::mem::replace(&mut next, FINISHED);
@@ -225,11 +234,12 @@ pub(super) fn write<L: Lanes>(
     program: &Program,
     output: Output,
     members: &[Member],
-    scratch: &mut Scratch,
+    columns: &mut [Line],
+    kept: &mut [Line],
     out: &mut Writer<L>,
 ) {
-    let pose = Columns::<L>::new(&program.channels, &mut scratch.columns[0]);
-    let kept = bytemuck::cast_slice_mut::<Line, L>(&mut scratch.kept).as_chunks_mut().0;
+    let pose = Columns::<L>::new(&program.channels, columns);
+    let kept = bytemuck::cast_slice_mut::<Line, L>(kept).as_chunks_mut().0;
     match output {
         Output::Skinning(skin) => program.skins[skin].run(&pose, kept, out),
         Output::Model => program.model.run(&pose, kept, out),

@@ -54,6 +54,11 @@ fn parts(memory: &mut [Line], row_lines: usize) -> (&mut Header, &mut [Line], &m
     (&mut bytemuck::cast_slice_mut(header)[0], source, target)
 }
 
+/// The lines that hold the source and the target.
+pub(super) fn poses<'a>(program: &Program, memory: &'a [Line]) -> &'a [Line] {
+    &memory[memory.len() - 2 * program.channels.lines()..]
+}
+
 /// Whether a character's memory holds a target with the joints of this set.
 pub(super) fn has_target(program: &Program, set: u8, memory: &mut [Line]) -> bool {
     parts(memory, program.channels.lines()).0.set == f32::from(set) + 1.0

@@ -7,9 +7,8 @@
 
 use super::batch::{self, Member};
 use super::convert::Converter;
-use super::grade::{self, Batches};
+use super::grade::{self, Batch, Batches};
 use super::share::Parts;
-use super::writer::Staging;
 use super::{Columns, Distinct, Format, Grades, Output, Pass, Posing, Scratch, Writer, between};
 use crate::ground::Ground;
 use crate::program::Program;
@@ -166,7 +165,7 @@ pub struct Block<'e, 'a> {
     characters: &'a [u32],
 }
 
-impl Block<'_, '_> {
+impl<'a> Block<'_, 'a> {
     /// Each character's index and state.
     #[inline]
     pub fn states(&mut self) -> impl Iterator<Item = (usize, &mut [u32])> {
@@ -207,6 +206,20 @@ impl Block<'_, '_> {
         }))
     }
 
+    /// Lists in `runs` the poses that a batch is to be shown between. They were last read a frame ago.
+    #[inline(never)]
+    fn poses_of<'r>(&mut self, batch: &Batch, runs: &'r mut [&'a [Line]; LINE]) -> &'r [&'a [Line]] {
+        let work = self.work;
+        for (run, offset) in runs.iter_mut().zip(batch.offsets()) {
+            let index = self.characters[offset] as usize;
+            // SAFETY: as for the states. The lines are only prefetched, and before the batch begins.
+            let (state, memory) = unsafe { (work.states.get(index), work.memory.get(index)) };
+            [0, work.tape].into_iter().for_each(|word| throng_simd::prefetch(&state[word..=word]));
+            *run = between::poses(work.program, memory);
+        }
+        &runs[..batch.count]
+    }
+
     /// Makes the poses and writes the sinks, in a `scratch` that was made for the same program.
     pub fn evaluate(&mut self, backend: Backend, scratch: &mut Scratch) {
         backend.run(Run(self, scratch));
@@ -244,8 +257,10 @@ impl Kernel for Run<'_, '_, '_> {
         let _fence = Fence::<L>(PhantomData);
         let mut members: [Member; LINE] = Default::default();
         let mut targets: [&mut [u8]; LINE] = Default::default();
-        let mut staging = Staging::<L>::new();
-        while let Some(batch) = batches.next(L::WIDTH) {
+        let mut runs: [&[Line]; LINE] = [&[]; LINE];
+        let mut following = batches.next(L::WIDTH);
+        while let Some(batch) = following {
+            following = batches.next(L::WIDTH);
             let (program, members) = (work.program.with_joints(batch.joint_set), &mut members[..batch.count]);
             for (member, offset) in members.iter_mut().zip(batch.offsets()) {
                 let index = characters[offset] as usize;
@@ -285,22 +300,26 @@ impl Kernel for Run<'_, '_, '_> {
                 );
             }
 
+            let next = following.as_ref().filter(|next| next.posing == Posing::Between);
+            let mut ahead = next.map_or(&[][..], |next| block.poses_of(next, &mut runs));
             for Outlet { output, format, placement, parts } in work.outlets.iter().flatten() {
                 for (lane, member) in members.iter().enumerate() {
                     let index = if *placement == Placement::Dense { member.position } else { member.character };
                     // SAFETY: as above; positions in the list are distinct too.
                     targets[lane] = unsafe { parts.get(index) };
                 }
+                let is_readback = work.readback.is_some_and(|(own, _)| own == *output);
+                let streams = !is_readback && work.characters.len() >= L::WIDTH;
+                let Scratch { staging, columns: [columns, _], kept, .. } = scratch;
                 // SAFETY: nothing else has these bytes until this function returns, which drops the fence.
-                let mut writer = unsafe { Writer::<L>::new(&mut targets[..members.len()], &mut staging) };
+                let mut writer = unsafe { Writer::<L>::new(&mut targets[..members.len()], staging, streams) };
+                writer.fetch_meanwhile(std::mem::take(&mut ahead));
                 let mut converter;
-                if work.readback.is_some_and(|(own, _)| own == *output) {
-                    writer.stay_in_cache();
-                } else if let Some(conversion) = format.conversion(*output) {
+                if let Some(conversion) = format.conversion(*output).filter(|_| !is_readback) {
                     converter = Converter::new(conversion, program, members);
                     writer.convert_with(&mut converter);
                 }
-                batch::write(program, *output, members, scratch, &mut writer);
+                batch::write(program, *output, members, columns, kept, &mut writer);
             }
         }
     }

@@ -1,5 +1,6 @@
 //! The memory that a batch is worked on in.
 
+use super::writer::Staging;
 use crate::control::{DebugLine, MAX_OPERANDS};
 use crate::program::Program;
 use throng_simd::{LINE, Line};
@@ -21,6 +22,7 @@ pub struct Scratch {
     pub(super) memory: Vec<Line>,
     /// The pose memory of characters whose tapes are run once more, as it is to be left.
     pub(super) backup: Vec<Line>,
+    pub(super) staging: Box<Staging>,
     /// While this is some list, controls add the debug lines of each batch's first character to it.
     pub lines: Option<Vec<DebugLine>>,
 }
@@ -41,6 +43,7 @@ impl Scratch {
             operands: [Line::default(); MAX_OPERANDS],
             memory: lines(program.controls().map(|control| control.memory.len()).max().unwrap_or(0)),
             backup: lines(if program.is_graded { LINE * program.memory_lines() } else { 0 }),
+            staging: Box::default(),
             lines: None,
         }
     }

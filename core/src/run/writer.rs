@@ -6,7 +6,7 @@
 #![allow(unsafe_code)]
 
 use super::convert::Converter;
-use throng_simd::{LINE, Lanes, Line};
+use throng_simd::{LINE, Lanes, Line, prefetch_line};
 
 const LINE_BYTES: usize = LINE * size_of::<f32>();
 /// The most floats that can be pushed before a push ends on a line's edge: eight transforms of ten floats.
@@ -17,15 +17,15 @@ const FEW: usize = 2;
 const WORTH_SHIFTING: usize = 4 * LINE_BYTES;
 
 /// Where a writer keeps what has not left yet.
-pub(super) struct Staging<L> {
-    pending: [L; PENDING],
+#[derive(Clone, Debug)]
+pub(super) struct Staging {
+    pending: [Line; PENDING],
     recent: [[Line; 2]; LINE],
 }
 
-impl<L: Lanes> Staging<L> {
-    #[inline(always)]
-    pub(super) fn new() -> Self {
-        Self { pending: [L::splat(0.0); PENDING], recent: Default::default() }
+impl Default for Staging {
+    fn default() -> Self {
+        Self { pending: [Line::default(); PENDING], recent: Default::default() }
     }
 }
 
@@ -38,24 +38,31 @@ pub(crate) struct Writer<'a, 'b, L> {
 }
 
 impl<'a, 'b, L: Lanes> Writer<'a, 'b, L> {
-    /// A writer that fills `targets`, one for each lane in use. What does not fit in them is dropped.
+    /// A writer that fills `targets`, one for each lane in use. What does not fit in them is dropped. Unless it
+    /// `streams`, they stay in the cache.
     ///
     /// # Safety
     /// This thread must call [`Lanes::fence`] before anything else reads or writes the targets' bytes.
     #[inline(always)]
-    pub(super) unsafe fn new(targets: &'b mut [&'a mut [u8]], staging: &'b mut Staging<L>) -> Self {
-        let (Staging { pending, recent }, is_full) = (staging, targets.len() == L::WIDTH && L::WIDTH > FEW);
+    pub(super) unsafe fn new(targets: &'b mut [&'a mut [u8]], staging: &'b mut Staging, streams: bool) -> Self {
+        let Staging { pending, recent } = staging;
+        let pending = &mut bytemuck::cast_slice_mut(pending).as_chunks_mut().0[0];
         let is_aligned = targets.iter().all(|target| target.as_ptr().addr().is_multiple_of(LINE_BYTES));
         let shortest = targets.iter().map(|target| target.len()).min().unwrap_or(0);
-        let streamable = if is_full && is_aligned { shortest } else { 0 };
-        let recent = (is_full && !is_aligned && shortest >= WORTH_SHIFTING).then_some(recent);
-        Self { lines: Lines { targets, streamable, written: 0, recent }, pending, filled: 0, converter: None }
+        let streamable = if streams && is_aligned { shortest } else { 0 };
+        let recent = (streams && !is_aligned && shortest >= WORTH_SHIFTING).then_some(recent);
+        Self {
+            lines: Lines { targets, streamable, written: 0, recent, ahead: &[] },
+            pending,
+            filled: 0,
+            converter: None,
+        }
     }
 
-    /// For an output that is about to be read.
+    /// Asks for a line of each of some runs whenever one is written. All at once, they would be waited for.
     #[inline(always)]
-    pub(super) fn stay_in_cache(&mut self) {
-        (self.lines.streamable, self.lines.recent) = (0, None);
+    pub(super) fn fetch_meanwhile(&mut self, runs: &'b [&'b [Line]]) {
+        self.lines.ahead = runs;
     }
 
     /// Has all that is pushed go through a converter.
@@ -107,14 +114,17 @@ pub(super) struct Lines<'a, 'b> {
     written: usize,
     /// Each character's last two lines, if the targets are streamed to although they do not start on cache lines.
     recent: Option<&'b mut [[Line; 2]; LINE]>,
+    /// What the next batch will read.
+    ahead: &'b [&'b [Line]],
 }
 
 impl Lines<'_, '_> {
     /// Appends a line of floats to every character's output.
     #[inline(always)]
     pub(super) fn put<L: Lanes>(&mut self, columns: &[L; LINE]) {
-        if self.written + LINE_BYTES <= self.streamable {
-            self.stream(&transposed(columns));
+        self.ahead.iter().filter_map(|run| run.get(self.written / LINE_BYTES)).for_each(prefetch_line);
+        if self.written + LINE_BYTES <= self.streamable && self.targets.len() == L::WIDTH {
+            self.stream(&transposed(columns), L::WIDTH);
         } else {
             L::outlined(
                 #[inline(always)]
@@ -126,9 +136,9 @@ impl Lines<'_, '_> {
 
     /// Finishes each character's line before it begins the next, so that the processor writes them whole.
     #[inline(always)]
-    fn stream<L: Lanes>(&mut self, squares: &[L; LINE]) {
-        let targets = &mut self.targets[..L::WIDTH];
-        for lane in 0..L::WIDTH {
+    fn stream<L: Lanes>(&mut self, squares: &[L; LINE], lanes: usize) {
+        let targets = &mut self.targets[..lanes];
+        for lane in 0..lanes {
             for square in 0..LINE / L::WIDTH {
                 // SAFETY: the target starts on a line and, by `streamable`, holds the whole line at `written`, which
                 // is a multiple of a line. The fence is the duty of whoever made this writer.
@@ -142,15 +152,19 @@ impl Lines<'_, '_> {
 
     #[inline(always)]
     fn put_elsewhere<L: Lanes>(&mut self, columns: &[L; LINE]) {
-        if self.targets.len() <= FEW {
-            for (lane, target) in self.targets.iter_mut().enumerate().take(L::WIDTH) {
-                let mut line = Line::default();
-                (0..LINE).for_each(|index| line.0[index] = columns[index].lanes()[lane]);
-                copy(&line, target, self.written);
+        let (lanes, end) = (self.targets.len().min(L::WIDTH), self.written + LINE_BYTES);
+        let streams = end <= self.streamable;
+        if lanes <= FEW && !streams && self.recent.is_none() && self.targets.iter().all(|target| end <= target.len()) {
+            for lane in 0..lanes {
+                let floats = self.targets[lane][self.written..end].as_chunks_mut().0;
+                (0..LINE).for_each(|index| floats[index] = columns[index].lanes()[lane].to_ne_bytes());
             }
             return;
         }
         let squares = transposed(columns);
+        if streams {
+            return self.stream(&squares, lanes);
+        }
         if let Some(recent) = &mut self.recent {
             (0..L::WIDTH).for_each(|lane| recent[lane] = [recent[lane][1], line_of(&squares, lane)]);
             return self.stream_recent::<L>();
