@@ -8,7 +8,7 @@ use crate::decide::stage::{Actor, Stage};
 use crate::decide::state::{Wide, view};
 use crate::decide::{EventKind, EventRecord, Workspace};
 use crate::model::ParameterType;
-use crate::{Compiled, NameId};
+use crate::{Compiled, NameId, NodeId};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use throng_core::Result;
@@ -56,13 +56,24 @@ impl StateMap {
     }
 }
 
+/// Lookups that suggest no other name. That compares every name with this one, and a save may ask thousands of times.
+impl Compiled {
+    fn node_named(&self, name: &str) -> Option<NodeId> {
+        self.handles().find(|&node| self.node_name(node) == name)
+    }
+
+    fn name_id(&self, name: &str) -> Option<NameId> {
+        self.names.get_index_of(name).map(|index| NameId(index as u32))
+    }
+}
+
 impl EventRecord {
     /// From what [`EventRecord::save`] gave for any graph. The error says why it does not fit this one.
     pub fn load(graph: &Compiled, event: &Value) -> Result<Self, String> {
         let kind = named(&event["kind"], |name| EventKind::ALL.into_iter().find(|kind| kind.name() == name))?;
         let (weight, time, values) = (float(&event["weight"])?, float(&event["time"])?, floats(&event["values"], 4)?);
-        let node = event["node"].as_str().and_then(|name| graph.find_node(name).ok());
-        let name = named(&event["name"], |name| graph.find_name(name).ok());
+        let node = event["node"].as_str().and_then(|name| graph.node_named(name));
+        let name = named(&event["name"], |name| graph.name_id(name));
         let name = name.or_else(|cause| if kind == EventKind::RangeEnd { Ok(NameId::EMPTY) } else { Err(cause) })?;
         Ok(Self { kind, name, node, weight, time, values: std::array::from_fn(|index| values[index]) })
     }
@@ -301,8 +312,8 @@ impl Loader<'_> {
         });
         if kept.is_none() {
             let kind = if open["is_clip"] == 0 { EventKind::RangeEnd } else { EventKind::Interrupted };
-            let node = open["node"].as_str().and_then(|name| graph.find_node(name).ok());
-            self.loaded.events.push(EventRecord::new(kind, graph.find_name(name).unwrap_or(NameId::EMPTY), node, 0.0));
+            let node = open["node"].as_str().and_then(|name| graph.node_named(name));
+            self.loaded.events.push(EventRecord::new(kind, graph.name_id(name).unwrap_or(NameId::EMPTY), node, 0.0));
         }
     }
 
