@@ -127,3 +127,16 @@ fn faulty_sweeps_are_refused() {
     assert_eq!(with("max_targets = 0"), "`max_targets` must be from 1 to 256");
     assert_eq!(with("teleport = 0"), "`teleport` must be above 0");
 }
+
+#[test]
+fn filling_the_outputs_of_a_restored_crowd_moves_no_sweep() {
+    let mut first = actor(&fencer(), &format!("levels = [{{}}]\noutput = 'slash'{SWORD}"));
+    let (mut second, mut snapshot) = (Actor::of(&first.graph), Vec::new());
+    first.step(0.3).step(0.02).set("position", [0.5, 0.0, 0.0]).crowd.snapshot(&mut snapshot);
+    second.crowd.restore(&snapshot).unwrap();
+    // The first has its outputs already, so it is skipped.
+    first.crowd.evaluate_all();
+    second.crowd.evaluate_all();
+    assert!(!segments(&first).is_empty());
+    assert_eq!(segments(&second), segments(&first));
+}

@@ -135,7 +135,9 @@ impl Entry {
         self.posing = match levels.tiers[self.pace.level as usize].interpolates {
             true if self.pace.is(Pace::UNPOSED) => Posing::Aim,
             true => Posing::Between,
-            false if self.pace.is(Pace::UNPOSED | Pace::STEPPED) => Posing::Tape,
+            false if self.pace.is(Pace::UNPOSED) => Posing::Tape,
+            // Whom a call skips depends on what was written where, which no snapshot holds, so no state may.
+            false if self.pace.is(Pace::STEPPED) && !wish.skips => Posing::Tape,
             false => Posing::Repeat,
         } as u8;
         self.pace.set(Pace::UNPOSED, false);
