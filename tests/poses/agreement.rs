@@ -24,8 +24,25 @@ fn random_graphs_on_random_rigs_agree_with_the_oracle() {
 #[test]
 fn a_trail_may_begin_on_a_pose_that_the_oracle_cannot_tell() {
     // The first frame has no length, and the end of a loop is its start too.
-    let text = "output = { clip = 'clip0', start_phase = 1 }
-        controls = [{ type = 'trail', start = 'joint7', end = 'joint6', stiffness = 50 }]";
+    play_written(
+        "output = { clip = 'clip0', start_phase = 1 }
+        controls = [{ type = 'trail', start = 'joint7', end = 'joint6', stiffness = 50 }]",
+    );
+}
+
+#[test]
+fn a_trail_may_have_a_bone_of_no_length() {
+    play_written(
+        "output = 'clip0'
+        controls = [
+            { type = 'joint', joint = 'joint6', set_translation = [0, 0, 0], space = 'parent' },
+            { type = 'trail', start = 'joint7', end = 'joint6', max_stretch = 0.1 },
+        ]",
+    );
+}
+
+/// Plays an output and controls on a rig in which `joint6` is a child of `joint7`, from a frame of no length on.
+fn play_written(text: &str) {
     let (mut scene, own) =
         (Scene::new(Case { seed: 7, joints: 8, scaling: Scaling::NonUniform }), GraphDef::parse(text).unwrap());
     assert_eq!(scene.dt(0), 0.0);

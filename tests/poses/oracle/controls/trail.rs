@@ -20,7 +20,7 @@ pub fn solve(settings: &Trail, rig: &mut Rig, run: &mut Run) {
         let [bone, wanted] = [bone, offset].map(|vector| solved.above(pair[0]).inverse().transform_vector3(vector));
         solved.turn(pair[0], arc(bone, wanted));
         rig.blend(pair[0], solved.local[pair[0]].rotation, run.weight);
-        if settings.max_stretch.is_some() {
+        if settings.max_stretch.is_some() && bone != DVec3::ZERO {
             rig.local[pair[1]].translation *= 1.0 + (wanted.length() / bone.length() - 1.0) * run.weight;
         }
     }
@@ -28,7 +28,7 @@ pub fn solve(settings: &Trail, rig: &mut Rig, run: &mut Run) {
 
 fn tethered(settings: &Trail, offset: DVec3, length: f64, run: &Run) -> DVec3 {
     let slack = run.inputs.or(&settings.max_stretch, 0.0);
-    offset.normalize() * offset.length().clamp(length - slack, length + slack)
+    offset.normalize_or_zero() * offset.length().clamp(length - slack, length + slack)
 }
 
 /// Where the particles are, now that the joints are `animated` at these places.
