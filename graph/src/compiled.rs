@@ -170,10 +170,7 @@ impl Compiled {
 
     /// Whether any character can ever have an event.
     pub fn has_events(&self) -> bool {
-        self.has_clip_events
-            || self.has_deadlines
-            || !self.emitters.is_empty()
-            || self.nodes.iter().any(|n| n.kind.stage().is_some())
+        self.has_clip_events || self.has_deadlines || !self.emitters.is_empty() || !self.layout.turrets.is_empty()
     }
 
     /// Makes `state` that of a new character, whose random choices follow from `seed`.

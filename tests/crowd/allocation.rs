@@ -165,3 +165,14 @@ fn snapshots_and_deltas_allocate_nothing_once_their_buffers_have_grown() {
     }
     assert_eq!(allocations_so_far(), before);
 }
+
+#[test]
+fn there_is_room_for_events_that_only_a_turret_fires() {
+    let text = "output = 'a'\ncontrols = [{ type = 'turret', name = 'gun', joint = 'root', yaw = 90 }]";
+    let graph = compile(&point([held("a", 0.0)]), text);
+    let mut crowd = Crowd::with_options(&graph, CrowdOptions::default().threads(1)).unwrap();
+    (0..CHARACTERS).for_each(|_| _ = crowd.spawn());
+    let before = allocations_so_far();
+    crowd.update(0.1).unwrap();
+    assert_eq!((allocations_so_far(), crowd.events().len()), (before, CHARACTERS));
+}

@@ -40,3 +40,10 @@ fn an_aim_turns_it_toward_its_anchor() {
     let actor = wheel("height = 0.8\n[[controls]]\ntype = 'aim'\njoint = 'wheel'\ntarget = [0, 0, 0]\nspace = 'hull'");
     assert_at(actor.model_rotation(1) * Vec3::Z, Vec3::new(-3.0, 1.2, -4.0).normalize());
 }
+
+#[test]
+fn a_huge_distance_is_refused() {
+    let control = "{ type = 'hug_ground', joint = 'root', anchor = 'root', horizontal = 3e38 }";
+    let refused = refusal(&point([held("a", 0.0)]), &format!("output = 'a'\ncontrols = [{control}]"));
+    assert!(refused.ends_with("`horizontal` must be from 0 to 1000000"), "{refused}");
+}

@@ -68,3 +68,25 @@ fn mistakes_are_named() {
         "control `r#0`: recipes form a cycle: `r` uses `r`",
     );
 }
+
+#[test]
+fn a_recipe_comes_after_physics_only_as_a_whole() {
+    let text = |outer: &str, inner: &str| {
+        let recipe = format!("recipes.grow.controls = [{{ type = 'joint', joint = 'prop', scale = 2{inner} }}]");
+        format!("{}\n{recipe}", graph("", &format!("{{ type = 'recipe', recipe = 'grow'{outer} }}")))
+    };
+    let stage = ", stage = 'after_physics'";
+    assert!(Actor::new(&body(&[]), &text(stage, "")).graph.waits_for_physics());
+    let refused = refusal(&body(&[]), &text("", stage));
+    assert!(
+        refused.starts_with("line 4,") && refused.ends_with("put `stage` on the control that uses it"),
+        "{refused}"
+    );
+}
+
+#[test]
+fn a_control_always_names_its_type() {
+    for keys in ["legs = [{ end = 'hand' }], eaze = {}", "joint = 'hand', scale = 2"] {
+        assert!(cause(&format!("{{ {keys} }}")).starts_with("the key `type` is missing"), "{keys}");
+    }
+}

@@ -113,6 +113,20 @@ fn a_save_resumes_a_turn_and_inspecting_does_not_advance_it() {
 }
 
 #[test]
+fn it_stops_when_its_node_is_left_and_starts_again_when_that_returns() {
+    let text = "parameters.away = false
+        output = { type = 'select', index = 'away', blend = 0, poses = ['armed', 'rest'] }
+        nodes.armed = { clip = 'pose', controls = [{ type = 'turret', name = 'gun', joint = 'spine', yaw = 90 }] }";
+    let mut actor = Actor::new(&body(&[]), text);
+    assert_eq!(actor.steps(2, 0.1), ["emitted gun/started"]);
+    assert_eq!(actor.set("away", true).steps(2, 0.1), ["emitted gun/stopped"]);
+    assert!(!actor.get::<bool>("moving(gun)"));
+    assert_eq!(actor.set("away", false).steps(2, 0.1), ["emitted gun/started"]);
+    assert!(actor.get::<bool>("moving(gun)"));
+    assert_aims(&actor, 36.0, 0.0);
+}
+
+#[test]
 fn mistakes_are_named() {
     for (keys, expected) in [
         ("pitch_joint = 'prop'", "joint `prop` is not below `arm`"),

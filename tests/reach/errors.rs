@@ -29,7 +29,7 @@ fn a_wrong_aim_is_explained() {
             ["chain = 4", "`chain` must be from 1 to 3, which is `j2` and all above it"],
             ["share = 0.5", "`share` needs a `chain` of 2 or more"],
             ["chain = 3, share = [1, 1, 1]", "`share` lists 3, but needs 2: one for each joint below the top one"],
-            ["forward = [0, 0, 0]", "the forward axis has no length"],
+            ["forward = [0, 0, 0]", "`forward` has no length"],
             ["up = [0, 0, -2]", "`up` must not lie along `forward`"],
             ["max_angle = -1", "`max_angle` must be from 0 to 180"],
             ["max_angle = 'x'", "`max_angle` must be a constant"],

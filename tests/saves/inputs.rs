@@ -93,3 +93,17 @@ fn opting_in_changes_nothing_by_itself() {
     let (plain, open) = (compile(TEXT), compile(&format!("overridable = true\n{TEXT}")));
     assert_eq!(play(&mut crowd(&open, 4), 0..300), play(&mut crowd(&plain, 4), 0..300));
 }
+
+#[test]
+fn each_item_of_a_list_is_an_input_of_its_own() {
+    let select = "output = { type = 'select', index = 'which', poses = ['a', 'b'], blends = [0, 0] }";
+    let mut actor = mixer(&format!("overridable = true\nparameters.which = false\n{select}"));
+    replace(&mut actor, "output", "blends[1]", Some(2.0.into())).unwrap();
+    assert_near(actor.step(0.1).set("which", true).step(0.5).x(), 2.5);
+
+    let profile = "profiles = [{ offsets.root.up.translation = [4, 0, 0] }]";
+    let mut actor = mixer(&format!("overridable = true\noutput = {{ type = 'aim_offset', pose = 'a', {profile} }}"));
+    replace(&mut actor, "output", "aim[1]", Some(0.5.into())).unwrap();
+    assert_near(actor.step(0.1).x(), 2.0);
+    assert_eq!(input(&actor, "output", "aim[0]"), Value::Float(0.0));
+}

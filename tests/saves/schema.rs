@@ -21,6 +21,7 @@ fn a_type_picks_the_keys_beside_it_and_no_others_are_allowed() {
         [&branch("clip")["if"]["required"], &branch("select")["if"]["required"]],
         [&json!([]), &json!(["type"])]
     );
+    assert_eq!(schema["definitions"]["Control"]["required"], json!(["type"]));
     let select = &branch("select")["then"];
     assert_eq!([&select["required"], &select["properties"]["rate"]], [&json!(["index", "poses"]), &json!(true)]);
     assert!(select["properties"]["index"]["description"].is_string() && select["properties"]["clip"].is_null());

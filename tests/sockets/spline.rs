@@ -48,5 +48,5 @@ fn faulty_splines_are_refused() {
     let refused = |settings| cause(&rope(4, [1.0; 3], &[]), &text(settings));
     assert_eq!(refused("end = 'j0'"), "joint `j0` is not below `j1`");
     assert_eq!(refused("end = 'j2'"), "a spline needs a joint between its `start` and its `end`");
-    assert_eq!(refused("end = 'j3', axis = [0, 0, 0]"), "the axis has no length");
+    assert_eq!(refused("end = 'j3', axis = [0, 0, 0]"), "`axis` has no length");
 }

@@ -12,5 +12,5 @@ fn a_faulty_limb_is_refused_at_the_key_that_is_wrong() {
     };
     assert_eq!(fault("hips", "head", 1), "line 6, column 10: joint `hips` is not below `hips`");
     assert_eq!(fault("chest", "leg", 1), "line 7, column 7: joint `leg` is not below `chest`");
-    assert_eq!(fault("chest", "head", 0), "line 8, column 9: the hinge axis has no length");
+    assert_eq!(fault("chest", "head", 0), "line 8, column 9: `hinge` has no length");
 }

@@ -12,7 +12,7 @@ pub use bind::neutral_pose;
 pub use clip::{Clip, ClipEvent, JointTracks, Packing};
 pub use skeleton::{Joint, Skeleton};
 pub use track::{Interpolation, Track};
-pub use transform::{Matrix3x4, Transform, rotation_and_scale};
+pub use transform::{Matrix3x4, Transform, is_unit, rotation_and_scale};
 
 use crate::control::FAR;
 use crate::{Error, Result};

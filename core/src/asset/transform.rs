@@ -123,3 +123,8 @@ impl From<Matrix3x4> for mint::ColumnMatrix4<f32> {
         [0, 1, 2, 3].map(column).into()
     }
 }
+
+/// Whether a quaternion is of unit length, but for rounding.
+pub fn is_unit(rotation: [f32; 4]) -> bool {
+    (rotation.iter().map(|part| part * part).sum::<f32>() - 1.0).abs() <= 1e-3
+}

@@ -1,8 +1,9 @@
 //! A character's pose memory, for those who take it out of a crowd and bring it back.
 
 use super::{Instruction, Program};
-use crate::asset::Transform;
+use crate::asset::{Transform, is_unit};
 use crate::bake::{Channel, Channels};
+use crate::control::FAR;
 use crate::{Error, Result};
 use std::ops::Range;
 use throng_simd::{LINE, Line};
@@ -27,6 +28,18 @@ impl Program {
         {
             true => Ok(()),
             false => Err(Error::invalid("a remembered pose is not finite")),
+        }
+    }
+
+    /// Checks that one of the host's poses, among the words of a pose memory, is as the host could have set it.
+    pub fn verify_host_pose(&self, memory: &[u32], pose: usize) -> Result<()> {
+        let lines = self.host_pose(pose);
+        let row: &[[f32; LINE]] = bytemuck::cast_slice(&memory[lines.start * LINE..lines.end * LINE]);
+        let are_unit = |lines: &[[f32; LINE]; 4]| (0..LINE).all(|lane| is_unit(lines.map(|line| line[lane])));
+        let rotations = row[..self.channels.rotation_lines()].as_chunks().0;
+        match row.as_flattened().iter().all(|number| number.abs() <= FAR) && rotations.iter().all(are_unit) {
+            true => Ok(()),
+            false => Err(Error::invalid("a pose from the host is out of range")),
         }
     }
 

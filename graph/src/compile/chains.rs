@@ -3,7 +3,7 @@
 use super::resolve::Resolver;
 use super::scope::Binding;
 use crate::control::ControlStage;
-use crate::model::{Argument, ControlRecipe, Input, OneOrMany};
+use crate::model::{Argument, ControlRecipe, Input, OneOrMany, PhysicsStage};
 use throng_core::control::EditSpace;
 use throng_core::{Error, Result};
 
@@ -57,7 +57,10 @@ impl<'m> Resolver<'m> {
         let scope = place.scope;
         self.at(place, |cx| {
             cx.deeper(|cx| {
-                let stages = cx.each("controls", &recipe.controls, ControlStage::resolve)?;
+                let stages = cx.each("controls", &recipe.controls, |cx, index, control| match control.stage {
+                    PhysicsStage::BeforePhysics => ControlStage::resolve(cx, index, control),
+                    _ => cx.fail("stage", "a recipe's controls run together; put `stage` on the control that uses it"),
+                })?;
                 cx.finish_scope(scope).map(|()| stages)
             })
         })

@@ -15,13 +15,21 @@ impl<'m> Resolver<'m> {
         ty: Type,
         default: f32,
     ) -> Result<Operand> {
-        let input = input.into();
+        self.input_at(key, &self.place.key(key), input.into(), ty, default)
+    }
+
+    /// Compiles one of the list of numbers at `key`. The host knows it as `key[index]`.
+    pub(crate) fn number_in(&mut self, key: &str, index: usize, input: Option<&'m Input>) -> Result<Operand> {
+        self.input_at(&format!("{key}[{index}]"), &self.place.key(key).index(index), input, Type::Float, 0.0)
+    }
+
+    fn input_at(&mut self, key: &str, at: &Place, input: Option<&'m Input>, ty: Type, default: f32) -> Result<Operand> {
         let expr = match input {
-            Some(input) => self.typed(key, input, ty)?,
+            Some(input) => self.typed_at(at, input, ty)?,
             None if self.graph.overridable => Expr::constant(ty, [default; 4]),
             None => return Ok(self.tree.code.compile(&Expr::constant(ty, [default; 4]), &mut 0)),
         };
-        self.compile_input(key, input, expr, ty)
+        self.compile_input(key, at, input, expr, ty)
     }
 
     /// Compiles the input `weight`, which is 1 by default, and 0 from a level of detail on.
@@ -30,7 +38,8 @@ impl<'m> Resolver<'m> {
         let is_off = self.is_off_at(level)?;
         let near = self.typed("weight", weight.as_ref().unwrap_or(&Input::Number(1.0)), Type::Float)?;
         let expr = Expr::call("if", vec![is_off, Expr::constant(Type::Float, [0.0; 4]), near]);
-        self.compile_input("weight", weight.as_ref(), expr.map_err(|error| self.locate("weight", error))?, Type::Float)
+        let at = self.place.key("weight");
+        self.compile_input("weight", &at, weight.as_ref(), expr.map_err(|error| at.locate(error))?, Type::Float)
     }
 
     /// Whether the level of detail is this one or coarser.
@@ -64,12 +73,19 @@ impl<'m> Resolver<'m> {
         expr.map_err(|error| self.locate(key, error.within(format_args!("`{name}`"))))
     }
 
-    fn compile_input(&mut self, key: &str, input: Option<&'m Input>, expr: Expr, ty: Type) -> Result<Operand> {
+    fn compile_input(
+        &mut self,
+        key: &str,
+        at: &Place,
+        input: Option<&'m Input>,
+        expr: Expr,
+        ty: Type,
+    ) -> Result<Operand> {
         let followed = super::outline::followed(&expr);
-        let expr = self.overridable(expr).map_err(|error| self.locate(key, error))?;
+        let expr = self.overridable(expr).map_err(|error| at.locate(error))?;
         let draft = &mut self.tree.drafts[self.current.index()];
         let operand = self.tree.code.compile(&expr, &mut draft.words);
-        let path = self.place.key(key).name();
+        let path = at.name();
         let key = path.strip_prefix(&draft.place.name()).unwrap_or(key).trim_start_matches('.');
         let earlier = draft.keys.entry(key.into()).and_modify(|earlier| *earlier += 1).or_insert(0);
         let stream = format!("{} {key} {earlier}", draft.node.name);
@@ -129,16 +145,19 @@ impl<'m> Resolver<'m> {
     }
 
     pub(super) fn typed(&mut self, key: &str, input: &Input, ty: Type) -> Result<Expr> {
+        self.typed_at(&self.place.key(key), input, ty)
+    }
+
+    fn typed_at(&mut self, at: &Place, input: &Input, ty: Type) -> Result<Expr> {
         // The outline has an argument's text at each use.
         self.count_copy(&self.written(input));
-        let expr = self.within(key, |cx| cx.expr(input));
-        let expr = expr.map_err(|error| self.locate(key, error))?;
+        let expr = self.at(at.clone(), |cx| cx.expr(input)).map_err(|error| at.locate(error))?;
         // If the input is only an argument's name, its type is the caller's doing.
         let place = match input {
             Input::Text(text) => {
-                self.argument(text).map_or_else(|| self.follow(text, self.place.key(key)).1, |binding| binding.place)
+                self.argument(text).map_or_else(|| self.follow(text, at.clone()).1, |binding| binding.place)
             }
-            _ => self.place.key(key),
+            _ => at.clone(),
         };
         expr.coerce(ty).map_err(|error| place.locate(error))
     }

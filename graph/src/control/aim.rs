@@ -1,7 +1,7 @@
 //! `aim` turns a head, an eye or a barrel toward a point.
 
 use super::Resolved;
-use super::bounded::{bounded, one_or_each};
+use super::constants::{axis, bounded, one_or_each, vector};
 use crate::model::OneOrMany;
 use crate::node::DEFAULT_BLEND;
 use crate::node::prelude::*;
@@ -169,21 +169,6 @@ impl Aim {
             fade: fades.then_some(fade),
         })
     }
-}
-
-fn vector(cx: &mut Resolver, key: &str, input: &Option<Input>) -> Result<Option<[f32; 3]>> {
-    let Some(input) = input else { return Ok(None) };
-    let [x, y, z, _] = cx.constant(key, input, Type::Vec3)?;
-    if [x, y, z].iter().all(|part| part.abs() <= 1e6) {
-        Ok(Some([x, y, z]))
-    } else {
-        cx.fail(key, format!("each part of `{key}` must be from -1000000 to 1000000"))
-    }
-}
-
-fn axis(cx: &mut Resolver, key: &str, input: &Option<Input>) -> Result<Option<[f32; 3]>> {
-    let axis = vector(cx, key, input)?;
-    if axis == Some([0.0; 3]) { cx.fail(key, format!("the {key} axis has no length")) } else { Ok(axis) }
 }
 
 /// The least and the most radians, from one number of degrees or two. `None` if that limits nothing.

@@ -1,7 +1,7 @@
 //! `chain_ik` curls a tail, a tentacle or a spine to reach a point.
 
 use super::Resolved;
-use super::bounded::{bounded, one_or_each};
+use super::constants::{bounded, one_or_each};
 use crate::node::prelude::*;
 use throng_core::control::{self, ChainSettings};
 

@@ -1,6 +1,7 @@
 //! `foot_placement` puts legs on the host's ground.
 
 use super::Resolved;
+use super::constants::{axis, signed, size};
 use crate::node::prelude::*;
 use glam::DAffine3;
 use throng_core::asset::{Asset, Clip, Skeleton, Transform};
@@ -175,24 +176,9 @@ impl Operands {
     }
 }
 
-impl Resolver<'_> {
-    /// A constant length or time, which may be missing but not negative.
-    pub(super) fn size(&mut self, key: &str, input: &Option<Input>) -> Result<Option<f32>> {
-        match self.constant_or(key, input, Type::Float, 0.0)? {
-            size if size >= 0.0 => Ok(input.as_ref().map(|_| size)),
-            size => self.fail(key, format!("`{key}` must be 0 or more, not {size}")),
-        }
-    }
-}
-
 /// A constant of unit length, which may be missing.
 fn direction(cx: &mut Resolver, key: &str, input: &Option<Input>) -> Result<Option<[f32; 3]>> {
-    let Some(input) = input else { return Ok(None) };
-    let [x, y, z, _] = cx.constant(key, input, Type::Vec3)?;
-    match Vec3::new(x, y, z).normalize_or(Vec3::splat([0.0; 3])).to_array() {
-        [0.0, 0.0, 0.0] => cx.fail(key, format!("`{key}` has no length")),
-        unit => Ok(Some(unit)),
-    }
+    Ok(axis(cx, key, input)?.map(|axis| Vec3::from(axis).normalize_or(Vec3::splat([0.0; 3])).to_array()))
 }
 
 impl Leg {
@@ -203,8 +189,8 @@ impl Leg {
 
     /// How it bends, and the operands that say so to its solver.
     fn shape(&self, cx: &mut Resolver) -> Result<(control::LimbOptions, Vec<f32>)> {
-        let (pole, soften) = (direction(cx, "pole", &self.pole)?, cx.size("soften", &self.soften)?);
-        let twist = self.twist.as_ref().map(|twist| cx.constant("twist", twist, Type::Float)).transpose()?;
+        let (pole, soften) = (direction(cx, "pole", &self.pole)?, size(cx, "soften", &self.soften)?);
+        let twist = signed(cx, "twist", &self.twist)?;
         let options = control::LimbOptions {
             pole: pole.map(|_| control::Pole::Direction(Space::MODEL)),
             twists: twist.is_some(),
@@ -212,7 +198,7 @@ impl Leg {
             aligns: self.align,
             ..Default::default()
         };
-        Ok((options, pole.into_iter().flatten().chain(twist.map(|twist| twist[0])).chain(soften).collect()))
+        Ok((options, pole.into_iter().flatten().chain(twist).chain(soften).collect()))
     }
 
     /// Its hip, knee and ankle.
@@ -296,22 +282,22 @@ impl FootPlacement {
 
         let body = self.body.as_ref().map(|body| {
             cx.within("body", |cx| -> Result<_> {
-                let range = cx.size("range", &body.range)?.unwrap_or(longest / 2.0);
-                Ok((carrier(cx, &body.joint, &joints)?, [range, cx.constant_or("bias", &body.bias, Type::Float, 0.0)?]))
+                let range = size(cx, "range", &body.range)?.unwrap_or(longest / 2.0);
+                Ok((carrier(cx, &body.joint, &joints)?, [range, signed(cx, "bias", &body.bias)?.unwrap_or(0.0)]))
             })
         });
         let conform = self.conform.as_ref().map(|conform| {
             cx.within("conform", |cx| -> Result<_> {
-                let factor = cx.constant_or("factor", &conform.factor, Type::Float, 1.0)?;
+                let factor = signed(cx, "factor", &conform.factor)?.unwrap_or(1.0);
                 Ok((carrier(cx, &conform.joint, &joints)?, factor))
             })
         });
         let lock = self.lock.as_ref().map(|lock| {
             cx.within("lock", |cx| -> Result<_> {
                 Ok(control::FootLock {
-                    lift: cx.constant_or("lift", &lock.lift, Type::Float, longest * 0.04)?,
-                    distance: cx.size("distance", &lock.distance)?.unwrap_or(longest / 4.0),
-                    release: cx.size("release", &lock.release)?.unwrap_or(0.05),
+                    lift: signed(cx, "lift", &lock.lift)?.unwrap_or(longest * 0.04),
+                    distance: size(cx, "distance", &lock.distance)?.unwrap_or(longest / 4.0),
+                    release: size(cx, "release", &lock.release)?.unwrap_or(0.05),
                 })
             })
         });
@@ -325,7 +311,7 @@ impl FootPlacement {
         });
         let (body, conform, lock, base) =
             (body.transpose()?, conform.transpose()?, lock.transpose()?, base.transpose()?);
-        let seconds = cx.size("look_ahead", &self.look_ahead)?;
+        let seconds = size(cx, "look_ahead", &self.look_ahead)?;
         let look_ahead = match (cx.optional("velocity", &self.velocity, Type::Vec3)?, seconds) {
             (Some(velocity), Some(seconds)) => Some((operands.push(3, velocity), seconds)),
             (None, None) => None,
@@ -333,8 +319,8 @@ impl FootPlacement {
         };
         let airborne = operands.flag(cx, "airborne", &self.airborne)?;
         let orient = cx.constant_or("orient", &self.orient, Type::Bool, 1.0)? != 0.0;
-        let limits = [cx.size("max_down", &self.max_down)?, cx.size("max_up", &self.max_up)?];
-        let offset = cx.constant_or("foot_offset", &self.foot_offset, Type::Float, 0.0)?;
+        let limits = [size(cx, "max_down", &self.max_down)?, size(cx, "max_up", &self.max_up)?];
+        let offset = signed(cx, "foot_offset", &self.foot_offset)?.unwrap_or(0.0);
         let range = body.as_ref().map_or(0.0, |body| body.1[0]);
 
         let legs = cx.each("legs", &self.legs, |cx, index, leg| {
@@ -380,7 +366,7 @@ impl FootPlacement {
             );
             return Err(cx.locate("legs", Error::limit(message)));
         }
-        let (world, smooth) = (cx.world()?, cx.size("smooth", &self.smooth)?.unwrap_or(0.05));
+        let (world, smooth) = (cx.world()?, size(cx, "smooth", &self.smooth)?.unwrap_or(0.05));
         let solver = control::FootPlacement {
             legs,
             world,

@@ -1,6 +1,7 @@
 //! `hug_ground` keeps one joint at a height over the ground.
 
 use super::Resolved;
+use super::constants::size;
 use crate::node::prelude::*;
 use throng_core::control::{self, Moved};
 
@@ -42,7 +43,7 @@ impl HugGround {
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Resolved> {
         let (joint, skeleton) = (cx.joint("joint", &self.joint)?, cx.asset.skeleton());
-        let distances = [cx.size("horizontal", &self.horizontal)?, cx.size("vertical", &self.vertical)?];
+        let distances = [size(cx, "horizontal", &self.horizontal)?, size(cx, "vertical", &self.vertical)?];
         let anchor = match &self.anchor {
             Some(name) if distances != [None; 2] => Some((Moved::new(skeleton, cx.joint("anchor", name)?), distances)),
             None if distances == [None; 2] => None,

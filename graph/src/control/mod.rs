@@ -1,8 +1,8 @@
 //! The kinds of control. Each has a file with its model, and how that becomes a solver of core's and its inputs.
 
 mod aim;
-mod bounded;
 mod chain_ik;
+mod constants;
 mod effect;
 mod foot_placement;
 mod hug_ground;
@@ -13,7 +13,7 @@ mod spline;
 mod stage;
 mod switch;
 mod trail;
-mod turret;
+pub(crate) mod turret;
 mod twist;
 mod two_bone_ik;
 

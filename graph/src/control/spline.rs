@@ -1,6 +1,6 @@
 //! `spline` lays a chain of joints on a smooth curve between its ends.
 
-use super::Resolved;
+use super::{Resolved, constants};
 use crate::node::prelude::*;
 use throng_core::control::{self, SplineTurn};
 
@@ -47,11 +47,7 @@ impl Spline {
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Resolved> {
         let ends = [cx.joint("start", &self.start)?, cx.joint("end", &self.end)?];
-        let axis = self.axis.as_ref().map(|axis| cx.constant("axis", axis, Type::Vec3)).transpose()?;
-        let axis = axis.map(|[x, y, z, _]| [x, y, z]);
-        if axis == Some([0.0; 3]) {
-            return cx.fail("axis", "the axis has no length");
-        }
+        let axis = constants::axis(cx, "axis", &self.axis)?;
         let turn = match self.rotation {
             SplineRotation::Keep => SplineTurn::Keep,
             SplineRotation::Along => SplineTurn::Along,

@@ -96,9 +96,7 @@ impl ControlStage {
         let strength = if self.skips.is_some_and(|skips| step.flag(skips, Site::GLOBAL)) { 0.0 } else { strength };
         if let Some(address) = self.strength {
             step.state[address] = strength.to_bits();
-            if !step.work.strengths.contains(&address) {
-                step.work.strengths.push(address);
-            }
+            step.keep_strength(address);
         }
         strength
     }

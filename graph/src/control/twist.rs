@@ -1,6 +1,7 @@
 //! `twist` drives roll joints and handlebars from another joint.
 
 use super::Resolved;
+use super::constants::axis;
 use crate::model::OneOrMany;
 use crate::node::prelude::*;
 use glam::DVec3;
@@ -52,10 +53,5 @@ impl Twist {
 }
 
 fn direction(cx: &mut Resolver, key: &str, input: &Option<Input>) -> Result<Option<DVec3>> {
-    let Some(input) = input else { return Ok(None) };
-    let [x, y, z, _] = cx.constant(key, input, Type::Vec3)?.map(f64::from);
-    match DVec3::new(x, y, z).try_normalize() {
-        None => cx.fail(key, format!("`{key}` has no length")),
-        unit => Ok(unit),
-    }
+    Ok(axis(cx, key, input)?.map(|axis| DVec3::from(axis.map(f64::from)).normalize()))
 }

@@ -1,6 +1,6 @@
 //! `two_bone_ik` bends an arm or a leg to reach a point.
 
-use super::Resolved;
+use super::{Resolved, constants};
 use crate::node::prelude::*;
 use throng_core::control::{self, EndTurn, Goal, LimbOptions, Pole};
 
@@ -87,11 +87,7 @@ impl TwoBoneIk {
             (None, Some(offset)) => (Goal::Offset, offset),
             _ => return cx.fail("offset", "two-bone IK needs either a `target` or an `offset`"),
         };
-        let hinge = self.hinge.as_ref().map(|hinge| cx.constant("hinge", hinge, Type::Vec3)).transpose()?;
-        let hinge = hinge.map(|[x, y, z, _]| [x, y, z]);
-        if hinge == Some([0.0; 3]) {
-            return cx.fail("hinge", "the hinge axis has no length");
-        }
+        let hinge = constants::axis(cx, "hinge", &self.hinge)?;
         let is_below = |top: usize, joint: usize| cx.asset.skeleton().ancestors(joint).any(|above| above == top);
         let misplaced = if is_below(joints[0], joints[1]) { "end" } else { "middle" };
         let space = cx.space("space", &self.space, "model", joints[2])?;

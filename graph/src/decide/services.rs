@@ -21,6 +21,9 @@ impl Step<'_> {
         if !graph.emitters.is_empty() {
             self.run_emitters();
         }
+        if !graph.layout.turrets.is_empty() {
+            self.note_moving_turrets();
+        }
         if let Some(address) = graph.layout.sets {
             self.fade_sets(address);
         }
@@ -37,7 +40,14 @@ impl Step<'_> {
     #[inline(always)]
     pub(super) fn after_walk(&mut self) {
         if !self.work.requests.is_empty() {
+            // So that events of one moment keep the order of the walk.
+            if !self.graph.layout.turrets.is_empty() {
+                self.report_turrets(false);
+            }
             self.run_shared();
+        }
+        if !self.graph.layout.turrets.is_empty() {
+            self.report_turrets(true);
         }
         if let Some(address) = self.graph.layout.inertia {
             self.advance_inertia(address);
@@ -72,6 +82,14 @@ impl Step<'_> {
         while let Some(slot) = self.work.busy_slots.get(index).and_then(|&id| graph.node(id).slot()) {
             act(slot, self);
             index += 1;
+        }
+    }
+
+    /// Keeps one of the layout's `strengths` from being zeroed after this step.
+    #[inline(always)]
+    pub(crate) fn keep_strength(&mut self, address: usize) {
+        if !self.work.strengths.contains(&address) {
+            self.work.strengths.push(address);
         }
     }
 

@@ -104,8 +104,11 @@ pub(crate) struct Layout {
     /// The last request for inertialization.
     pub inertia: Option<usize>,
     pub triggers: Vec<usize>,
-    /// The strengths of the controls that have names.
+    /// The words that are zero unless a step reaches their control: strengths, and turrets' `moving`.
     pub strengths: Vec<usize>,
+    pub turrets: Vec<crate::control::turret::Reports>,
+    /// For each host pose, the word that says whether it is given.
+    pub host_poses: Vec<usize>,
     /// The parameters `position` and `rotation`, if evaluating needs them.
     pub world: Option<[usize; 2]>,
     /// The rays of expressions.

@@ -32,6 +32,8 @@ pub struct Workspace {
     pub(crate) numbers: Vec<f32>,
     /// The addresses of the named controls' strengths that this step has set.
     pub(crate) strengths: Vec<usize>,
+    /// For each named turret, whether the host was last told that it moves.
+    pub(crate) were_moving: Vec<bool>,
     /// For the expression interpreter.
     pub(crate) registers: Vec<f64>,
     pub(crate) events: Vec<EventRecord>,
@@ -57,6 +59,7 @@ impl Workspace {
             segments: Vec::with_capacity(visits),
             numbers: Vec::with_capacity(3 * graph.nodes.len() + visits),
             strengths: Vec::with_capacity(graph.layout.strengths.len()),
+            were_moving: Vec::with_capacity(graph.layout.turrets.len()),
             registers: vec![0.0; graph.code.registers()],
             events: Vec::with_capacity(graph.max_events + graph.layout.open_events.1 + 1),
             lost_events: 0,

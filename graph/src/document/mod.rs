@@ -4,8 +4,8 @@
 //!
 //! - A key that a struct does not list is an error, with or without `deny_unknown_fields`.
 //! - Enum words match in any letter case, and every number is finite as an `f32`.
-//! - A struct's field named `type` is an enum. The table's `type` picks the variant (the first, if it has none), and
-//!   the keys that the struct does not list are the variant's content.
+//! - A struct's field named `type` is an enum. The table's `type` picks the variant, and the keys that the struct does
+//!   not list are the variant's content. A key with the first variant's name picks that one too.
 //! - A shorthand ("a name, or else this struct") is a visitor given to `deserialize_any`, whose `visit_map` calls
 //!   [`tagged`].
 //!

@@ -169,9 +169,9 @@ impl<'de> Deserializer<'de> for Typed<'_> {
     }
 
     fn deserialize_option<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value, Fault> {
-        match (self.tag(), self.0.entries().next()) {
-            (None, None) => visitor.visit_none(),
-            _ => visitor.visit_some(self),
+        match self.tag() {
+            None => check_keys(self.0, &[]).and_then(|()| visitor.visit_none()),
+            Some(_) => visitor.visit_some(self),
         }
     }
 
@@ -188,9 +188,8 @@ impl<'de> Deserializer<'de> for Typed<'_> {
             return visitor.visit_enum(Variant { name, content });
         }
         let name = variants.first().ok_or_else(|| Fault::missing_field(TYPE))?;
-        // The first variant is meant only if some key is, or is a slip for, its name or one of the outer struct's.
-        let known = || self.0.taken.iter().chain([name]).copied();
-        if self.0.entries().next().is_some() && self.0.entries().all(|entry| nearest(&entry.key, known()).is_none()) {
+        // The first variant is meant only if some key is its name, or a slip for that.
+        if self.0.entries().next().is_some() && self.0.entries().all(|entry| nearest(&entry.key, [*name]).is_none()) {
             return Err(Fault::invalid(format!(
                 "the key `{TYPE}` is missing; expected one of `{}`",
                 variants.join("`, `")

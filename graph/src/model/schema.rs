@@ -87,6 +87,13 @@ struct Kind<'a> {
     content: &'a Value,
 }
 
+impl Kind<'_> {
+    /// Whether it has a key of its own name, which stands for the `type` of a first variant.
+    fn is_implied(&self) -> bool {
+        self.content["properties"].get(self.word).is_some()
+    }
+}
+
 /// The variants of a struct's `type`, if they bring keys of their own.
 fn kinds_of<'a>(owner: &Value, definitions: &'a Value) -> Option<Vec<Kind<'a>>> {
     let kind = |variant: &'a Value| {
@@ -96,15 +103,16 @@ fn kinds_of<'a>(owner: &Value, definitions: &'a Value) -> Option<Vec<Kind<'a>>> 
     referent(&owner["properties"]["type"], definitions)?["oneOf"].as_array()?.iter().map(kind).collect()
 }
 
-/// Makes a struct's `type` a word that picks which other keys it has. Without one, it is of the first kind.
+/// Makes a struct's `type` a word that picks which other keys it has. It may be left out if [`Kind::is_implied`].
 fn spread_type(owner: &mut Value, kinds: &[Kind]) {
     let common = owner["properties"].as_object().into_iter().flatten().map(|(key, _)| (key.clone(), true.into()));
     let common: Map<String, Value> = common.collect();
+    let is_optional = kinds.first().is_some_and(Kind::is_implied);
     let branch = |(index, kind): (usize, &Kind)| {
         let mut keys = common.clone();
         keys.extend(kind.content["properties"].as_object().cloned().unwrap_or_default());
         let required = kind.content.get("required").cloned().unwrap_or(json!([]));
-        let needs_type = &["type"][..index.min(1)];
+        let needs_type = &["type"][..usize::from(index > 0 || !is_optional)];
         json!({
             "if": { "properties": { "type": { "const": kind.word } }, "required": needs_type },
             "then": { "properties": keys, "required": required, "additionalProperties": false },
@@ -114,6 +122,6 @@ fn spread_type(owner: &mut Value, kinds: &[Kind]) {
     let description = owner["properties"]["type"]["description"].take();
     owner["properties"]["type"] = json!({ "description": description, "oneOf": words.collect::<Value>() });
     owner["allOf"] = kinds.iter().enumerate().map(branch).collect();
-    owner["required"].as_array_mut().into_iter().for_each(|keys| keys.retain(|key| key != "type"));
+    owner["required"].as_array_mut().into_iter().for_each(|keys| keys.retain(|key| key != "type" || !is_optional));
     owner.as_object_mut().into_iter().for_each(|owner| _ = owner.shift_remove("additionalProperties"));
 }

@@ -96,6 +96,7 @@ impl Behavior for HostPoseNode {
         let parts = &[Part::Translation, Part::Rotation, Part::Scale][..if self.scales { 3 } else { 2 }];
         let joints = 0..cx.asset.skeleton().joints().len();
         self.pose = cx.builder.add_host_pose(joints.flat_map(|joint| parts.iter().map(move |&part| (joint, part))));
+        cx.tree.layout.host_poses.push(self.given);
         self.recall = cx.push(Instruction::Host { to: context.register, pose: self.pose })?;
         (self.rest, self.blend) = (cx.rest(&context.treatment)?, cx.push(Instruction::Blend { to: context.register })?);
         Ok(Needs::entry(0) + Needs::clips(1).with_clips_written())

@@ -65,7 +65,10 @@ impl Select {
             index: cx.input("index", &self.index, Type::Int, 0.0)?,
             up: blend,
             down: cx.optional("blend_down", &self.blend_down, Type::Float)?.unwrap_or(blend),
-            each: self.blends.iter().map(|blend| cx.number("blends", blend, 0.0)).collect::<Result<_>>()?,
+            each: (0..)
+                .zip(&self.blends)
+                .map(|(index, blend)| cx.number_in("blends", index, Some(blend)))
+                .collect::<Result<_>>()?,
             ease: self.ease,
             restart: self.restart,
             inertial: cx.inertial(self.inertial),

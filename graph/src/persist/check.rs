@@ -21,6 +21,8 @@ impl StateMap {
     pub fn check(&self, graph: &Compiled, state: &[u32], memory: &[u32]) -> Result<()> {
         self.check_words(graph, state)?;
         graph.program().verify_tape(&state[graph.layout.tape..])?;
+        let mut given = graph.layout.host_poses.iter().enumerate().filter(|&(_, &given)| state[given] != 0);
+        given.try_for_each(|(pose, _)| graph.program().verify_host_pose(memory, pose))?;
         graph.program().verify_memory(memory)
     }
 

@@ -12,7 +12,8 @@ use crate::{Compiled, NameId, NodeId};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use throng_core::Result;
-use throng_core::asset::Transform;
+use throng_core::asset::{Transform, is_unit};
+use throng_core::control::FAR;
 use throng_simd::{Line, MinMax};
 
 /// What loading a character gives beside its words.
@@ -320,11 +321,16 @@ impl Loader<'_> {
     /// A joint that the save lacks is at rest.
     fn host_pose(&mut self, pose: usize, value: &Value) -> Kept {
         let (asset, program) = (self.graph.asset(), self.graph.program());
-        let mut locals: Vec<Transform> = asset.skeleton().joints().iter().map(|joint| joint.rest).collect();
+        let unit = |rest: Transform| Transform { rotation: rest.to_quat().as_quat().to_array(), ..rest };
+        let mut locals: Vec<Transform> = asset.skeleton().joints().iter().map(|joint| unit(joint.rest)).collect();
         for (name, local) in fitting(value.as_object())? {
             self.attempt(name, |_| {
                 let joint = asset.skeleton().joints().iter().position(|joint| joint.name == *name).ok_or(GONE)?;
-                locals[joint] = bytemuck::cast_slice(&floats(local, 10)?)[0];
+                let numbers = floats(local, 10)?;
+                let local: Transform = bytemuck::cast_slice(&numbers)[0];
+                // Normalising it would change the bits of one that is sound.
+                let is_sound = is_unit(local.rotation) && numbers.iter().all(|number| number.abs() <= FAR);
+                locals[joint] = fitting(is_sound.then_some(local))?;
                 Ok(())
             });
         }

@@ -3,10 +3,11 @@
 //! Its angles are decided for each character without a pose, so a server that poses nothing has them too.
 
 mod mount;
+mod reports;
 
-use super::{ControlReading, Resolved};
-use crate::NameId;
-use crate::decide::{EventKind, EventRecord};
+pub(crate) use reports::Reports;
+
+use super::Resolved;
 use crate::expr::math;
 use crate::node::prelude::*;
 use glam::DVec3;
@@ -164,14 +165,6 @@ pub(crate) struct Drive {
     reports: Option<Reports>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-struct Reports {
-    /// Of each of [`ControlReading::OF_TURRETS`].
-    addresses: [usize; ControlReading::OF_TURRETS.len()],
-    /// Stopped, and started.
-    events: [NameId; 2],
-}
-
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct State {
@@ -181,15 +174,6 @@ struct State {
 
 const BEGUN: u32 = 1;
 const MOVING: u32 = 2;
-
-impl Reports {
-    fn new(cx: &mut Resolver, name: &str) -> Self {
-        let name = cx.full_name(name);
-        let addresses = ControlReading::OF_TURRETS.map(|reading| cx.claim_reading(reading, &name));
-        let events = ["stopped", "started"].map(|event| cx.intern(&format!("{name}/{event}")));
-        Self { addresses, events }
-    }
-}
 
 impl Drive {
     pub(super) fn describe(&self, out: &mut Description, label: &str) {
@@ -232,15 +216,9 @@ impl Drive {
         };
         *view(step.state, site.base + self.state) = State { angles, flags: BEGUN | if is_moving { MOVING } else { 0 } };
 
-        let Some(Reports { addresses, events }) = self.reports else { return };
-        let ([yaw, pitch, roll], [lowest, highest]) = (angles, self.mount.pitch_range(angles[0]));
-        let values = [yaw, pitch, roll, lowest, highest, is_limited.into(), is_moving.into()];
-        for (address, value) in addresses.into_iter().zip(values) {
-            step.state[address] = value.to_bits();
-        }
-        if is_moving != was_moving {
-            let event = EventRecord::new(EventKind::Emitted, events[usize::from(is_moving)], None, 1.0);
-            step.emit(EventRecord { values: [yaw, pitch, roll, 0.0], ..event });
+        if let Some(reports) = &self.reports {
+            let ([yaw, pitch, roll], [lowest, highest]) = (angles, self.mount.pitch_range(angles[0]));
+            reports.write(step, [yaw, pitch, roll, lowest, highest, is_limited.into(), is_moving.into()]);
         }
     }
 

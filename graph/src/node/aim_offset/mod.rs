@@ -54,7 +54,7 @@ impl AimOffset {
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Kind> {
         cx.child("pose", "pose", &self.pose)?;
         let mut pair = |key: &str, inputs: &'m Option<[Input; 2]>| -> Result<[Operand; 2]> {
-            let [x, y] = [0, 1].map(|axis| cx.number(key, inputs.as_ref().map(|inputs| &inputs[axis]), 0.0));
+            let [x, y] = [0, 1].map(|axis| cx.number_in(key, axis, inputs.as_ref().map(|inputs| &inputs[axis])));
             Ok([x?, y?])
         };
         let (aim, offset) = (pair("aim", &self.aim)?, pair("offset", &self.offset)?);
