@@ -202,6 +202,11 @@ impl Compiled {
         path.into_iter().flatten()
     }
 
+    /// How many sweeps there are.
+    pub fn sweep_count(&self) -> usize {
+        self.attachments.sweeps.len()
+    }
+
     /// Notes that a sweep's latest swing has hit `target`, and says whether that counts.
     pub fn hit(&self, state: &mut [u32], sweep: usize, target: u64) -> bool {
         let (sweep, target) = (&self.attachments.sweeps[sweep], [target as u32, (target >> 32) as u32]);

@@ -3,7 +3,7 @@
 use super::wire::{Reader, Writer};
 use super::{CharacterId, Crowd, parameters};
 use crate::model::ParameterType;
-use crate::{AnimationSet, Error, Graph, Node, Parameter, PlayOptions, Result, Transform, Value};
+use crate::{AnimationSet, Error, Graph, Node, Parameter, PlayOptions, Result, Sweep, Transform, Value};
 use std::marker::PhantomData;
 use throng_graph::decide::{Command, Driven};
 use throng_graph::{NameId, NodeId};
@@ -24,9 +24,26 @@ pub(super) enum Change<'a> {
     Override(usize, NodeId, usize, Option<[f32; 4]>),
     Wake(usize),
     Importance(usize, f32),
+    /// A sweep's index, and the target that it has touched.
+    Hit(usize, usize, u64),
     /// Snapshots.
     Character(usize, &'a [u8]),
     Crowd(&'a [u8]),
+}
+
+mod tag {
+    pub const SPAWN: usize = 0;
+    pub const DESPAWN: usize = 1;
+    pub const SET: usize = 2;
+    pub const COMMAND: usize = 3;
+    pub const SETS: usize = 4;
+    pub const POSE: usize = 5;
+    pub const OVERRIDE: usize = 6;
+    pub const CHARACTER: usize = 7;
+    pub const CROWD: usize = 8;
+    pub const WAKE: usize = 9;
+    pub const IMPORTANCE: usize = 10;
+    pub const HIT: usize = 11;
 }
 
 /// The lists that a change which has been read borrows.
@@ -40,43 +57,47 @@ pub(super) struct Lists {
 impl<'a> Change<'a> {
     pub(super) fn write(self, out: &mut Writer) {
         match self {
-            Self::Spawn(place, seed) => out.indices(&[0, place, seed as usize]),
-            Self::Despawn(place) => out.indices(&[1, place]),
+            Self::Spawn(place, seed) => out.indices(&[tag::SPAWN, place, seed as usize]),
+            Self::Despawn(place) => out.indices(&[tag::DESPAWN, place]),
             Self::Set(place, index, ParameterType::Bool | ParameterType::Trigger, [value, ..]) => {
-                out.indices(&[2, place, index, value as usize]);
+                out.indices(&[tag::SET, place, index, value as usize]);
             }
             Self::Set(place, index, kind, floats) => {
-                out.indices(&[2, place, index]);
+                out.indices(&[tag::SET, place, index]);
                 out.floats(&floats[..kind.words()]);
             }
             Self::Command(place, node, command) => {
-                out.indices(&[3, place, index_of(node)]);
+                out.indices(&[tag::COMMAND, place, index_of(node)]);
                 write_command(command, out);
             }
             Self::Sets(place, sets, blend) => {
-                out.indices(&[4, place, sets.len()]);
+                out.indices(&[tag::SETS, place, sets.len()]);
                 sets.iter().for_each(|set| out.indices(&[set.1]));
                 out.floats(&[blend]);
             }
             Self::Pose(place, node, pose) => {
-                out.indices(&[5, place, index_of(node), pose.is_some().into()]);
+                out.indices(&[tag::POSE, place, index_of(node), pose.is_some().into()]);
                 out.floats(bytemuck::cast_slice(pose.unwrap_or_default()));
             }
             Self::Override(place, node, input, value) => {
-                out.indices(&[6, place, index_of(node), input, value.is_some().into()]);
+                out.indices(&[tag::OVERRIDE, place, index_of(node), input, value.is_some().into()]);
                 out.floats(value.as_slice().as_flattened());
             }
-            Self::Wake(place) => out.indices(&[20, place]),
+            Self::Wake(place) => out.indices(&[tag::WAKE, place]),
             Self::Importance(place, importance) => {
-                out.indices(&[21, place]);
+                out.indices(&[tag::IMPORTANCE, place]);
                 out.floats(&[importance]);
             }
+            Self::Hit(place, sweep, target) => {
+                out.indices(&[tag::HIT, place, sweep]);
+                out.compact(target);
+            }
             Self::Character(place, bytes) => {
-                out.indices(&[7, place, bytes.len()]);
+                out.indices(&[tag::CHARACTER, place, bytes.len()]);
                 out.0.extend(bytes);
             }
             Self::Crowd(bytes) => {
-                out.indices(&[8, 0, bytes.len()]);
+                out.indices(&[tag::CROWD, 0, bytes.len()]);
                 out.0.extend(bytes);
             }
         }
@@ -91,9 +112,9 @@ impl<'a> Change<'a> {
         };
         let (tag, place) = (input.index()?, input.index()?);
         Ok(match tag {
-            0 => Self::Spawn(place, input.index()? as u32),
-            1 => Self::Despawn(place),
-            2 => {
+            tag::SPAWN => Self::Spawn(place, input.index()? as u32),
+            tag::DESPAWN => Self::Despawn(place),
+            tag::SET => {
                 let (index, mut floats) = (input.index()?, [0.0; 4]);
                 let kind =
                     compiled.variables().get(index).filter(|own| own.is_parameter).ok_or_else(out_of_range)?.kind;
@@ -103,23 +124,26 @@ impl<'a> Change<'a> {
                 }
                 kind.holds(&floats).then_some(Self::Set(place, index, kind, floats)).ok_or_else(out_of_range)?
             }
-            3 => Self::Command(place, node(input)?, read_command(input, &mut lists.driven)?),
-            4 => {
+            tag::COMMAND => Self::Command(place, node(input)?, read_command(input, &mut lists.driven)?),
+            tag::SETS => {
                 let set =
                     |input: &mut Reader| Ok(AnimationSet(graph.id, below(input.index()?, compiled.sets().len())?));
                 Self::Sets(place, read_list(input.index()?, input, &mut lists.sets, set)?, float(input)?)
             }
-            5 => {
+            tag::POSE => {
                 let (node, joints) = (node(input)?, graph.asset().skeleton().joints().len());
                 let local = |input: &mut Reader| input.floats::<10>().map(bytemuck::cast);
                 let pose = flag(input)?.then(|| read_list(joints, input, &mut lists.pose, local));
                 Self::Pose(place, node, pose.transpose()?)
             }
-            6 => Self::Override(place, node(input)?, input.index()?, flag(input)?.then(|| input.floats()).transpose()?),
-            7 => Self::Character(place, input.index().and_then(|length| input.bytes(length))?),
-            8 => Self::Crowd(input.index().and_then(|length| input.bytes(length))?),
-            20 => Self::Wake(place),
-            21 => Self::Importance(place, float(input)?),
+            tag::OVERRIDE => {
+                Self::Override(place, node(input)?, input.index()?, flag(input)?.then(|| input.floats()).transpose()?)
+            }
+            tag::CHARACTER => Self::Character(place, input.index().and_then(|length| input.bytes(length))?),
+            tag::CROWD => Self::Crowd(input.index().and_then(|length| input.bytes(length))?),
+            tag::WAKE => Self::Wake(place),
+            tag::IMPORTANCE => Self::Importance(place, float(input)?),
+            tag::HIT => Self::Hit(place, below(input.index()?, compiled.sweep_count())?, input.compact()?),
             _ => return Err(out_of_range()),
         })
     }
@@ -157,6 +181,7 @@ impl Crowd {
             Change::Override(place, node, input, value) => self.set_override(self.at(place)?, node, input, value),
             Change::Wake(place) => self.wake(self.at(place)?),
             Change::Importance(place, importance) => self.set_importance(self.at(place)?, importance),
+            Change::Hit(place, sweep, target) => self.hit(self.at(place)?, Sweep(graph, sweep), target).map(drop),
             Change::Character(place, bytes) => self.restore_character(self.at(place)?, bytes),
             Change::Crowd(bytes) => self.restore(bytes),
         }

@@ -44,6 +44,8 @@ impl Replication {
 impl Crowd {
     /// Starts or stops recording all that is done to characters but advancing them, for [`Crowd::take_delta`].
     ///
+    /// Answers to ground rays are not recorded, so a replica needs the same ground or the same answers.
+    ///
     /// If the crowd has had any characters, the first delta holds a snapshot.
     pub fn record_deltas(&mut self, on: bool) {
         if std::mem::replace(&mut self.replication.is_recording, on) != on {

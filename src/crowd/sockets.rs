@@ -1,5 +1,6 @@
 //! Reading sockets, bounds and sweeps.
 
+use super::change::Change;
 use super::{CharacterId, Crowd};
 use crate::{Bounds, Matrix3x4, Output, Result, Segment, Socket, Sweep};
 
@@ -34,6 +35,10 @@ impl Crowd {
     /// Returns whether that counts as a hit: once for each target and swing, up to the sweep's `max_targets`.
     pub fn hit(&mut self, id: CharacterId, sweep: Sweep, target: u64) -> Result<bool> {
         let (words, sweep) = (self.words(id)?, self.graph.id.accept(sweep.0, sweep.1)?);
-        Ok(self.graph.compiled.hit(&mut self.states[words], sweep, target))
+        let counts = self.graph.compiled.hit(&mut self.states[words], sweep, target);
+        if counts {
+            self.replication.record(|| Change::Hit(id.index(), sweep, target));
+        }
+        Ok(counts)
     }
 }

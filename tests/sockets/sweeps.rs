@@ -140,3 +140,13 @@ fn filling_the_outputs_of_a_restored_crowd_moves_no_sweep() {
     assert!(!segments(&first).is_empty());
     assert_eq!(segments(&second), segments(&first));
 }
+
+#[test]
+fn a_replica_knows_what_a_swing_has_hit() {
+    let (mut server, mut replica, mut delta) = (swordsman(), swordsman(), Vec::new());
+    server.step(0.3).crowd.record_deltas(true);
+    assert!(hit(&mut server, u64::MAX));
+    server.crowd.take_delta(&mut delta);
+    replica.crowd.apply_delta(&delta).unwrap();
+    assert_eq!([hit(&mut replica, u64::MAX), hit(&mut replica, 7)], [false, true]);
+}

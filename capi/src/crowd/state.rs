@@ -154,6 +154,7 @@ pub unsafe extern "C" fn throng_crowd_reload(
 }
 
 /// Starts or stops recording all that is done to characters but advancing them, for replicas.
+/// Answers to rays are not recorded, so a replica needs the same ground or the same answers.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_crowd_record_deltas(crowd: CrowdMut, on: bool) -> ThrongStatus {
     crowd.changing(|own| {
