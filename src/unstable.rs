@@ -5,6 +5,7 @@ pub use crate::source::is_pack;
 pub use crate::source::without_importers;
 #[cfg(feature = "import")]
 pub use crate::source::{asset_options, source_with_asset};
+pub use throng_core::pack::MAGIC as PACK_MAGIC;
 pub use throng_graph::document::{Document, KeyPath};
 #[cfg(feature = "import")]
 pub use throng_import::{Anatomy, GltfScene, anatomy, gltf_scene};

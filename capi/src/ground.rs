@@ -116,10 +116,7 @@ pub unsafe extern "C" fn throng_ground_create_plane(
         // SAFETY: each has three floats.
         let (point, normal): ([f32; 3], [f32; 3]) =
             unsafe { (array(point.cast(), 1, "point")?[0], array(normal.cast(), 1, "normal")?[0]) };
-        if normal == [0.0; 3] || !point.iter().chain(&normal).all(|number| number.is_finite()) {
-            return Err(Failure::argument("a plane needs a finite point, and a finite normal that is not zero"));
-        }
-        Ok(ThrongGround(Arc::new(GroundPlane { point, normal })))
+        Ok(ThrongGround(Arc::new(GroundPlane { point, normal }.checked()?)))
     })
 }
 

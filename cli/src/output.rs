@@ -2,7 +2,7 @@
 
 use crate::failure::{Failure, Result};
 use std::fs::File;
-use std::io::{self, Write};
+use std::io::{self, Read, Write};
 use std::path::Path;
 
 /// Refuses a path that is taken, unless the user has said `force`. No flag replaces one of the command's `inputs`.
@@ -18,6 +18,25 @@ pub fn check_free<'a>(path: &Path, force: bool, inputs: impl IntoIterator<Item =
         Ok(_) if !path.is_file() => Err(Failure::about(path.display(), "it is no plain file, so it is left alone")),
         Ok(_) => Ok(()),
     }
+}
+
+/// Refuses a path that holds anything but an earlier `what`, which begins with `signature`, or that has no folder.
+pub fn check_replaceable(path: &Path, what: &str, signature: &[u8]) -> Result {
+    let fault = |cause: io::Error| Failure::about(path.display(), cause);
+    let mut start = Vec::new();
+    match path.metadata() {
+        Err(_) => return folder_of(path).join(".").metadata().map(drop).map_err(fault),
+        Ok(found) if found.is_file() => {
+            File::open(path)
+                .and_then(|file| file.take(signature.len() as u64).read_to_end(&mut start))
+                .map_err(fault)?;
+            if start.is_empty() || start == signature {
+                return Ok(());
+            }
+        }
+        Ok(_) => {}
+    }
+    Err(Failure::about(path.display(), format_args!("it exists and is no {what}, so it is left alone")))
 }
 
 /// Writes a file beside `path` and renames it, so that a reader finds the old content or the new, and never a part.

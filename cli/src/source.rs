@@ -2,15 +2,36 @@
 
 use crate::{humanoid, print};
 use clap::{Args, ValueEnum};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use throng::asset::Asset;
-use throng::model::{AimProfileChoice, GraphDef, JointMap};
-use throng::unstable::{Document, asset_options, is_pack};
-use throng::{Graph, Result, Source, import};
+use throng::model::GraphDef;
+use throng::unstable::{asset_options, is_pack, source_with_asset};
+use throng::{Error, Graph, Result, Source, import};
 
 /// Whether a path means the built-in rig or graph. A file of that name comes first.
 pub fn is_demo(path: &Path) -> bool {
     path.as_os_str() == "demo" && !path.is_file()
+}
+
+/// Whether a file is one that tools save a rig in, by its name or else by its first bytes.
+pub fn is_asset(path: &Path) -> bool {
+    let (extension, mut start) = (path.extension().unwrap_or_default(), Vec::new());
+    // Only a plain file, since a look at a pipe would use up its bytes.
+    if path.is_file() {
+        _ = File::open(path).and_then(|file| file.take(16).read_to_end(&mut start));
+    }
+    ["gltf", "glb", "fbx", "bvh"].iter().any(|known| extension.eq_ignore_ascii_case(known))
+        || ["glTF\x02", "Kaydara FBX", "HIERARCHY"].iter().any(|magic| start.starts_with(magic.as_bytes()))
+}
+
+/// Compiles what was read from `path`, and prints the compiler's warnings.
+pub fn compile(source: &Source, path: &Path) -> Result<Graph> {
+    let graph = source.compile().map_err(|error| if is_demo(path) { error } else { error.in_file(path) })?;
+    // The importers' come first, and are printed already.
+    graph.warnings().iter().skip(source.warnings.len()).for_each(|warning| print::remark("warning", warning));
+    Ok(graph)
 }
 
 #[derive(Args, Clone)]
@@ -128,50 +149,34 @@ pub struct Loaded {
     pub asset: Asset,
 }
 
-/// The files that a graph is made from.
-pub struct Files {
-    /// The one with the rig, and how it is read. A pack and the built-in rig have none.
-    pub asset: Option<(PathBuf, import::Options)>,
-    pub all: Vec<PathBuf>,
-}
-
-/// The files that the definition in the file `graph` names.
-pub fn named_files(definition: &GraphDef, graph: &Path) -> Vec<PathBuf> {
-    let mut named = Vec::from_iter(definition.asset.iter().map(|asset| &asset.file).chain(&definition.include));
-    for import in &definition.import {
-        named.extend(&import.file);
-        if let Some(JointMap::File(file)) = &import.joints {
-            named.push(file);
-        }
-    }
-    for profile in definition.aim_profiles.values() {
-        if let AimProfileChoice::Name(file) = profile {
-            named.push(file);
-        }
-    }
-    let folder = graph.parent().unwrap_or(Path::new(""));
-    named.iter().map(|file| folder.join(file.replace('\\', "/"))).collect()
-}
-
 impl GraphSource {
-    pub fn files(&self) -> Result<Files> {
-        let (mut files, flags) = (Files { asset: None, all: vec![self.graph.clone()] }, self.import.options());
-        if !is_demo(&self.graph) && !is_pack(&self.graph) {
-            let definition = self.definition(&self.graph)?;
-            let written = Document::read(&self.graph)?.deserialize::<GraphDef>()?;
-            files.all.extend([&written, &definition].into_iter().flat_map(|own| named_files(own, &self.graph)));
-            files.asset =
-                definition.asset_path().zip(definition.asset.as_ref().map(|file| asset_options(file, &flags)));
-        }
-        if let Some(path) = &self.asset {
-            files.all.push(path.clone());
-            files.asset = (!is_demo(path) && !is_pack(path)).then(|| (path.clone(), flags));
-        }
-        Ok(files)
+    /// The files that the graph at `path` is made from. If it cannot be read, it names no others.
+    pub fn files(&self, path: &Path) -> Vec<PathBuf> {
+        let is_text = path.is_file() && !is_pack(path) && !is_asset(path);
+        let named = is_text.then(|| GraphDef::files_named_by(path, self.confine).unwrap_or_default());
+        [path.into()].into_iter().chain(self.asset.clone()).chain(named.into_iter().flatten()).collect()
+    }
+
+    /// The file with the rig, and how it is read. A pack and the built-in rig have none.
+    pub fn asset_file(&self) -> Result<Option<(PathBuf, import::Options)>> {
+        let (flags, is_own_format) = (self.import.options(), |path: &Path| is_demo(path) || is_pack(path));
+        Ok(match &self.asset {
+            Some(path) => (!is_own_format(path)).then(|| (path.clone(), flags)),
+            None if is_own_format(&self.graph) => None,
+            None => {
+                let definition = self.definition(&self.graph)?;
+                definition.asset_path().zip(definition.asset.as_ref().map(|file| asset_options(file, &flags)))
+            }
+        })
     }
 
     /// Reads a graph file, but not its assets.
     pub fn definition(&self, path: &Path) -> Result<GraphDef> {
+        if path.exists() && is_asset(path) {
+            return Err(
+                Error::invalid("this is an asset and not a graph; `throng init` writes one for it").in_file(path)
+            );
+        }
         if self.confine { GraphDef::read_confined(path) } else { GraphDef::read(path) }
     }
 
@@ -188,10 +193,7 @@ impl GraphSource {
     /// Compiles any graph file or pack, with the asset that these flags choose for it.
     pub fn load_from(&self, path: &Path) -> Result<Loaded> {
         let source = self.read(path)?;
-        let graph = source.compile().map_err(|error| if is_demo(path) { error } else { error.in_file(path) })?;
-        // The importers' come first, and are printed already.
-        graph.warnings().iter().skip(source.warnings.len()).for_each(|warning| print::remark("warning", warning));
-        Ok(Loaded { graph, asset: source.asset })
+        Ok(Loaded { graph: compile(&source, path)?, asset: source.asset })
     }
 
     /// Gathers a graph's rig and clips, and prints the warnings.
@@ -205,7 +207,7 @@ impl GraphSource {
         let source = match &self.asset {
             Some(asset) => {
                 let (asset, meshes) = self.import.load_with_meshes(asset)?;
-                let mut source = Source::new(definition, asset)?;
+                let mut source = source_with_asset(definition, asset, &self.import.options())?;
                 source.meshes = meshes;
                 source
             }
@@ -215,7 +217,7 @@ impl GraphSource {
                     let note = "names no `asset`, so it runs on the built-in rig; `--asset FILE` chooses another";
                     print::remark("note", format_args!("{} {note}", path.display()));
                 }
-                Source::new(definition, humanoid::asset()?)?
+                source_with_asset(definition, humanoid::asset()?, &self.import.options())?
             }
         };
         source.warnings.iter().for_each(|warning| print::remark("warning", warning));

@@ -85,9 +85,9 @@ impl Bake {
         let path = self.output.clone().unwrap_or_else(|| format!("{}.baked.glb", stem(&self.source.graph)).into());
         let index_path = has_extension(&path, "ktx2").then(|| path.with_extension("json"));
         let paths: Vec<&Path> = [&path].into_iter().chain(&index_path).map(PathBuf::as_path).collect();
-        let (loaded, files) = (self.source.load()?, self.source.files()?);
+        let (loaded, files) = (self.source.load()?, self.source.files(&self.source.graph));
         for path in &paths {
-            output::check_free(path, self.force, self.script.iter().chain(&files.all).map(PathBuf::as_path))?;
+            output::check_free(path, self.force, self.script.iter().chain(&files).map(PathBuf::as_path))?;
         }
         loaded.graph.output_bytes(Output::Skinning(self.skin)).map_err(|error| Failure::about("--skin", error))?;
         let (takes, asset) = (self.record(&loaded, &paths)?, &loaded.asset);
@@ -98,7 +98,8 @@ impl Bake {
             let index = serde_json::to_string_pretty(&texture.index).map_err(|cause| Failure::about("JSON", cause))?;
             (vec![texture.to_ktx2(), (index + "\n").into()], Some(Worst { distance: texture.worst_error }))
         } else {
-            let scene = Scene::new(asset, files.asset.as_ref().map(|(path, options)| (path.as_path(), options)))?;
+            let file = self.source.asset_file()?;
+            let scene = Scene::new(asset, file.as_ref().map(|(path, options)| (path.as_path(), options)))?;
             (vec![scene.into_glb(asset.skeleton(), &takes, self.root_motion)?], None)
         };
         paths.iter().zip(&contents).try_for_each(|(path, bytes)| output::replace(path, bytes))?;
@@ -118,8 +119,8 @@ impl Bake {
         let unscripted = (self.script.is_empty() && self.clip.is_empty()).then_some(None);
         for path in self.script.iter().map(|path| Some(path.as_path())).chain(unscripted) {
             let script = Script::read(path, self.dt, &self.source)?;
-            let saves = script.saves_loaded();
-            outputs.iter().try_for_each(|path| output::check_free(path, true, saves.iter().map(PathBuf::as_path)))?;
+            let inputs = script.files_read(|graph| self.source.files(graph));
+            outputs.iter().try_for_each(|path| output::check_free(path, true, inputs.iter().map(PathBuf::as_path)))?;
             let frames = self.frames.unwrap_or(script.frames);
             script.unreached(frames).into_iter().for_each(|warning| print::remark("warning", warning));
             recorder.script(&stem(path.unwrap_or(&self.source.graph)), &script, frames)?;

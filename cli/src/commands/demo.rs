@@ -56,6 +56,7 @@ impl Demo {
         if self.print_graph {
             return printer.lines(humanoid::GRAPH);
         }
+        self.png.as_deref().map(picture::check_path).transpose()?;
         let graph = Graph::compile(&GraphDef::parse(humanoid::GRAPH)?, &humanoid::asset()?)?;
         let threads = self.threads.unwrap_or_else(timing::cores);
         let mut crowd = Crowd::with_options(

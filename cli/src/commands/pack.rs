@@ -1,8 +1,9 @@
 //! `throng pack` writes a graph, its rig and its compressed clips as one file.
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
+use crate::output;
 use crate::print::{Printer, count, fixed};
-use crate::source::GraphSource;
+use crate::source::{self, GraphSource};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 use std::path::PathBuf;
@@ -52,12 +53,9 @@ struct Worst<'a> {
 impl Pack {
     pub fn run(&self, printer: &mut Printer) -> Result {
         let path = self.output.display();
-        // A slip of the shell must not cost the user a graph or an asset.
-        let is_taken = self.output.metadata().is_ok_and(|file| !file.is_file() || file.len() > 0);
-        if is_taken && !throng::unstable::is_pack(&self.output) {
-            return Err(Failure::about(path, "it exists and is no pack, so it is left alone"));
-        }
+        output::check_replaceable(&self.output, "pack", &throng::unstable::PACK_MAGIC)?;
         let source = self.source.read(&self.source.graph)?;
+        source::compile(&source, &self.source.graph)?;
         let clips = source.asset.clips().len();
         // It draws only on a terminal.
         let style = ProgressStyle::with_template("packing {wide_bar} {pos}/{len} clips");
@@ -81,7 +79,7 @@ impl Pack {
                 time: it.time,
             }),
         };
-        crate::output::replace(&self.output, &pack.bytes)?;
+        output::replace(&self.output, &pack.bytes)?;
         if self.json {
             return printer.json(&report);
         }

@@ -1,6 +1,7 @@
 //! Round-ended strokes on pixels, with Y down.
 
 use crate::failure::{Failure, Result};
+use crate::output;
 use glam::{Vec2, Vec3};
 use std::path::Path;
 use tiny_skia::{Color, LineCap, Paint, PathBuilder, Pixmap, Stroke, Transform};
@@ -16,6 +17,11 @@ pub const fn colour(hex: u32) -> Colour {
 fn opaque(colour: Colour) -> Color {
     let [red, green, blue] = colour.to_array().map(|channel| channel.round() as u8);
     Color::from_rgba8(red, green, blue, u8::MAX)
+}
+
+/// Refuses a path at which [`Canvas::save`] would replace anything but an earlier picture.
+pub fn check_path(path: &Path) -> Result {
+    output::check_replaceable(path, "PNG", b"\x89PNG\r\n\x1a\n")
 }
 
 pub struct Canvas(Pixmap);
@@ -42,6 +48,6 @@ impl Canvas {
     /// Writes a PNG file.
     pub fn save(&self, path: &Path) -> Result {
         let bytes = self.0.encode_png().map_err(|cause| Failure::about(path.display(), cause))?;
-        std::fs::write(path, bytes).map_err(|cause| Failure::about(path.display(), cause))
+        output::replace(path, &bytes)
     }
 }

@@ -5,6 +5,7 @@ mod crowd;
 mod figure;
 mod strip;
 
+pub use canvas::check_path;
 pub use crowd::{MAX_CROWD, crowd};
 pub use figure::{Bone, figure};
 pub use strip::Strip;

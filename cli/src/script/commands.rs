@@ -80,7 +80,7 @@ impl Action {
                 crowd.override_input(id, find_node(node)?, key, value.as_ref().map(parameters::untyped).transpose()?)
             }
             &Action::SetGround(SetGround { point, normal }) => {
-                crowd.set_ground(Arc::new(GroundPlane { point, normal }));
+                crowd.set_ground(Arc::new(GroundPlane { point, normal }.checked()?));
                 Ok(())
             }
             _ => Err(Error::invalid("only a script can do that")),

@@ -127,10 +127,11 @@ impl Script {
         Ok(self.document.named_file(relative)?.components().filter(|part| part.as_os_str() != ".").collect())
     }
 
-    /// The files that its steps load.
-    pub fn saves_loaded(&self) -> Vec<PathBuf> {
+    /// The saves that its steps load, and all that the graphs which they reload are made from.
+    pub fn files_read(&self, files_of_graph: impl Fn(&Path) -> Vec<PathBuf>) -> Vec<PathBuf> {
         let loaded = |cue: &Cue| if let Action::Load(file) = &cue.action { self.beside(file).ok() } else { None };
-        self.cues.iter().filter_map(loaded).collect()
+        let graphs = self.graphs.keys().filter_map(|file| self.beside(file).ok());
+        self.cues.iter().filter_map(loaded).chain(graphs.flat_map(|path| files_of_graph(&path))).collect()
     }
 
     /// A warning about the first step that a run of so many frames does not reach.

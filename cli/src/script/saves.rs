@@ -1,6 +1,8 @@
 //! The files that a script saves to and loads from.
 
 use indexmap::IndexMap;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
@@ -64,7 +66,20 @@ fn read_start(path: &Path) -> io::Result<Vec<u8>> {
     File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes).map(|_| bytes)
 }
 
+/// Whether these are the keys of one character's save, and no others.
 fn is_save(bytes: &[u8]) -> bool {
-    type Keys = IndexMap<String, serde::de::IgnoredAny>;
-    serde_json::from_slice::<Keys>(bytes).is_ok_and(|keys| keys.contains_key("character"))
+    #[derive(Deserialize)]
+    #[serde(deny_unknown_fields)]
+    #[allow(dead_code, reason = "only their presence and their types matter")]
+    struct Save {
+        version: u64,
+        character: Character,
+        events: Option<IgnoredAny>,
+    }
+    #[derive(Deserialize)]
+    #[allow(dead_code, reason = "as above")]
+    struct Character {
+        life: IndexMap<String, IgnoredAny>,
+    }
+    serde_json::from_slice::<Save>(bytes).is_ok()
 }

@@ -71,7 +71,7 @@ impl Session {
         let timeline = begin(&subject, characters.unwrap_or(usual))?;
         // Counting from the time of day, a tab that outlives this process cannot take the next one's scene for its own.
         let first = SystemTime::UNIX_EPOCH.elapsed().map_or(1, |since| since.as_micros() as u64);
-        let notes = subject.source.warnings.clone();
+        let notes = subject.graph.warnings().to_vec();
         let status = Status { scene: first, revision: first, paused, speed: 1.0, fault: None, notes };
         let (ticked, owed, earlier_poses) = (Instant::now(), 0.0, None);
         Ok(Self { arguments, watch, subject, timeline, status, ticked, owed, earlier_poses })
@@ -112,7 +112,7 @@ impl Session {
             let dropped = self.timeline.stage.crowd.reload(&subject.graph)?;
             let of_first = dropped.iter().filter(|part| part.character == self.timeline.stage.actors[0].id);
             let notes = of_first.map(|part| format!("`{}` starts anew: {}", part.part, part.cause));
-            self.status.notes = subject.source.warnings.iter().cloned().chain(notes).collect();
+            self.status.notes = subject.graph.warnings().iter().cloned().chain(notes).collect();
             (self.subject, self.earlier_poses) = (subject, None);
             self.status.scene += 1;
             self.timeline.start_anew(sweeps(&self.subject)?)

@@ -33,8 +33,7 @@ pub struct Subject {
 
 impl Kind {
     fn of(arguments: &GraphSource) -> Self {
-        let extension = arguments.graph.extension().unwrap_or_default();
-        if ["gltf", "glb", "fbx", "bvh"].iter().any(|known| extension.eq_ignore_ascii_case(known)) {
+        if source::is_asset(&arguments.graph) {
             Self::Asset
         } else if source::is_demo(&arguments.graph) {
             Self::Demo
@@ -47,14 +46,14 @@ impl Kind {
 impl Subject {
     /// The files that [`Subject::load`] is about to read.
     pub fn watch(arguments: &GraphSource) -> Watch {
-        let watch = Watch::new([&arguments.graph].into_iter().chain(&arguments.asset).cloned());
-        if Kind::of(arguments) == Kind::Graph { watch.with_those_of(&arguments.graph) } else { watch }
+        // The graph's time is taken before it is read for the names of the others.
+        Watch::new([arguments.graph.clone()]).and(Watch::new(arguments.files(&arguments.graph)))
     }
 
     pub fn load(arguments: &GraphSource) -> Result<Self> {
         let (kind, path, arguments) = (Kind::of(arguments), &arguments.graph, arguments.clone().with_meshes());
         let source = if kind == Kind::Asset { clip_player(&arguments, path)? } else { arguments.read(path)? };
-        let graph = source.compile().map_err(|error| if kind == Kind::Demo { error } else { error.in_file(path) })?;
+        let graph = source::compile(&source, path)?;
 
         let mut crowd = Crowd::with_options(&graph, CrowdOptions::default().threads(1).outputs([Output::Model]))?;
         let id = crowd.spawn();

@@ -1,10 +1,7 @@
 //! Noticing that files were saved. Asking for their times works on every file system, and with every way of saving.
 
-use crate::source::named_files;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
-use throng::model::GraphDef;
-use throng::unstable::Document;
 
 const INTERVAL: Duration = Duration::from_millis(100);
 
@@ -23,10 +20,8 @@ impl Watch {
         Self { files, asked: Instant::now() }
     }
 
-    /// Adds the files that a graph file names, if it can be read.
-    pub fn with_those_of(mut self, graph: &Path) -> Self {
-        let Ok(definition) = Document::read(graph).and_then(|text| text.deserialize::<GraphDef>()) else { return self };
-        self.files.extend(Self::new(named_files(&definition, graph)).files);
+    pub fn and(mut self, other: Self) -> Self {
+        self.files.extend(other.files);
         self
     }
 

@@ -12,6 +12,7 @@ mod check;
 mod conduct;
 mod demo;
 mod dot;
+mod files;
 mod formats;
 mod humanoid;
 mod info;

@@ -1,6 +1,7 @@
 //! A flat floor.
 
 use super::{Ground, Hit, Ray};
+use crate::{Error, Result};
 use throng_simd::Vec3;
 
 /// A floor without edges, at any height and tilt.
@@ -16,6 +17,15 @@ impl GroundPlane {
     /// A level floor.
     pub const fn level(height: f32) -> Self {
         Self { point: [0.0, height, 0.0], normal: [0.0, 1.0, 0.0] }
+    }
+
+    /// Refuses one that no ray could hit.
+    #[doc(hidden)]
+    pub fn checked(self) -> Result<Self> {
+        if self.normal == [0.0; 3] || !self.point.iter().chain(&self.normal).all(|number| number.is_finite()) {
+            return Err(Error::argument("a plane needs a finite point, and a finite normal that is not zero"));
+        }
+        Ok(self)
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::prelude::*;
 use super::{
-    AimProfile, AimProfileChoice, AnimationSet, AssetFile, ClipNotes, Control, Import, Level, Mask, Node, Parameter,
-    Recipe, RootMotion, Socket, Sweep, SyncGroup,
+    AimProfile, AimProfileChoice, AnimationSet, AssetFile, ClipNotes, Control, Import, JointMap, Level, Mask, Node,
+    Parameter, Recipe, RootMotion, Socket, Sweep, SyncGroup,
 };
 use crate::document::{self, Document, KeyPath};
 use std::path::{Path, PathBuf};
@@ -258,6 +258,29 @@ impl GraphDef {
         self.asset.as_ref().map(|asset| self.beside(&asset.file))
     }
 
+    /// The files that the graph file at `path` names, whether or not they can be read.
+    ///
+    /// One that `is_confined` names none outside its folder.
+    #[doc(hidden)]
+    pub fn files_named_by(path: &Path, is_confined: bool) -> Result<Vec<PathBuf>> {
+        let document = Document::read(path)?;
+        let graph = Self::as_written(&document)?;
+        let mut named = Vec::from_iter(graph.asset.iter().map(|asset| &asset.file).chain(&graph.include));
+        for import in &graph.import {
+            named.extend(&import.file);
+            if let Some(JointMap::File(file)) = &import.joints {
+                named.push(file);
+            }
+        }
+        for profile in graph.aim_profiles.values() {
+            if let AimProfileChoice::Name(file) = profile {
+                named.push(file);
+            }
+        }
+        named.retain(|file| !(is_confined && document.leads_outside(file)));
+        Ok(named.into_iter().map(|file| graph.beside(file)).collect())
+    }
+
     /// Adds the line of one of this graph's top-level keys to an error.
     #[doc(hidden)]
     pub fn locate(&self, key: &str, error: Error) -> Error {
@@ -294,9 +317,13 @@ impl GraphDef {
         self.origin.0.as_ref().is_some_and(Document::is_confined)
     }
 
+    /// Without what it takes from other files.
+    fn as_written(document: &Document) -> Result<Self> {
+        Ok(Self { origin: Origin(Some(document.clone())), ..document.deserialize_versioned("graph", Self::VERSION)? })
+    }
+
     fn from_document(document: Document) -> Result<Self> {
-        let mut graph =
-            Self { origin: Origin(Some(document.clone())), ..document.deserialize_versioned("graph", Self::VERSION)? };
+        let mut graph = Self::as_written(&document)?;
         let mut included = 0_u64;
         let mut include = |file: &str| {
             let path = document.named_file(file)?;

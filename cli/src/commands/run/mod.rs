@@ -4,7 +4,7 @@ mod frame;
 
 use crate::failure::{Failure, Result};
 use crate::floor::Floor;
-use crate::picture::Strip;
+use crate::picture::{self, Strip};
 use crate::print::{self, Printer};
 use crate::script::{DT_RANGE, Player, Script};
 use crate::source::GraphSource;
@@ -53,6 +53,7 @@ pub fn seconds(text: &str) -> Result<f64, String> {
 
 impl Run {
     pub fn run(&self, printer: &mut Printer) -> Result {
+        self.png.as_deref().map(picture::check_path).transpose()?;
         let loaded = self.source.load()?;
         let script = Script::read(self.script.as_deref(), self.dt, &self.source)?;
         let mut player = Player::new(&script, &loaded, self.seed)?;

@@ -172,3 +172,12 @@ fn the_files_that_a_graph_names_are_watched_too() {
     let mended = after_saving(&ARM_BVH.replace("OFFSET 0 1 0", "OFFSET 0 2.5 0"));
     assert_eq!((&mended.report["fault"], mended.translation(2)[1]), (&Value::Null, 2.5));
 }
+
+#[test]
+fn the_compilers_warnings_are_shown_and_an_asset_is_known_by_its_content() {
+    let folder =
+        Folder::new().with("graph.toml", "output = 'idle'\nsets.a.clips.idel = 'run'").with("arm.txt", ARM_BVH);
+    let report = Viewer::start(&folder, "graph.toml --paused").obey(json!([])).report;
+    assert!(report["notes"][0].as_str().is_some_and(|note| note.contains("plays `idel`")), "{report}");
+    assert_eq!(Viewer::start(&folder, "arm.txt --paused").obey(json!([])).translation(2)[1], 1.0);
+}
