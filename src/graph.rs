@@ -11,7 +11,7 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
-use throng_core::asset::find;
+use throng_core::find;
 use throng_graph::Compiled;
 use throng_graph::persist::StateMap;
 

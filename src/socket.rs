@@ -3,7 +3,7 @@
 use crate::handle::GraphId;
 use crate::{Graph, Result};
 use bytemuck::{Pod, Zeroable};
-use throng_core::asset::find;
+use throng_core::find;
 
 /// One of a graph's sockets.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

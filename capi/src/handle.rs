@@ -82,7 +82,14 @@ impl ThrongParameter {
 
     #[cold]
     pub fn is_not(self, kind: ThrongType, tables: &Tables) -> Failure {
-        let given = ["float", "int", "bool", "trigger", "vec3", "quat"][kind as usize];
+        let given = match kind {
+            ThrongType::Float => "float",
+            ThrongType::Int => "int",
+            ThrongType::Bool => "bool",
+            ThrongType::Trigger => "trigger",
+            ThrongType::Vec3 => "vec3",
+            ThrongType::Quat => "quat",
+        };
         let own = tables.graph.parameters().nth(self.index as usize);
         let (name, kind) = own.map(|own| (own.name, own.kind.name())).unwrap_or_default();
         Failure::argument(format!("parameter `{name}` is of type {kind}, not {given}"))

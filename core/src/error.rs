@@ -175,6 +175,11 @@ pub fn nearest<'a>(name: &str, known: impl IntoIterator<Item = &'a str>) -> Opti
     scored.filter(|&(score, _)| score >= 0.5).min_by(|a, b| b.0.total_cmp(&a.0)).map(|(_, candidate)| candidate)
 }
 
+/// The position of `name` among `known`, or an error that offers the nearest.
+pub fn find<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
+    known.clone().position(|candidate| candidate == name).ok_or_else(|| Error::unknown(what, name, known))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

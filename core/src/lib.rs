@@ -1,12 +1,18 @@
 //! Internal to [throng](https://docs.rs/throng): assets, pose bytecode and its interpreter.
 //!
+//! Each module uses only those above it:
+//!
 //! - [`asset`] holds rigs and clips as they were authored.
-//! - [`bake`] lays clips out for sampling, and derives additive clips and root motion.
+//! - [`bake`] lays clips and masks out for sampling, and derives additive clips and root motion.
+//! - `kernel` samples and blends with joints in the lanes, and walks the hierarchy.
 //! - [`pack`] compresses clips, and stores them with their rig and graph in one file.
-//! - [`ground`] is how controls ask the host what they stand on.
+//! - [`ground`] has the rays by which controls ask the host what they stand on.
+//! - [`control`] has the solvers, with characters in the lanes.
 //! - [`program`] is the bytecode, and the tape on which each character lists the instructions that it needs.
-//! - [`run`] interprets tapes, a batch of characters at a time, with the `kernel` functions (joints in the lanes) and
-//!   the [`control`]s (characters in the lanes).
+//! - [`run`] interprets tapes, a batch of characters at a time.
+//!
+//! The two exceptions are that the hierarchy writes through `run`'s `Writer`, and that a program asks `run` for the size
+//! of the poses between two steps.
 
 // Counted loops over registers need no closures, which would each have to be inlined by hand.
 #![allow(clippy::needless_range_loop)]
@@ -15,14 +21,16 @@
 pub mod asset;
 pub mod bake;
 pub mod control;
+mod debug_line;
 mod error;
 pub mod folder;
 pub mod ground;
 mod kernel;
+pub mod limits;
 pub mod pack;
 pub mod program;
 pub mod run;
 pub mod text;
 
-pub use error::{Error, ErrorKind, Result, nearest};
+pub use error::{Error, ErrorKind, Result, find, nearest};
 pub use throng_simd::MinMax;

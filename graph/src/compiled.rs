@@ -1,25 +1,26 @@
 //! A graph that is ready to run.
 
-use crate::compile::joints::JointRead;
-use crate::compile::library::Playable;
-use crate::compile::sockets::Attachments;
+use crate::attach::Attachments;
+use crate::attach::joint_read::JointRead;
 use crate::decide::Workspace;
 use crate::decide::clock::Group;
 use crate::decide::fold::Fold;
-use crate::decide::probe::Watch;
-use crate::decide::state::{Header, Layout, view};
+use crate::decide::playable::Playable;
+use crate::decide::state::{Header, Layout};
+use crate::decide::status::Watch;
 use crate::expr::{Code, Operand};
 use crate::model::ParameterType;
 use crate::node::shared::Shared;
 use crate::node::{Node, NodeId};
 use crate::outline::Outline;
+use crate::words::view;
 use bytemuck::{Pod, Zeroable};
 use indexmap::IndexSet;
 use std::fmt;
-use throng_core::Result;
-use throng_core::asset::{Asset, find};
+use throng_core::asset::Asset;
 use throng_core::program::Program;
 use throng_core::run::States;
+use throng_core::{Result, find};
 
 /// The name of a clip, event or state, as an index into a graph's list of them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
@@ -48,6 +49,14 @@ pub struct Variable {
     pub values: Vec<String>,
 }
 
+/// Words of the state that each step sets from an expression.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Assignment {
+    pub address: usize,
+    pub words: usize,
+    pub value: Operand,
+}
+
 /// An event that an expression fires.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Emitter {
@@ -71,8 +80,8 @@ pub struct Compiled {
     pub(crate) variables: Vec<Variable>,
     /// Their indices, in the order of their names.
     pub(crate) variables_by_name: Vec<u32>,
-    /// The named expressions, in an order in which each follows those that it reads: address, words and value.
-    pub(crate) assignments: Vec<(usize, usize, Operand)>,
+    /// The named expressions, in an order in which each follows those that it reads.
+    pub(crate) assignments: Vec<Assignment>,
     pub(crate) emitters: Vec<Emitter>,
     pub(crate) watches: Vec<Watch>,
     pub(crate) joint_reads: Vec<JointRead>,
@@ -220,6 +229,11 @@ impl Compiled {
     /// The nodes that the host can name, in the order of the file's references.
     pub fn handles(&self) -> impl Iterator<Item = NodeId> + Clone {
         self.nodes.iter().filter(|node| node.is_handle()).map(|node| node.id)
+    }
+
+    /// Whether the host could have been given this node.
+    pub fn is_valid_handle(&self, id: NodeId) -> bool {
+        self.nodes.get(id.index()).is_some_and(|node| node.is_used && node.handle == id)
     }
 
     /// The node that the host knows this one as: itself, or the outermost of those that wrap it.

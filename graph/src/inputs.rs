@@ -7,8 +7,7 @@ use crate::decide::walk::Site;
 use crate::expr::{Expr, Operand, Type};
 use crate::model::ParameterType;
 use crate::node::{Node, NodeId};
-use throng_core::asset::find;
-use throng_core::{Error, Result};
+use throng_core::{Error, Result, find};
 
 /// One input of the node that the host knows.
 struct Input<'a> {

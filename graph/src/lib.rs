@@ -7,13 +7,14 @@
 //! - [`outline`] is a compiled graph's structure, for tools.
 //! - [`detail`] has the levels of detail, and says when a character at one is stepped.
 //! - [`persist`] checks, saves and loads a character's state.
-//! - `sweep` follows points on a socket through a swing.
-//! - `sensor` asks the ground on behalf of an expression.
-//! - `expr` is the expression language.
+//! - `attach` has what ties a character to the world: sockets, sweeps, joints that are read, and ground sensors.
+//! - `inputs` lets the host read and override nodes' inputs.
+//! - [`expr`] is the expression language, and `words` reads and writes values in a character's state.
 
 #![forbid(unsafe_code)]
 #![cfg_attr(not(test), warn(clippy::disallowed_methods, clippy::disallowed_types))]
 
+mod attach;
 mod compile;
 mod compiled;
 mod control;
@@ -26,12 +27,12 @@ pub mod model;
 mod node;
 pub mod outline;
 pub mod persist;
+mod prelude;
 mod random;
-mod sensor;
-mod sweep;
+mod words;
 
+pub use attach::Socket;
+pub use attach::sweep::Segment;
 pub use compile::compile;
-pub use compile::sockets::Socket;
 pub use compiled::{Compiled, NameId, Variable};
 pub use node::NodeId;
-pub use sweep::Segment;

@@ -5,8 +5,8 @@ use std::ops::Range;
 use throng_core::asset::{Clip, ClipEvent, Interpolation, JointTracks, Track};
 use throng_core::{Error, MinMax, Result};
 
-/// Seconds by which a typed end, such as 0.667, may overshoot the clip's.
-const ROUNDING: f32 = 1e-3;
+/// Seconds by which a typed time, such as 0.667, may overshoot a clip's end.
+pub(crate) const ROUNDING: f32 = 1e-3;
 
 /// The part of `clip` between two times in seconds, under a new name and starting at 0.
 ///

@@ -12,10 +12,12 @@ mod gltf;
 mod load;
 mod math;
 mod mesh;
+mod morphs;
 mod names;
 mod options;
 mod reading;
 mod space;
+mod spelling;
 mod tracks;
 mod transfer;
 

@@ -52,8 +52,6 @@ fn trigonometry_is_within_its_stated_error() {
         assert!((f64::from(cos) - f64::from(angle).cos()).abs() < 3e-7, "cos {angle}");
         let (y, x) = (sin * 3.0, cos * 3.0);
         assert!((f64::from(trig::atan2(y, x)) - f64::from(y).atan2(f64::from(x))).abs() < 4e-7, "atan2 {angle}");
-        let x = step as f32 / 100_000.0;
-        assert!((f64::from(trig::acos(x)) - f64::from(x).acos()).abs() < 5e-7, "acos {x}");
     }
     assert_eq!(trig::atan2(0.0, 0.0), 0.0);
     assert!(trig::sin_cos(3e30_f32).0.abs() <= 1.0001);
@@ -63,7 +61,7 @@ fn trigonometry_is_within_its_stated_error() {
 fn no_result_depends_on_the_sign_of_a_nan() {
     let results = |nan: f32| {
         let (sin, cos) = trig::sin_cos(nan);
-        [sin, cos, trig::atan2(nan, -1.0), trig::atan2(1.0, nan), trig::acos(nan)].map(f32::to_bits)
+        [sin, cos, trig::atan2(nan, -1.0), trig::atan2(1.0, nan)].map(f32::to_bits)
     };
     assert_eq!(results(f32::NAN), results(-f32::NAN));
 }
@@ -116,7 +114,20 @@ fn every_operation<L: Lanes>([a, b, c, d]: [L; 4]) -> [L; 12] {
     let (sin, cos) = trig::sin_cos(a * L::splat(50.0));
     let q = Quat::from_arc(Vec3::new(a, b, c), Vec3::new(d, a, b)).nlerp(Quat::identity(), L::splat(0.25));
     let p = Affine::rigid(q, Vec3::new(b, c, d)).point(Vec3::new(sin, cos, a));
-    [sin, cos, trig::atan2(a, b), trig::acos(c), trig::round(d), -a, a.at_most(b), a.at_least(b), q.w, p.x, p.y, p.z]
+    [
+        sin,
+        cos,
+        trig::atan2(a, b),
+        trig::atan2(c, d),
+        trig::round(d),
+        -a,
+        a.at_most(b),
+        a.at_least(b),
+        q.w,
+        p.x,
+        p.y,
+        p.z,
+    ]
 }
 
 #[test]

@@ -56,11 +56,3 @@ pub fn atan2<L: Lanes>(y: L, x: L) -> L {
     let quadrant = L::select(x.abs().less(y.abs()), L::splat(FRAC_PI_2) - octant, octant);
     L::select(x.less(zero), L::splat(PI) - quadrant, quadrant).flip_by(y.at_most(one))
 }
-
-/// The arc cosine of `x`, which is first clamped to `-1..=1`.
-#[inline(always)]
-pub fn acos<L: Lanes>(x: L) -> L {
-    let one = L::splat(1.0);
-    let x = x.at_most(one).at_least(-one);
-    atan2(((one - x) * (one + x)).sqrt(), x)
-}

@@ -1,10 +1,8 @@
 //! One thing that a host does to a crowd, and its bytes: a tag, the character's place, and the arguments.
 
 use super::wire::{Reader, Writer};
-use super::{CharacterId, Crowd, parameters};
 use crate::model::ParameterType;
-use crate::{AnimationSet, Error, Graph, Node, Parameter, PlayOptions, Result, Sweep, Transform, Value};
-use std::marker::PhantomData;
+use crate::{AnimationSet, Error, Graph, PlayOptions, Result, Transform};
 use throng_graph::decide::{Command, Driven};
 use throng_graph::{NameId, NodeId};
 
@@ -90,7 +88,7 @@ impl<'a> Change<'a> {
             }
             Self::Hit(place, sweep, target) => {
                 out.indices(&[tag::HIT, place, sweep]);
-                out.compact(target);
+                out.varint(target);
             }
             Self::Character(place, bytes) => {
                 out.indices(&[tag::CHARACTER, place, bytes.len()]);
@@ -103,12 +101,12 @@ impl<'a> Change<'a> {
         }
     }
 
-    /// Whatever it gives is safe to [apply](Crowd::apply).
+    /// Whatever it gives is safe to apply.
     pub(super) fn read<'b: 'a>(input: &mut Reader<'b>, graph: &Graph, lists: &'a mut Lists) -> Result<Self> {
         let compiled = &graph.compiled;
         let node = |input: &mut Reader| {
             let node: NodeId = bytemuck::cast(input.index()? as u32);
-            compiled.is_handle(node).then_some(node).ok_or_else(out_of_range)
+            compiled.is_valid_handle(node).then_some(node).ok_or_else(out_of_range)
         };
         let (tag, place) = (input.index()?, input.index()?);
         Ok(match tag {
@@ -143,53 +141,9 @@ impl<'a> Change<'a> {
             tag::CROWD => Self::Crowd(input.index().and_then(|length| input.bytes(length))?),
             tag::WAKE => Self::Wake(place),
             tag::IMPORTANCE => Self::Importance(place, float(input)?),
-            tag::HIT => Self::Hit(place, below(input.index()?, compiled.sweep_count())?, input.compact()?),
+            tag::HIT => Self::Hit(place, below(input.index()?, compiled.sweep_count())?, input.varint()?),
             _ => return Err(out_of_range()),
         })
-    }
-}
-
-impl Crowd {
-    pub(super) fn apply(&mut self, change: Change) -> Result<()> {
-        let graph = self.graph.id;
-        match change {
-            Change::Spawn(place, seed) => {
-                let places = self.places_with(1);
-                self.admit(places, 0).and_then(|()| self.reserve_places(places))?;
-                match self.spawn_seeded(seed).index() {
-                    own if own == place => Ok(()),
-                    own => Err(Error::argument(format!("character {place} was spawned as character {own}"))),
-                }
-            }
-            Change::Despawn(place) => self.despawn(self.at(place)?),
-            Change::Set(place, index, kind, floats) => {
-                let (id, address) = (self.at(place)?, self.graph.compiled.variables()[index].address as u32);
-                let (words, index) = (self.words(id)?, index as u32);
-                let parameter =
-                    Parameter::<Value> { graph, index, address, kind, is_settable: true, value: PhantomData };
-                if self.heeds(parameter) {
-                    self.heed(id, index as usize, floats[0])?;
-                }
-                parameters::store(&mut self.states[words], &mut self.replication, id, parameter, floats);
-                Ok(())
-            }
-            Change::Command(place, node, command) => {
-                self.command(self.at(place)?, Node(graph, node), &command).map(drop)
-            }
-            Change::Sets(place, sets, blend) => self.use_sets(self.at(place)?, sets, blend),
-            Change::Pose(place, node, pose) => self.set_pose(self.at(place)?, Node(graph, node), pose),
-            Change::Override(place, node, input, value) => self.set_override(self.at(place)?, node, input, value),
-            Change::Wake(place) => self.wake(self.at(place)?),
-            Change::Importance(place, importance) => self.set_importance(self.at(place)?, importance),
-            Change::Hit(place, sweep, target) => self.hit(self.at(place)?, Sweep(graph, sweep), target).map(drop),
-            Change::Character(place, bytes) => self.restore_character(self.at(place)?, bytes),
-            Change::Crowd(bytes) => self.restore(bytes),
-        }
-    }
-
-    fn at(&self, place: usize) -> Result<CharacterId> {
-        let id = self.roster.generations.get(place).and_then(|&generation| CharacterId::at(place, generation));
-        id.ok_or_else(|| Error::argument(format!("there is no character {place}")))
     }
 }
 

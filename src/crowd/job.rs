@@ -3,8 +3,8 @@
 //! Each task takes a [`Worker`], and then blocks of characters until none is left. A block goes through every step
 //! before the next is taken, so its state is read from memory once.
 
+use super::buffer::Buffer;
 use super::detail::Pacing;
-use super::evaluate::Buffer;
 use super::workers::Worker;
 use super::{CharacterId, Crowd, Target, Work, advance, ground};
 use crate::{Backend, Graph, Ground, Output, Scheduler};

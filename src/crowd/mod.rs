@@ -1,6 +1,7 @@
 //! Characters that share a graph. This file has their lives; the others have what is done to them.
 
 mod advance;
+mod buffer;
 mod change;
 mod commands;
 mod detail;
@@ -8,8 +9,10 @@ mod evaluate;
 mod ground;
 mod job;
 mod options;
+mod outputs;
 mod overrides;
 mod parameters;
+mod previous;
 mod profile;
 mod queries;
 mod replicate;
@@ -17,26 +20,27 @@ mod room;
 mod roster;
 mod save;
 mod snapshot;
-mod sockets;
+mod sweeps;
 mod target;
 mod wire;
 mod work;
 mod workers;
 
 pub use commands::Driven;
-pub use detail::{Budget, Detail, Skipped};
+pub use detail::{Budget, Detail};
 pub use options::CrowdOptions;
 pub use profile::{InstructionCost, Profile};
 pub use queries::{ActiveNode, NodeStatus, RootMotion};
 pub use roster::CharacterId;
 pub use save::Dropped;
 pub use target::Target;
-pub use work::Work;
+pub use work::{Skipped, Work};
 
 use crate::{Backend, Event, Graph, Result};
+use buffer::Buffer;
 use change::Change;
-use detail::{Pacing, Previous};
-use evaluate::Buffer;
+use detail::Pacing;
+use previous::Previous;
 use roster::Roster;
 use std::fmt;
 use throng_core::run::{Array, Distinct};
@@ -63,7 +67,7 @@ pub struct Crowd {
     pacing: Option<Box<Pacing>>,
     previous: Option<Box<Previous>>,
     /// What the last palette has said of each character.
-    report: Vec<bool>,
+    palette_is_new: Vec<bool>,
     workers: Workers,
     ground: Option<std::sync::Arc<dyn crate::Ground>>,
     /// For commands and queries, which must leave the workers' events alone.
@@ -99,7 +103,7 @@ impl Crowd {
             buffers: Buffer::all(graph, &options)?,
             pacing: Pacing::new(graph, &options.allocator),
             previous: Previous::new(graph, &options)?,
-            report: Vec::new(),
+            palette_is_new: Vec::new(),
             workers: Workers::new(graph, &options.threads)?,
             workspace: Workspace::new(&graph.compiled),
             pending: Vec::new(),
@@ -197,7 +201,7 @@ impl Crowd {
         self.buffers.iter_mut().for_each(|buffer| buffer.grow(places));
         self.pacing.iter_mut().for_each(|pacing| pacing.grow(places));
         self.previous.iter_mut().for_each(|previous| previous.grow(places));
-        self.report.reserve(places.saturating_sub(self.report.len()));
+        self.palette_is_new.reserve(places.saturating_sub(self.palette_is_new.len()));
         self.chosen.grow(places);
         self.everyone.grow(places);
         if compiled.has_events() {

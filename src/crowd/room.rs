@@ -1,4 +1,4 @@
-//! Memory for places: what the host reserves, and how much bytes from outside may ask for.
+//! A crowd's places: those that the host reserves, and those that a snapshot, save or delta may bring.
 
 use super::Crowd;
 use crate::{Error, Result};
@@ -54,5 +54,37 @@ impl Crowd {
         self.pacing.iter_mut().try_for_each(|pacing| pacing.reserve(places))?;
         self.previous.iter_mut().try_for_each(|previous| previous.reserve(places))?;
         self.buffers.iter_mut().try_for_each(|buffer| buffer.reserve(places))
+    }
+
+    /// Checks that a list of free places has none twice, and none that is taken.
+    pub(super) fn check_free(
+        &mut self,
+        places: usize,
+        mut free: impl Iterator<Item = u32>,
+        is_taken: impl Fn(usize) -> bool,
+    ) -> Result<()> {
+        self.chosen.clear();
+        self.chosen.grow(places);
+        let is_sound =
+            free.all(|index| (index as usize) < places && !is_taken(index as usize) && self.chosen.push(index));
+        if is_sound { Ok(()) } else { Err(Error::invalid("the list of free places is wrong")) }
+    }
+
+    /// Gives the crowd other places, whose state is still to be written, and no pending events.
+    pub(super) fn replace_places(
+        &mut self,
+        generations: impl ExactSizeIterator<Item = u32> + Clone,
+        free: impl Iterator<Item = u32>,
+        spawned: u32,
+    ) {
+        self.grow(generations.len());
+        for (index, generation) in generations.clone().enumerate() {
+            if self.roster.generations.get(index) != Some(&generation) {
+                self.clear_outputs(index);
+            }
+        }
+        self.roster.replace(generations, free);
+        self.pending.clear();
+        (self.spawned, self.knows_everyone) = (spawned, false);
     }
 }

@@ -151,7 +151,7 @@ impl Crowd {
 
     fn adopt(&mut self, mut batch: Batch, generations: &[u32], free: &[u32], spawned: u32) -> Vec<Dropped> {
         (self.states, self.memory) = (batch.states, batch.memory);
-        self.seat(generations.iter().copied(), free.iter().copied(), spawned);
+        self.replace_places(generations.iter().copied(), free.iter().copied(), spawned);
         (0..generations.len()).for_each(|index| self.unpack_pace(index));
         self.pending.append(&mut batch.pending);
         batch.dropped

@@ -114,42 +114,10 @@ impl Crowd {
         self.admit(generations.len(), bytes.len())?;
         self.reserve_places(generations.len())?;
 
-        self.seat(generations.clone(), free, spawned);
+        self.replace_places(generations.clone(), free, spawned);
         (0..generations.len()).try_for_each(|index| self.read_place(index, &mut input))?;
         self.replication.applied = position;
         self.read_events(input, character, true)
-    }
-
-    /// Checks that a list of free places has none twice, and none that is taken.
-    pub(super) fn check_free(
-        &mut self,
-        places: usize,
-        mut free: impl Iterator<Item = u32>,
-        is_taken: impl Fn(usize) -> bool,
-    ) -> Result<()> {
-        self.chosen.clear();
-        self.chosen.grow(places);
-        let is_sound =
-            free.all(|index| (index as usize) < places && !is_taken(index as usize) && self.chosen.push(index));
-        if is_sound { Ok(()) } else { Err(Error::invalid("the list of free places is wrong")) }
-    }
-
-    /// Gives the crowd other places, whose state is still to be written, and no pending events.
-    pub(super) fn seat(
-        &mut self,
-        generations: impl ExactSizeIterator<Item = u32> + Clone,
-        free: impl Iterator<Item = u32>,
-        spawned: u32,
-    ) {
-        self.grow(generations.len());
-        for (index, generation) in generations.clone().enumerate() {
-            if self.roster.generations.get(index) != Some(&generation) {
-                self.clear_outputs(index);
-            }
-        }
-        self.roster.replace(generations, free);
-        self.pending.clear();
-        (self.spawned, self.knows_everyone) = (spawned, false);
     }
 
     fn begin<'a>(&self, subject: Subject, bytes: &'a mut Vec<u8>) -> Writer<'a> {

@@ -1,6 +1,6 @@
 //! The host's own buffers.
 
-use super::evaluate::Buffer;
+use super::buffer::Buffer;
 use crate::{Error, Format, Graph, Output, Result};
 use bytemuck::Pod;
 use std::fmt;

@@ -22,7 +22,7 @@ impl Writer<'_> {
     }
 
     /// Seven bits to a byte, the lowest first; the high bit says that more follow.
-    pub(super) fn compact(&mut self, mut number: u64) {
+    pub(super) fn varint(&mut self, mut number: u64) {
         while number >= 0x80 {
             self.0.push(number as u8 | 0x80);
             number >>= 7;
@@ -31,7 +31,7 @@ impl Writer<'_> {
     }
 
     pub(super) fn indices(&mut self, indices: &[usize]) {
-        indices.iter().for_each(|&index| self.compact(index as u64));
+        indices.iter().for_each(|&index| self.varint(index as u64));
     }
 
     /// Ends the bytes with their CRC-32, begun from `seed`.
@@ -74,7 +74,7 @@ impl<'a> Reader<'a> {
         self.fill(&mut words).map(|()| words.map(f32::from_bits))
     }
 
-    pub(super) fn compact(&mut self) -> Result<u64> {
+    pub(super) fn varint(&mut self) -> Result<u64> {
         let mut number = 0;
         for shift in (0..u64::BITS).step_by(7) {
             let byte = self.bytes(1)?[0];
@@ -86,9 +86,9 @@ impl<'a> Reader<'a> {
         Err(too_large())
     }
 
-    /// A compact number that fits a word.
+    /// A varint that fits a word.
     pub(super) fn index(&mut self) -> Result<usize> {
-        u32::try_from(self.compact()?).map(|index| index as usize).map_err(|_| too_large())
+        u32::try_from(self.varint()?).map(|index| index as usize).map_err(|_| too_large())
     }
 
     /// The next `count` words.

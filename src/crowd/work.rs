@@ -1,7 +1,7 @@
 //! What one call asks of a crowd: checking it, and running it alone or with that of other crowds.
 
 use super::job::{self, Job};
-use super::{CharacterId, Crowd, Skipped, Target, advance};
+use super::{CharacterId, Crowd, Target, advance};
 use crate::{Error, Result, Transform};
 use std::borrow::BorrowMut;
 use throng_core::run::MAX_OUTPUTS;
@@ -17,6 +17,16 @@ pub struct Work<'a, 'b> {
     pub(super) physics: Option<&'a [Option<&'a [Transform]>]>,
     pub(super) targets: Option<&'a mut [Target<'b>]>,
     pub(super) skipped: Option<Skipped>,
+}
+
+/// What becomes of the characters whose pose has not changed, because their level has skipped them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Skipped {
+    /// They are written like the others, so the buffer may hold anything beforehand.
+    WriteAgain,
+    /// Their bytes are left alone, and the host is told who they are.
+    Leave,
 }
 
 impl<'a, 'b> Work<'a, 'b> {
@@ -48,6 +58,14 @@ impl<'a, 'b> Work<'a, 'b> {
     /// Writes the host's buffers, eight at most, and leaves the crowd's own outputs alone. Each pose is made once.
     pub fn to(self, targets: &'a mut [Target<'b>]) -> Self {
         Self { targets: Some(targets), ..self }
+    }
+
+    /// Chooses what becomes of characters whose pose has not changed since it was last written. For the host's
+    /// buffers, [`Detail::new_pose`](super::Detail::new_pose) tells them from the others.
+    ///
+    /// They are written again by default, unless the work is for everyone and for the crowd's own outputs.
+    pub fn skipped(self, skipped: Skipped) -> Self {
+        Self { skipped: Some(skipped), ..self }
     }
 
     /// The length of its advance. A denormal is zero on some hosts, so it is on all.

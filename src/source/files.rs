@@ -66,7 +66,7 @@ impl Source {
     fn add(&mut self, entry: &Import, place: &KeyPath, imports: &mut Imports) -> Result<()> {
         let definition = &self.definition;
         let at = |key: &'static str| move |error| definition.locate_at(&place.key(key), error);
-        if let Some((key, cause)) = idle_key(entry) {
+        if let Some((key, cause)) = ineffective_key(entry) {
             return Err(at(key)(Error::invalid(format!("`{key}` {cause}"))));
         }
         let mut donor = match &entry.file {
@@ -138,7 +138,7 @@ pub fn source_with_asset(definition: GraphDef, asset: Asset, limits: &Options) -
 }
 
 /// A key that is set but could do nothing, and why.
-fn idle_key(entry: &Import) -> Option<(&'static str, &'static str)> {
+fn ineffective_key(entry: &Import) -> Option<(&'static str, &'static str)> {
     let of_files = [
         ("unit", entry.unit.is_some()),
         ("up", entry.up.is_some()),

@@ -11,7 +11,7 @@ const SAME_SIZE: f64 = 0.1;
 /// Each joint's matrix in model space: as the largest skin was bound if that differs from the rest pose, else at rest.
 pub fn neutral_pose(asset: &Asset) -> Vec<DAffine3> {
     let skeleton = asset.skeleton();
-    let rest = skeleton.to_model(|joint| skeleton.joints()[joint].rest);
+    let rest = skeleton.rest_model();
     bind_pose(asset, &rest).unwrap_or(rest)
 }
 

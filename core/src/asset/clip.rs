@@ -57,6 +57,7 @@ pub struct Packing {
     pub(crate) grain: f32,
     /// That of the clip as it was authored.
     pub(crate) frame_rate: f32,
+    /// False in a compiled graph, which keeps only the quantised form.
     pub(crate) has_keys: bool,
 }
 

@@ -14,8 +14,8 @@ pub use skeleton::{Joint, Skeleton};
 pub use track::{Interpolation, Track};
 pub use transform::{Matrix3x4, Transform, is_unit, rotation_and_scale};
 
-use crate::control::FAR;
-use crate::{Error, Result};
+use crate::limits::FAR;
+use crate::{Error, Result, find};
 use std::sync::Arc;
 
 /// The most that the skins times the joints may come to, since a program can walk the whole skeleton for each skin.
@@ -181,11 +181,6 @@ impl Asset {
     pub fn find_curve(&self, name: &str) -> Result<usize> {
         find("curve", name, self.curves.iter().map(|curve| curve.name.as_str()))
     }
-}
-
-/// The position of `name` among `known`, or an error that offers the nearest.
-pub fn find<'a>(what: &str, name: &str, known: impl Iterator<Item = &'a str> + Clone) -> Result<usize> {
-    known.clone().position(|candidate| candidate == name).ok_or_else(|| Error::unknown(what, name, known))
 }
 
 fn check_room(what: &str, count: usize) -> Result<()> {

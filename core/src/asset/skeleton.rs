@@ -1,7 +1,7 @@
 //! Joints and their hierarchy.
 
-use super::{Matrix3x4, Skin, Transform, all_finite, check_near, find};
-use crate::{Error, Result};
+use super::{Matrix3x4, Skin, Transform, all_finite, check_near};
+use crate::{Error, Result, find};
 use glam::DAffine3;
 
 /// A bone, or a node above or between bones.
@@ -96,10 +96,22 @@ impl Skeleton {
         std::iter::successors(self.joints[joint].parent, |&joint| self.joints[joint].parent)
     }
 
+    /// Whether `top` is among a joint's ancestors.
+    #[doc(hidden)]
+    pub fn is_below(&self, joint: usize, top: usize) -> bool {
+        self.ancestors(joint).any(|above| above == top)
+    }
+
+    /// Each joint's matrix in model space, at rest.
+    #[doc(hidden)]
+    pub fn rest_model(&self) -> Vec<DAffine3> {
+        self.to_model(|joint| self.joints[joint].rest)
+    }
+
     /// A skin over every joint, bound in the rest pose. A joint whose rest scale is zero is bound at the origin.
     pub fn rest_skin(&self) -> Skin {
         let inverse = |model: DAffine3| Some(Matrix3x4::from_affine(model.inverse())).filter(|m| all_finite(&m.0));
-        let binds = self.to_model(|joint| self.joints[joint].rest).into_iter().map(|m| inverse(m).unwrap_or_default());
+        let binds = self.rest_model().into_iter().map(|m| inverse(m).unwrap_or_default());
         Skin::new("", (0..self.joints.len()).collect(), binds.collect())
     }
 

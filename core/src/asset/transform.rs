@@ -39,6 +39,17 @@ impl Transform {
     pub fn to_quat(&self) -> DQuat {
         DQuat::from_array(self.rotation.map(f64::from)).normalize()
     }
+
+    /// Its rotation, normalised in `f64`.
+    #[doc(hidden)]
+    pub fn unit_rotation(&self) -> [f32; 4] {
+        self.to_quat().as_quat().to_array()
+    }
+
+    /// What the signs of its scale do to the rotations below it.
+    pub(crate) fn sign_turn(&self) -> DQuat {
+        DQuat::from_array(throng_simd::Quat::of_scale_signs(self.scale.into()).to_array().map(f64::from))
+    }
 }
 
 impl Default for Transform {

@@ -42,6 +42,11 @@ impl<const N: usize> Channel<N> {
     pub(crate) fn varies(&self) -> bool {
         matches!(self, Self::Varying(_))
     }
+
+    /// Its first column, unless it is constant.
+    pub(crate) fn column(self) -> Option<u32> {
+        if let Self::Varying(column) = self { Some(column) } else { None }
+    }
 }
 
 /// Where a joint's local transform comes from.
@@ -55,7 +60,7 @@ pub struct JointChannels {
 
 /// The channels that need a place in the registers.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Varying {
+pub(crate) struct Varying {
     joints: Vec<[bool; 3]>,
     curves: Vec<bool>,
     /// What each joint's other channels hold, and how far from that a translation may be.
@@ -98,12 +103,12 @@ impl Varying {
     }
 
     /// Whether this part of a joint has a place.
-    pub fn contains(&self, joint: usize, part: Part) -> bool {
+    pub(crate) fn contains(&self, joint: usize, part: Part) -> bool {
         self.joints[joint][part as usize]
     }
 
     /// Gives this part of a joint a place, because something other than a clip writes it.
-    pub fn insert(&mut self, joint: usize, part: Part) {
+    pub(crate) fn insert(&mut self, joint: usize, part: Part) {
         self.joints[joint][part as usize] = true;
     }
 
@@ -160,7 +165,7 @@ fn first_pose(asset: &Asset, takes: &[Take], joint: usize) -> Transform {
     let first = takes.iter().find(|take| take.role == Role::Pose);
     let rest = asset.skeleton().joints()[joint].rest;
     let pose = first.map_or(rest, |take| take.clip.sample(asset.skeleton(), joint, 0.0));
-    Transform { rotation: pose.to_quat().as_quat().to_array(), ..pose }
+    Transform { rotation: pose.unit_rotation(), ..pose }
 }
 
 /// A scale within the tolerance of 1, or of being uniform, made exactly so. That allows the rigid hierarchy.
@@ -261,6 +266,23 @@ impl Channels {
     pub(super) fn write<const N: usize>(&self, row: &mut [f32], channel: Channel<N>, value: [f32; N]) {
         if let Channel::Varying(column) = channel {
             (0..N).for_each(|k| row[self.in_row(column as usize + k)] = value[k]);
+        }
+    }
+
+    /// A joint's transform in a row that [`Channels::write_row`] wrote.
+    pub fn read_joint(&self, row: &[Line], joint: usize) -> Transform {
+        let (row, joint) = (bytemuck::cast_slice(row), &self.joints[joint]);
+        Transform {
+            translation: self.read_channel(row, joint.translation),
+            rotation: self.read_channel(row, joint.rotation),
+            scale: self.read_channel(row, joint.scale),
+        }
+    }
+
+    pub(crate) fn read_channel<const N: usize>(&self, row: &[f32], channel: Channel<N>) -> [f32; N] {
+        match channel {
+            Channel::Constant(value) => value,
+            Channel::Varying(column) => std::array::from_fn(|k| row[self.in_row(column as usize + k)]),
         }
     }
 }

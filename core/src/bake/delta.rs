@@ -3,7 +3,6 @@
 use super::frames::{Frame, Frames, Keys};
 use crate::Result;
 use crate::asset::{Asset, Clip, JointTracks, Skeleton, Track};
-use crate::control::descent::half_turn;
 use glam::DQuat;
 use std::array::from_fn;
 use std::collections::BTreeSet;
@@ -79,7 +78,7 @@ pub fn model_rotations(skeleton: &Skeleton, clip: &Clip, time: f64) -> Vec<DQuat
         let above = skeleton.joints()[joint].parent.map_or(DQuat::IDENTITY, |parent| frames[parent]);
         let local = clip.sample(skeleton, joint, time);
         rotations[joint] = above * local.to_quat();
-        frames[joint] = rotations[joint] * DQuat::from_array(half_turn(local.scale.into()).to_array().map(f64::from));
+        frames[joint] = rotations[joint] * local.sign_turn();
     }
     rotations
 }

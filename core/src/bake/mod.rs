@@ -5,6 +5,7 @@ mod clips;
 pub mod delta;
 mod frames;
 mod grid;
+mod mask;
 mod quantised;
 mod reduce;
 mod root_motion;
@@ -13,10 +14,12 @@ mod series;
 mod strand;
 mod timeline;
 
-pub(crate) use channels::TOLERANCE;
-pub use channels::{Channel, Channels, JointChannels, Part, Varying};
+pub use channels::{Channel, Channels, JointChannels, Part};
+pub(crate) use channels::{TOLERANCE, Varying};
 pub(crate) use clips::Clips;
 pub(crate) use grid::Grid;
+pub(crate) use mask::BakedMask;
+pub use mask::Mask;
 pub(crate) use quantised::{FINE, QuantisedClip, Span};
 pub use reduce::JointSets;
 pub use root_motion::{AxisMode, Motion, RootModes, RootTrack, split_root_motion};
@@ -50,7 +53,7 @@ impl Take {
     fn joint_default(&self, asset: &Asset, joint: usize) -> Transform {
         let rest = asset.skeleton().joints()[joint].rest;
         match self.role {
-            Role::Pose => Transform { rotation: rest.to_quat().as_quat().to_array(), ..rest },
+            Role::Pose => Transform { rotation: rest.unit_rotation(), ..rest },
             Role::Delta => Transform::IDENTITY,
         }
     }

@@ -10,7 +10,7 @@ use super::grid::Grid;
 use super::rows::first_row;
 use super::strand::{Leverage, Strand, Target, Value};
 use super::timeline::Timeline;
-use super::{Channel, Channels, Part, Take};
+use super::{Channels, Part, Take};
 use crate::Result;
 use crate::asset::Asset;
 use std::ops::Range;
@@ -191,13 +191,11 @@ impl QuantisedClip {
 
 /// The first column of a target that has a place in the registers.
 fn column(channels: &Channels, target: Target) -> Option<usize> {
-    fn first<const N: usize>(channel: Channel<N>) -> Option<usize> {
-        if let Channel::Varying(column) = channel { Some(column as usize) } else { None }
-    }
-    match target {
-        Target::Joint(joint, Part::Translation) => first(channels.joints[joint].translation),
-        Target::Joint(joint, Part::Rotation) => first(channels.joints[joint].rotation),
-        Target::Joint(joint, Part::Scale) => first(channels.joints[joint].scale),
-        Target::Curve(curve) => first(channels.curves[curve]),
-    }
+    let column = match target {
+        Target::Joint(joint, Part::Translation) => channels.joints[joint].translation.column(),
+        Target::Joint(joint, Part::Rotation) => channels.joints[joint].rotation.column(),
+        Target::Joint(joint, Part::Scale) => channels.joints[joint].scale.column(),
+        Target::Curve(curve) => channels.curves[curve].column(),
+    };
+    column.map(|column| column as usize)
 }

@@ -43,7 +43,7 @@ impl Channels {
         for (index, joint) in reduced.joints.iter_mut().enumerate().filter(|(index, _)| reduced.dropped[*index]) {
             let rest = skeleton.joints()[index].rest;
             hold(&mut joint.translation, rest.translation);
-            hold(&mut joint.rotation, rest.to_quat().as_quat().to_array());
+            hold(&mut joint.rotation, rest.unit_rotation());
             hold(&mut joint.scale, without_noise(rest.scale));
         }
         let kept = reduced.joints.iter().filter(|joint| joint.rotation.varies()).count();

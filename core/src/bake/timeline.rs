@@ -14,7 +14,7 @@ impl Phase {
     #[inline]
     pub fn new(fraction: f64) -> Self {
         // From 2^52 up an f64 counts whole numbers in its low bits. A cast would add tests for the range.
-        Self((fraction * f64::from(Self::END.0) + 4_503_599_627_370_496.0).to_bits() as u32)
+        Self((fraction * f64::from(Self::END.0) + (1_u64 << 52) as f64).to_bits() as u32)
     }
 }
 

@@ -4,7 +4,7 @@ use super::descent::{self, SLOTS, Step, frame};
 use super::{Call, Solver};
 use crate::asset::{Skeleton, Transform};
 use crate::bake::{Part, Varying};
-use crate::run::Columns;
+use crate::kernel::Columns;
 use std::collections::BTreeMap;
 use throng_simd::{Lanes, Quat, Vec3};
 

@@ -1,8 +1,8 @@
 //! All that a control is given beside the pose that it changes.
 
-use super::MAX_OPERANDS;
-use crate::ground::probe::Probes;
-use crate::run::Columns;
+use super::probe::Probes;
+use super::{DebugLine, LineKind, MAX_OPERANDS};
+use crate::kernel::Columns;
 use throng_simd::{Lanes, Quat, Vec3};
 
 /// One run of a control on a batch. Lanes whose characters do not take part hold anything.
@@ -17,7 +17,7 @@ pub(crate) struct Call<'a, 'c, L: Lanes> {
     pub memory: &'a mut [L],
     /// Where it has not run lately. The memory is then zero, and `dt` too.
     pub is_new: L::Mask,
-    /// Seconds since that last run, at most [`Call::STALE`]. It is 0 when a character is evaluated again without an
+    /// Seconds since that last run, at most half a second. It is 0 when a character is evaluated again without an
     /// advance, which must then give the same pose.
     pub dt: L,
     /// Where the first lane's debug lines go, if they are wanted.
@@ -27,9 +27,6 @@ pub(crate) struct Call<'a, 'c, L: Lanes> {
 }
 
 impl<'c, L: Lanes> Call<'_, 'c, L> {
-    /// After so many seconds without a run, a control's memory says nothing about the present.
-    pub(crate) const STALE: f32 = 0.5;
-
     /// For a solver within a solver, which has neither memory nor rays.
     #[inline(always)]
     pub(crate) fn with_operands<'b>(&'b mut self, operands: &'b [L; MAX_OPERANDS]) -> Call<'b, 'c, L> {
@@ -62,38 +59,6 @@ impl<'c, L: Lanes> Call<'_, 'c, L> {
             lines.push(DebugLine { kind, from: first(from), to: first(to) });
         }
     }
-}
-
-/// A line that shows what a control is doing.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct DebugLine {
-    /// What it stands for.
-    pub kind: LineKind,
-    /// In model space.
-    pub from: [f32; 3],
-    /// In model space.
-    pub to: [f32; 3],
-}
-
-/// What a debug line stands for.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-pub enum LineKind {
-    /// From a joint to the point that it reaches for or aims at.
-    Target,
-    /// From the middle of a limb toward its pole.
-    Pole,
-    /// The axis that aims.
-    Forward,
-    /// The axis that is kept upright.
-    Up,
-    /// An edge of the region that a joint is limited to.
-    Limit,
-    /// A ray to the ground.
-    Ray,
-    /// An axis of a socket, across its sphere if it has one.
-    Socket,
 }
 
 impl LineKind {

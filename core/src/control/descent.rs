@@ -1,8 +1,8 @@
 //! Walks down to some joints, carrying rotations in model space, in a fixed amount of memory.
 
 use crate::asset::Skeleton;
-use crate::run::Columns;
-use throng_simd::{Lanes, Quat, Vec3};
+use crate::kernel::Columns;
+use throng_simd::{Lanes, Quat};
 
 /// The frames that a walk keeps at once. The first is the model's own, and stays as it is.
 ///
@@ -45,19 +45,7 @@ pub(super) fn plan(skeleton: &Skeleton, wanted: impl Fn(usize) -> bool) -> Vec<S
 /// The frame that a joint's children turn in, given the joint's `rotation` in model space.
 #[inline(always)]
 pub(super) fn frame<L: Lanes>(pose: &Columns<L>, joint: usize, rotation: Quat<L>) -> Quat<L> {
-    if let Some(scale) = pose.scale(joint) { rotation * half_turn(scale) } else { rotation }
-}
-
-/// What the signs of a scale do to the rotations below it: nothing if they agree, and otherwise the same as half a
-/// turn about the odd axis.
-#[inline(always)]
-pub(crate) fn half_turn<L: Lanes>(scale: Vec3<L>) -> Quat<L> {
-    let (x_y_differ, x_z_differ) = ((scale.x * scale.y).less(L::splat(0.0)), (scale.x * scale.z).less(L::splat(0.0)));
-    Quat::select(
-        x_y_differ,
-        Quat::select(x_z_differ, Quat::splat([1.0, 0.0, 0.0, 0.0]), Quat::splat([0.0, 1.0, 0.0, 0.0])),
-        Quat::select(x_z_differ, Quat::splat([0.0, 0.0, 1.0, 0.0]), Quat::identity()),
-    )
+    if let Some(scale) = pose.scale(joint) { rotation * Quat::of_scale_signs(scale) } else { rotation }
 }
 
 #[cfg(test)]

@@ -4,10 +4,10 @@
 //! toward the one that its ray finds and is kept in the space of the floor. Easing a plane rather than a height means
 //! that neither a steady slope nor a moving floor lags, and that a sudden step of the actor does not reach the feet.
 
-use super::{Call, MAX_OPERANDS, Moved, Solver, Space, TwoBoneIk};
+use super::probe::{Reach, STEEPEST, Surface};
+use super::{Call, MAX_OPERANDS, ModelJoint, Solver, Space, TwoBoneIk};
 use crate::bake::{Part, Varying};
-use crate::ground::probe::{Reach, STEEPEST, Surface};
-use crate::run::Columns;
+use crate::kernel::Columns;
 use bytemuck::{Pod, Zeroable};
 use throng_simd::{Lanes, MinMax, Quat, Vec3};
 
@@ -23,12 +23,12 @@ pub struct Leg {
     /// Its operands after that.
     pub shape: Vec<f32>,
     /// Where the ray starts from, in height.
-    pub hip: Moved,
+    pub hip: ModelJoint,
     /// The ankle.
-    pub foot: Moved,
+    pub foot: ModelJoint,
     /// The ankle as the skeleton has it, if that is not below the knee. While the control runs, its local transform
     /// is relative to the knee, as `ik` and `foot` take it to be.
-    pub detached: Option<Moved>,
+    pub detached: Option<ModelJoint>,
     /// The ankle's height over the ground that it stands on.
     pub sole: f32,
     /// What is added to the ankle's animated height, or `None` to put the sole on the ground whatever that is.
@@ -74,9 +74,9 @@ pub struct FootPlacement {
     /// Without one, feet slide as they are animated.
     pub lock: Option<FootLock>,
     /// The joint that goes down or up to the lowest hit, with how far it may and what is added to that.
-    pub body: Option<(Moved, [f32; 2])>,
+    pub body: Option<(ModelJoint, [f32; 2])>,
     /// The joint that tilts with the ground, and by what fraction.
-    pub conform: Option<(Moved, f32)>,
+    pub conform: Option<(ModelJoint, f32)>,
     /// How many operands there are.
     pub operands: usize,
     /// The operand that makes every ray miss.
@@ -309,7 +309,7 @@ impl Solver for FootPlacement {
     fn joints(&self) -> Vec<usize> {
         let carried = self.body.iter().map(|body| &body.0).chain(self.conform.iter().map(|conform| &conform.0));
         let feet = self.legs.iter().flat_map(|leg| leg.detached.iter().chain([&leg.foot]));
-        let mut joints: Vec<usize> = feet.chain(carried).flat_map(Moved::joints).copied().collect();
+        let mut joints: Vec<usize> = feet.chain(carried).flat_map(ModelJoint::joints).copied().collect();
         joints.sort_unstable();
         joints.dedup();
         joints

@@ -1,9 +1,9 @@
 //! Moves one joint up or down so that it keeps a height over the host's ground.
 
-use super::{Call, Moved, Solver, Space};
+use super::probe::Reach;
+use super::{Call, ModelJoint, Solver, Space};
 use crate::bake::{Part, Varying};
-use crate::ground::probe::Reach;
-use crate::run::Columns;
+use crate::kernel::Columns;
 use throng_simd::{Lanes, Vec3};
 
 /// Operands: the strength; the height; the most that the joint is moved; and the most that this changes in a second.
@@ -11,13 +11,13 @@ use throng_simd::{Lanes, Vec3};
 #[derive(Clone, Debug, PartialEq)]
 pub struct HugGround {
     /// What hugs.
-    pub joint: Moved,
+    pub joint: ModelJoint,
     /// The world's space.
     pub world: Space,
     /// Whether the speed counts. Without it, the joint goes to its place at once.
     pub has_speed: bool,
     /// A joint to stay at a horizontal or a vertical distance from.
-    pub anchor: Option<(Moved, [Option<f32>; 2])>,
+    pub anchor: Option<(ModelJoint, [Option<f32>; 2])>,
 }
 
 impl Solver for HugGround {

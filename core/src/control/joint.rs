@@ -7,7 +7,7 @@ use super::rest_frame::RestFrame;
 use super::{Call, LineKind, Solver, Space};
 use crate::asset::Skeleton;
 use crate::bake::{Part, Varying};
-use crate::run::Columns;
+use crate::kernel::Columns;
 use glam::DVec3;
 use throng_simd::{Lanes, Quat, Vec3, trig};
 

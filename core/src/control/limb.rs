@@ -7,10 +7,10 @@
 //! It works in the space of the start's parent, so any scale above the limb, and uniform scale within it, is exact.
 
 use super::hinge::bend;
-use super::{Space, strand};
+use super::{Space, chain};
 use crate::asset::{Clip, Skeleton};
 use crate::bake::{Part, Varying};
-use crate::run::Columns;
+use crate::kernel::Columns;
 use crate::{Error, Result};
 use glam::DVec3;
 use throng_simd::{Lanes, Quat, Vec3};
@@ -61,7 +61,7 @@ impl Limb {
         hinge: Option<[f32; 3]>,
         clips: impl Iterator<Item = &'a Clip>,
     ) -> Result<Self> {
-        let inner = |top, bottom| strand::between(skeleton, top, bottom).map(|all| all[1..all.len() - 1].to_vec());
+        let inner = |top, bottom| chain::between(skeleton, top, bottom).map(|all| all[1..all.len() - 1].to_vec());
         let (upper, lower) = (inner(start, middle)?, inner(middle, end)?);
         let above = Space::joint(skeleton, skeleton.joints()[start].parent).joints().to_vec();
         let limb = Self { start, middle, end, above, upper, lower, hinge: [0.0; 3] };

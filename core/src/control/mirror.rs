@@ -6,7 +6,7 @@
 use super::{Call, Solver};
 use crate::asset::{Matrix3x4, Skeleton, Transform, rotation_and_scale};
 use crate::bake::{Part, Role, Varying};
-use crate::run::Columns;
+use crate::kernel::Columns;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use std::array::from_fn;
 use throng_simd::{Affine, Lanes, Quat, Vec3};

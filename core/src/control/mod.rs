@@ -5,36 +5,38 @@
 mod aim;
 mod aim_offset;
 mod call;
+mod chain;
 mod chain_ik;
-pub(crate) mod descent;
+mod descent;
 mod foot_placement;
 mod hinge;
 mod hug_ground;
 mod joint;
 mod limb;
 mod mirror;
+mod model_joint;
 mod model_layer;
-mod moved;
+pub(crate) mod probe;
 mod rest_frame;
 mod space;
 mod spline;
-mod strand;
 mod trail;
 mod twist;
 mod two_bone_ik;
 
+pub use crate::debug_line::{DebugLine, LineKind};
+pub use crate::limits::FAR;
 pub use aim::{Aim, AimLag, AimLimits, AimSettings, AimSpring};
 pub use aim_offset::{AimOffset, JointOffsets, OffsetSpace};
 pub(crate) use call::Call;
-pub use call::{DebugLine, LineKind};
 pub use chain_ik::{ChainIk, ChainSettings};
 pub use foot_placement::{FootLock, FootPlacement, Leg};
 pub use hug_ground::HugGround;
 pub use joint::{Edit, EditMode, EditSpace, Edits, JointEdit};
 pub use limb::Goal;
 pub use mirror::{Mirror, Symmetry};
+pub use model_joint::ModelJoint;
 pub use model_layer::ModelLayer;
-pub use moved::Moved;
 pub use space::Space;
 pub use spline::{Spline, SplineTurn};
 pub use trail::{Trail, TrailSettings};
@@ -42,15 +44,14 @@ pub use twist::{Twist, TwistAxes};
 pub use two_bone_ik::{EndTurn, LimbOptions, Pole, TwoBoneIk};
 
 use crate::bake::{Channel, Channels, Varying};
-use crate::ground::probe::{self, ProbePlace};
-use crate::run::{Columns, recollection};
+use crate::kernel::Columns;
+use probe::ProbePlace;
 use throng_simd::Lanes;
 
 /// The most operands that a control may have.
 pub const MAX_OPERANDS: usize = 24;
-/// The size of the largest number that a control or a pose is given, so that squares stay finite.
-pub const FAR: f32 = 1e8;
-
+/// The floats of pose memory before a control's own: whether it has run, and when in two parts.
+pub(crate) const MEMORY_HEADER: usize = 3;
 /// What a control must provide.
 pub(crate) trait Solver {
     /// Its name in a disassembly.
@@ -126,7 +127,7 @@ impl Control {
     /// Fits it to a program's registers, and gives it the floats of pose memory that it needs from `next_float` on.
     pub(crate) fn link(&mut self, channels: &Channels, next_float: &mut usize) {
         let kept = self.floats_kept() + self.probes.len() * probe::FLOATS;
-        let floats = if kept > 0 { recollection::HEADER + kept } else { 0 };
+        let floats = if kept > 0 { MEMORY_HEADER + kept } else { 0 };
         self.memory = *next_float..*next_float + floats;
         *next_float += floats;
         fn columns<const N: usize>(channel: Channel<N>) -> std::ops::Range<u32> {

@@ -6,8 +6,8 @@ use super::descent::{self, SLOTS, Step, frame};
 use super::{Call, Solver};
 use crate::asset::Skeleton;
 use crate::bake::{Part, Varying};
-use crate::program::LayerMode;
-use crate::run::Columns;
+use crate::kernel::Columns;
+use crate::kernel::layer::LayerMode;
 use throng_simd::{Lanes, Quat};
 
 /// Operand: the weight. The other pose is the layer's or, for an additive one, its turns in model space.

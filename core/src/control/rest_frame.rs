@@ -2,7 +2,6 @@
 //!
 //! In this frame up is +Y, forward is +Z and a unit is a metre, whatever axes and scales the rig was made with.
 
-use super::descent::half_turn;
 use crate::asset::Skeleton;
 use glam::{DMat3, DQuat, DVec3, Mat3};
 use throng_simd::{Lanes, Quat, Vec3};
@@ -24,7 +23,7 @@ impl RestFrame {
         let (mut turn, mut matrix) = (DQuat::IDENTITY, DMat3::IDENTITY);
         for above in skeleton.ancestors(joint) {
             let rest = skeleton.joints()[above].rest;
-            let flip = DQuat::from_array(half_turn(Vec3::from(rest.scale)).to_array().map(f64::from));
+            let flip = rest.sign_turn();
             (turn, matrix) = (rest.to_quat() * flip * turn, rest.to_affine().matrix3 * matrix);
         }
         // Below a joint that rests at scale 0 there are no metres to go by.
@@ -32,7 +31,7 @@ impl RestFrame {
         let rest = skeleton.joints()[joint].rest;
         Self {
             translation: rest.translation,
-            rotation: rest.to_quat().as_quat().to_array(),
+            rotation: rest.unit_rotation(),
             orientation: turn.conjugate().as_quat().to_array(),
             to_parent: matrix.inverse().as_mat3().to_cols_array_2d(),
             from_parent: matrix.as_mat3().to_cols_array_2d(),

@@ -1,10 +1,9 @@
 //! The spaces that a control's points, directions and rotations can be given in.
 
 use super::Call;
-use super::descent::half_turn;
 use crate::asset::Skeleton;
 use crate::bake::Motion;
-use crate::run::Columns;
+use crate::kernel::Columns;
 use throng_simd::{Lanes, Quat, Vec3};
 
 /// A space, with the way from it to the model's and back.
@@ -30,7 +29,7 @@ impl<L: Lanes> Axes<L> {
     fn scaled(self, pose: &Columns<L>, joint: usize) -> Self {
         let Some(scale) = pose.scale(joint) else { return self };
         let handedness = self.handedness.flip_by(scale.x).flip_by(scale.y).flip_by(scale.z);
-        Self { rotation: self.rotation * half_turn(scale), handedness }
+        Self { rotation: self.rotation * Quat::of_scale_signs(scale), handedness }
     }
 
     /// The pair `(a, b)` for which a rotation `r` in these axes is `a * r * b` in the `other` ones.
@@ -67,7 +66,7 @@ impl Space {
     }
 
     /// Whether it needs the character's place in the world.
-    pub fn is_world(&self) -> bool {
+    pub(crate) fn is_world(&self) -> bool {
         self.is_world
     }
 

@@ -3,11 +3,11 @@
 //! It works in the space of the first one's parent. Each joint's place on the curve is its share of the chain's
 //! length at rest, so a straight chain at rest does not move.
 
-use super::descent::{frame, half_turn};
-use super::{Call, LineKind, Solver, Space, strand};
+use super::descent::frame;
+use super::{Call, LineKind, Solver, Space, chain};
 use crate::asset::Skeleton;
 use crate::bake::{Part, Varying};
-use crate::run::Columns;
+use crate::kernel::Columns;
 use crate::{Error, Result};
 use glam::{DQuat, DVec3};
 use throng_simd::{Lanes, Quat, Vec3};
@@ -52,7 +52,7 @@ impl Spline {
         axis: Option<[f32; 3]>,
         turn: SplineTurn,
     ) -> Result<Self> {
-        let joints = strand::between(skeleton, start, end)?;
+        let joints = chain::between(skeleton, start, end)?;
         if joints.len() < 3 {
             return Err(Error::invalid("a spline needs a joint between its `start` and its `end`"));
         }
@@ -69,7 +69,7 @@ impl Spline {
             }
             let axis = (rotation.inverse() * given.unwrap_or(direction)).normalize_or_zero().as_vec3().to_array();
             beads.push(Bead { joint, share, axis, rest: rotation.as_quat().to_array() });
-            rotation *= DQuat::from_array(half_turn(Vec3::from(rest(joint).scale)).to_array().map(f64::from));
+            rotation *= rest(joint).sign_turn();
         }
         for (index, bead) in beads.iter_mut().enumerate() {
             let even = index as f32 / (joints.len() - 1) as f32;
@@ -108,14 +108,14 @@ impl Solver for Spline {
         let [first, inner @ .., last] = &self.beads[..] else { return };
         let (operands, start, start_rotation) =
             (call.operands, pose.translation(first.joint), pose.rotation(first.joint));
-        let start_frame = strand::local(pose, first.joint, start_rotation, start);
+        let start_frame = chain::local(pose, first.joint, start_rotation, start);
         let (mut end, mut end_rotation) = (pose.translation(last.joint), pose.rotation(last.joint));
         for bead in inner.iter().rev() {
             end = pose.vector_to_parent(bead.joint, end) + pose.translation(bead.joint);
             end_rotation = frame(pose, bead.joint, pose.rotation(bead.joint)) * end_rotation;
         }
         let below_start = frame(pose, first.joint, start_rotation);
-        let (chord, end_rotation) = (strand::out_of(start_frame, end), below_start * end_rotation);
+        let (chord, end_rotation) = (chain::out_of(start_frame, end), below_start * end_rotation);
         let leaving = start_rotation.rotate(Vec3::splat(first.axis)) * (chord.length() * operands[1]);
         let arriving = end_rotation.rotate(Vec3::splat(last.axis)) * (chord.length() * operands[2]);
         let start_turn = start_rotation * Quat::splat(first.rest).conjugate();
@@ -127,7 +127,7 @@ impl Solver for Spline {
         for bead in &self.beads[1..] {
             let (joint, t, u) = (bead.joint, bead.share, 1.0 - bead.share);
             let (mut rotation, translation) = (pose.rotation(joint), pose.translation(joint));
-            old_frame = old_frame * strand::local(pose, joint, rotation, translation);
+            old_frame = old_frame * chain::local(pose, joint, rotation, translation);
             old_rotation = old_rotation * rotation;
             if self.turn != SplineTurn::Keep {
                 let wanted = if joint == last.joint {
@@ -148,10 +148,10 @@ impl Solver for Spline {
             let on_curve = start
                 + chord * L::splat(t * t * (3.0 - 2.0 * t))
                 + (leaving * L::splat(u) - arriving * L::splat(t)) * L::splat(t * u);
-            let (from, to) = (strand::origin(new_frame), strand::origin(old_frame).lerp(on_curve, operands[0]));
-            let translation = strand::into(new_frame, to - from, translation);
+            let (from, to) = (chain::origin(new_frame), chain::origin(old_frame).lerp(on_curve, operands[0]));
+            let translation = chain::into(new_frame, to - from, translation);
             pose.set_translation(joint, translation);
-            new_frame = new_frame * strand::local(pose, joint, rotation, translation);
+            new_frame = new_frame * chain::local(pose, joint, rotation, translation);
         }
         if call.is_drawing() {
             let third = L::splat(1.0 / 3.0);

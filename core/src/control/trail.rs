@@ -6,10 +6,10 @@
 //!
 //! A particle is kept as an offset from the one before, which stays precise far from the origin.
 
-use super::{Call, LineKind, Solver, Space, strand};
+use super::{Call, LineKind, Solver, Space, chain};
 use crate::asset::{Matrix3x4, Skeleton};
 use crate::bake::{Part, Varying};
-use crate::run::Columns;
+use crate::kernel::Columns;
 use crate::{Error, Result};
 use throng_simd::{Affine, Lanes, MinMax, Quat, Vec3, trig};
 
@@ -71,7 +71,7 @@ fn tether<L: Lanes>(offset: Vec3<L>, animated: Vec3<L>, length: L, slack: L) -> 
 impl Trail {
     /// A chain from its head at `start` down to `end`.
     pub fn new(skeleton: &Skeleton, start: usize, end: usize, settings: TrailSettings) -> Result<Self> {
-        let joints = strand::between(skeleton, start, end)?;
+        let joints = chain::between(skeleton, start, end)?;
         if joints.len() - 1 > MAX_LINKS {
             return Err(Error::limit(format!("a trail has {MAX_LINKS} bones at most, not {}", joints.len() - 1)));
         }
@@ -168,15 +168,15 @@ impl Solver for Trail {
         let (still, turn) = (Vec3::splat([0.0; 3]), world.rotation(pose, call));
         let mut above = Affine::splat(&Matrix3x4::IDENTITY.0);
         for &joint in self.above.joints() {
-            above = above * strand::local(pose, joint, pose.rotation(joint), pose.translation(joint));
+            above = above * chain::local(pose, joint, pose.rotation(joint), pose.translation(joint));
         }
         let mut place = above.point(pose.translation(self.joints[0]));
 
         let (mut frame, mut animated) = (above, [still; MAX_LINKS]);
         for link in 0..links {
             let (joint, child) = (self.joints[link], self.joints[link + 1]);
-            frame = frame * strand::local(pose, joint, pose.rotation(joint), still);
-            animated[link] = turn.conjugate().rotate(strand::out_of(frame, pose.translation(child)));
+            frame = frame * chain::local(pose, joint, pose.rotation(joint), still);
+            animated[link] = turn.conjugate().rotate(chain::out_of(frame, pose.translation(child)));
         }
         let head = world.out_of_model::<L, true>(pose, call, place);
         let wind = turn.conjugate().rotate(self.settings.wind.vector(pose, call, load(&call.operands[4..], 0)));
@@ -190,7 +190,7 @@ impl Solver for Trail {
             let offset = load(call.memory, 1 + PER_LINK * link + OFFSET);
             let offset = turn.rotate(tether(offset, animated[link], animated[link].length(), slack));
             let own = pose.vector_to_parent(joint, bone);
-            let wanted = strand::into(above, offset, own);
+            let wanted = chain::into(above, offset, own);
             let turned = (Quat::from_arc(own, wanted) * rotation).normalize_or(rotation);
             pose.set_rotation(joint, rotation.nlerp(turned, weight));
             if self.settings.stretches {
@@ -198,7 +198,7 @@ impl Solver for Trail {
                 let stretched = Vec3::select(L::splat(1e-12).less(own.length()), stretched, bone);
                 pose.set_translation(child, bone.lerp(stretched, weight));
             }
-            above = above * strand::local(pose, joint, turned, still);
+            above = above * chain::local(pose, joint, turned, still);
             if call.is_drawing() {
                 (place, drawn) = (place + offset, drawn + turn.rotate(animated[link]));
                 call.draw(LineKind::Target, place, drawn);

@@ -5,7 +5,7 @@ use super::rest_frame::RestFrame;
 use super::{Call, LineKind, Solver, Space};
 use crate::asset::Skeleton;
 use crate::bake::{Part, Varying};
-use crate::run::Columns;
+use crate::kernel::Columns;
 use crate::{Error, Result};
 use glam::DVec3;
 use throng_simd::{Lanes, Quat, Vec3, trig};
@@ -64,13 +64,13 @@ impl Twist {
 /// The bone that `joint` lies along: the one that ends at the source, as a forearm does at the hand, or the one that
 /// starts there if the joint hangs from it.
 fn along_bone(skeleton: &Skeleton, joint: usize, source: usize) -> DVec3 {
-    let (model, joints) = (skeleton.to_model(|joint| skeleton.joints()[joint].rest), skeleton.joints());
+    let (model, joints) = (skeleton.rest_model(), skeleton.joints());
     let from_source = |other: usize| model[other].translation - model[source].translation;
     let has_length = |bone: &DVec3| bone.length() > 1e-6;
     let children = (0..joints.len()).filter(|&child| joints[child].parent == Some(source));
     let below = children.map(from_source).filter(has_length).max_by(|a, b| a.length().total_cmp(&b.length()));
     let above = skeleton.ancestors(source).map(|above| -from_source(above)).find(has_length);
-    let hangs = skeleton.ancestors(joint).any(|above| above == source);
+    let hangs = skeleton.is_below(joint, source);
     if hangs { below.or(above) } else { above.or(below) }.unwrap_or(DVec3::Y)
 }
 

@@ -5,7 +5,7 @@ use super::{Call, LineKind, Solver, Space};
 use crate::Result;
 use crate::asset::{Clip, Skeleton};
 use crate::bake::{Part, Varying};
-use crate::run::Columns;
+use crate::kernel::Columns;
 use throng_simd::{Lanes, Quat, Vec3};
 
 /// What the bend of a limb faces.
@@ -73,7 +73,7 @@ impl TwoBoneIk {
     ) -> Result<Self> {
         let limb = Limb::new(skeleton, joints, hinge, clips)?;
         let own = [limb.middle, limb.end].map(|joint| Space::joint(skeleton, Some(joint)));
-        let rest = skeleton.joints()[limb.middle].rest.to_quat().as_quat().to_array();
+        let rest = skeleton.joints()[limb.middle].rest.unit_rotation();
         Ok(Self { limb, goal, space, options, rest, own })
     }
 

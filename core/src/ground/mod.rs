@@ -2,7 +2,6 @@
 
 mod height_field;
 mod plane;
-pub(crate) mod probe;
 
 pub use height_field::HeightField;
 pub use plane::GroundPlane;

@@ -1,7 +1,7 @@
 //! A masked additive layer, in local space.
 
 use super::row::{Shape, Source};
-use crate::program::BakedMask;
+use crate::bake::BakedMask;
 use throng_simd::{Lanes, Line, Quat};
 
 /// Applies `weight` times its mask of `delta` to each joint of `base`. Where that is zero, the bits stay.
@@ -9,7 +9,7 @@ use throng_simd::{Lanes, Line, Quat};
 pub(crate) fn apply<L: Lanes>(shape: Shape, base: &mut [Line], delta: &impl Source<L>, mask: &BakedMask, weight: L) {
     let (mut base, weights) = (shape.write::<L>(base), shape.read::<L>(&mask.row));
     let (zero, one) = (L::splat(0.0), L::splat(1.0));
-    for group in mask.groups::<L>(shape) {
+    for group in shape.groups_in::<L>(mask) {
         let (under, weight) = (base.rotation(group), weight * weights.rotation(group).x);
         // The nlerp from the identity.
         let (full, to_unit) = delta.measured(group);

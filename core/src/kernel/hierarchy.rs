@@ -3,9 +3,10 @@
 //! The walk is planned once. It visits joints in the order of the output, so that matrices leave as they are made,
 //! and it keeps a joint only until its last child is done, so that what it keeps stays in the first cache.
 
+use super::Columns;
 use crate::asset::{Matrix3x4, Skeleton, Skin};
 use crate::bake::{Channel, Channels, JointChannels, TOLERANCE};
-use crate::run::{Columns, Writer};
+use crate::run::Writer;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use throng_simd::{Affine, Lanes, Quat, Vec3};
 

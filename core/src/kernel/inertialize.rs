@@ -5,11 +5,10 @@
 //! nor speed breaks at either end.
 
 use super::row::Shape;
+use crate::limits::STALE_SECONDS;
 use bytemuck::{Pod, Zeroable};
 use throng_simd::{Lanes, Line, MinMax, Quat};
 
-/// A pose older than this many seconds says nothing about where a character appears to be.
-const STALE: f32 = 0.5;
 /// The old pose is carried on at its velocity for this many seconds at most.
 const LOOK_AHEAD: f32 = 0.1;
 
@@ -47,7 +46,7 @@ pub(crate) fn apply<L: Lanes>(shape: Shape, pose: &mut [Line], memory: &mut [Lin
     let (mut offset, mut slope) = (shape.write::<L>(offset), shape.write::<L>(slope));
 
     let dt = clock.to_bits().wrapping_sub(header.clock) as f32 * 1e-6;
-    let (recent, left) = (header.stage != 0 && dt <= STALE, 1.0 - progress);
+    let (recent, left) = (header.stage != 0 && dt <= STALE_SECONDS, 1.0 - progress);
     let (jumps, lacks_slope) = (jump != header.jump, header.stage == JUMPED);
     if jumps {
         header.span = if recent { left } else { 0.0 };

@@ -4,9 +4,12 @@
 
 pub(crate) mod additive;
 pub(crate) mod blend;
+pub(crate) mod columns;
 pub(crate) mod hierarchy;
 pub(crate) mod inertialize;
 pub(crate) mod layer;
 pub(crate) mod row;
 pub(crate) mod sample;
 pub(crate) mod sockets;
+
+pub(crate) use columns::Columns;

@@ -1,9 +1,10 @@
 //! Reading and writing a row of lines at any lane width. The layout is in [`Channels`].
 
-use crate::bake::Channels;
+use crate::bake::{BakedMask, Channels};
+use std::ops::Range;
 use throng_simd::{LINE, Lanes, Line, Quat};
 
-/// More than the lines of any row, since a clip is a gigabyte at most; as a mask.
+/// More than the lines of any row, since a clip is 512 MiB at most; as a mask.
 const SMALL: usize = (1 << 24) - 1;
 
 /// Sixteen rotations.
@@ -50,6 +51,12 @@ impl Shape {
     pub(crate) fn write<L: Lanes>(self, row: &mut [Line]) -> RowMut<'_, L> {
         let (blocks, values) = row[..self.lines].split_at_mut(4 * self.blocks);
         RowMut { blocks: blocks.as_chunks_mut().0, values: bytemuck::must_cast_slice_mut(values) }
+    }
+
+    /// The groups of rotations that a kernel must visit under a mask.
+    #[inline(always)]
+    pub(crate) fn groups_in<L: Lanes>(self, mask: &BakedMask) -> Range<usize> {
+        mask.rotations.start / L::WIDTH..mask.rotations.end.div_ceil(L::WIDTH).min(self.rotations)
     }
 }
 

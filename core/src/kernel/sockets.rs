@@ -1,10 +1,11 @@
 //! Outputs that place things rather than skin them: sockets in the world, and the box around a character.
 
+use super::Columns;
 use super::hierarchy::{Kept, Walk};
 use crate::asset::{Matrix3x4, Skeleton, Skin};
 use crate::bake::Channels;
-use crate::control::{DebugLine, LineKind};
-use crate::run::{Columns, Writer};
+use crate::debug_line::{DebugLine, LineKind};
+use crate::run::Writer;
 use throng_simd::{Affine, Lanes, Vec3};
 
 /// Half the length in metres of the cross that shows a socket without a radius.

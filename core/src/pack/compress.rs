@@ -114,7 +114,7 @@ fn rest(asset: &Asset, target: Target) -> Option<Value> {
     let rest = asset.skeleton().joints()[joint].rest;
     Some(match part {
         Part::Translation => padded(rest.translation),
-        Part::Rotation => rest.to_quat().as_quat().to_array(),
+        Part::Rotation => rest.unit_rotation(),
         Part::Scale => padded(rest.scale),
     })
 }

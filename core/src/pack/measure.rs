@@ -1,13 +1,12 @@
 //! How far a compressed clip moves the skin from where the original has it.
 
 use crate::Result;
-use crate::asset::{Asset, Clip, Transform};
-use crate::bake::{Channel, Channels, Leverage, Phase, QuantisedClip, Role, SHELL, Strand, Take, Varying};
+use crate::asset::{Asset, Clip};
+use crate::bake::{Channels, Leverage, Phase, QuantisedClip, Role, SHELL, Strand, Take, Varying};
 use crate::kernel::blend;
 use crate::kernel::row::Shape;
 use crate::kernel::sample::Stored;
 use glam::DAffine3;
-use std::array::from_fn;
 use throng_simd::{Line, MinMax};
 
 /// Where a compressed clip is furthest from its original.
@@ -34,7 +33,7 @@ pub(super) fn measure(
     let channels = Channels::new(asset, &takes, &Varying::of(asset, &takes), &Default::default());
     let quantised = QuantisedClip::new(asset, &takes[0], &channels, leverage, grain)?;
     let (shape, mut row) = (Shape::new::<f32>(&channels), vec![Line::default(); channels.lines()]);
-    let shells: Vec<f64> = skeleton.to_model(|joint| skeleton.joints()[joint].rest).iter().map(shell).collect();
+    let shells: Vec<f64> = skeleton.rest_model().iter().map(shell).collect();
 
     let (duration, mut worst) = (f64::from(original.duration), Deviation::default());
     let mut frames = frames.to_vec();
@@ -50,7 +49,7 @@ pub(super) fn measure(
     for time in frames.iter().map(|&time| f64::from(time)).chain(middles) {
         let phase = Phase::new(if duration > 0.0 { time / duration } else { 0.0 });
         blend::store::<f32>(shape, &mut row, &quantised.at(phase, shape));
-        let found = skeleton.to_model(|joint| local(&channels, bytemuck::cast_slice(&row), joint));
+        let found = skeleton.to_model(|joint| channels.read_joint(&row, joint));
         let exact = skeleton.to_model(|joint| original.sample(skeleton, joint, time));
         for joint in 0..shells.len() {
             let distance = distance(&found[joint], &exact[joint], shells[joint]) as f32;
@@ -76,19 +75,4 @@ fn distance(a: &DAffine3, b: &DAffine3, shell: f64) -> f64 {
         shift.length_squared() + arm.length_squared() + 2.0 * shift.dot(arm).abs()
     };
     squared(0).larger(squared(1)).larger(squared(2)).sqrt()
-}
-
-fn local(channels: &Channels, row: &[f32], joint: usize) -> Transform {
-    fn read<const N: usize>(channels: &Channels, row: &[f32], channel: Channel<N>) -> [f32; N] {
-        match channel {
-            Channel::Constant(value) => value,
-            Channel::Varying(column) => from_fn(|k| row[channels.in_row(column as usize + k)]),
-        }
-    }
-    let own = channels.joints[joint];
-    Transform {
-        translation: read(channels, row, own.translation),
-        rotation: read(channels, row, own.rotation),
-        scale: read(channels, row, own.scale),
-    }
 }

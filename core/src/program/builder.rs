@@ -1,8 +1,8 @@
 //! Collects instructions, clips and masks, then lays out the registers and bakes everything to fit them.
 
-use super::{BakedMask, Instruction, Mask, Program};
+use super::{Instruction, Mask, Program};
 use crate::asset::{Asset, Matrix3x4, Skin};
-use crate::bake::{Channels, Clips, JointSets, Part, Take, Varying};
+use crate::bake::{BakedMask, Channels, Clips, JointSets, Part, Take, Varying};
 use crate::kernel::hierarchy::Walk;
 use crate::kernel::inertialize;
 use crate::kernel::sockets::{Socket, Sockets};

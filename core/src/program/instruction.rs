@@ -1,5 +1,6 @@
 //! The instruction set.
 
+use super::LayerMode;
 use crate::control::Control;
 use std::fmt;
 
@@ -18,15 +19,6 @@ impl fmt::Display for Register {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         write!(formatter, "r{}", self.0)
     }
-}
-
-/// How a layer meets the pose beneath it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LayerMode {
-    /// The pose moves toward the layer's.
-    Override,
-    /// The layer holds a difference, which is applied: `base * delta`.
-    Additive,
 }
 
 /// One operation on pose registers. What differs between characters is not here but among the tape's operands.

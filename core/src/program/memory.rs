@@ -1,12 +1,11 @@
 //! A character's pose memory, for those who take it out of a crowd and bring it back.
 
 use super::{Instruction, Program};
-use crate::asset::{Transform, is_unit};
-use crate::bake::{Channel, Channels};
-use crate::control::FAR;
+use crate::asset::is_unit;
+use crate::limits::FAR;
 use crate::{Error, Result};
 use std::ops::Range;
-use throng_simd::{LINE, Line};
+use throng_simd::LINE;
 
 /// Raise this when words of the history change their meaning but keep their places, so that older saves drop theirs.
 const HISTORY_LAYOUT: u32 = 1;
@@ -56,11 +55,9 @@ impl Program {
     /// Text that is the same for two programs if their rows hold the same joints in the same places, and their
     /// controls remember the same.
     pub fn row_layout(&self) -> String {
-        fn column<const N: usize>(channel: Channel<N>) -> Option<u32> {
-            if let Channel::Varying(column) = channel { Some(column) } else { None }
-        }
-        let joints = self.channels.joints.iter().map(|j| [column(j.translation), column(j.rotation), column(j.scale)]);
-        let curves: Vec<_> = self.channels.curves.iter().map(|&curve| column(curve)).collect();
+        let joints =
+            self.channels.joints.iter().map(|j| [j.translation.column(), j.rotation.column(), j.scale.column()]);
+        let curves: Vec<_> = self.channels.curves.iter().map(|&curve| curve.column()).collect();
         let kept = self.controls().filter(|control| !control.memory.is_empty());
         let kept: Vec<_> = kept.map(|control| (control.describe(&self.joint_names), &control.memory)).collect();
         format!(
@@ -68,24 +65,5 @@ impl Program {
             self.joint_names.iter().zip(joints).collect::<Vec<_>>(),
             self.inertializes
         )
-    }
-}
-
-impl Channels {
-    /// A joint's transform in a row that [`Channels::write_row`] wrote.
-    pub fn read_joint(&self, row: &[Line], joint: usize) -> Transform {
-        let (row, joint) = (bytemuck::cast_slice(row), &self.joints[joint]);
-        Transform {
-            translation: self.read_channel(row, joint.translation),
-            rotation: self.read_channel(row, joint.rotation),
-            scale: self.read_channel(row, joint.scale),
-        }
-    }
-
-    pub(crate) fn read_channel<const N: usize>(&self, row: &[f32], channel: Channel<N>) -> [f32; N] {
-        match channel {
-            Channel::Constant(value) => value,
-            Channel::Varying(column) => std::array::from_fn(|k| row[self.in_row(column as usize + k)]),
-        }
     }
 }

@@ -7,19 +7,19 @@
 mod builder;
 mod disassemble;
 mod instruction;
-mod mask;
 mod memory;
+mod rays;
 mod shorten;
 pub mod tape;
 mod verify;
 
+pub use crate::bake::Mask;
+pub use crate::kernel::layer::LayerMode;
 pub use crate::kernel::sockets::Socket;
 pub use builder::Builder;
-pub use instruction::{Instruction, LayerMode, Register};
-pub(crate) use mask::BakedMask;
-pub use mask::Mask;
+pub use instruction::{Instruction, Register};
 
-use crate::bake::{Channels, Clips};
+use crate::bake::{BakedMask, Channels, Clips};
 use crate::control::Control;
 use crate::kernel::hierarchy::Walk;
 use crate::kernel::sockets::Sockets;
@@ -49,7 +49,7 @@ pub struct Program {
     pub(crate) host_poses: usize,
     pub(crate) inertializes: bool,
     /// Every control's.
-    pub(crate) probes: Vec<crate::ground::probe::ProbePlace>,
+    pub(crate) probes: Vec<crate::control::probe::ProbePlace>,
     /// Whether its characters have levels of detail.
     pub(crate) is_graded: bool,
     /// The same instructions, rows and clips for each joint set after the whole.
@@ -69,8 +69,8 @@ impl Program {
         self.clips.sizes().iter().map(|(_, bytes)| bytes).sum()
     }
 
-    /// The lines of pose memory that each character needs: the host's poses, what inertialization remembers, and
-    /// what controls do.
+    /// The lines of pose memory that each character needs: the host's poses, what inertialization and
+    /// controls remember, and the poses that a level of detail blends between.
     pub fn memory_lines(&self) -> usize {
         self.memory_lines
     }

@@ -3,12 +3,12 @@
 //! Each character runs alone until its tape reaches a control. Those that wait at the same control then run it
 //! together. Once all have made their pose, the batch is transposed for the last controls and the hierarchy.
 
-use super::columns::Rows;
 use super::interpreter::Interpreter;
 use super::{Columns, Output, Scratch, Writer, recollection};
-use crate::control::{Call, Control, FAR, MAX_OPERANDS};
+use crate::control::probe::{self, Probes};
+use crate::control::{Call, Control, FAR, MAX_OPERANDS, MEMORY_HEADER};
 use crate::ground::Ground;
-use crate::ground::probe::{self, Probes};
+use crate::kernel::columns::Rows;
 use crate::kernel::row::Shape;
 use crate::kernel::{blend, sockets};
 use crate::program::tape::{Entry, Reader};
@@ -163,7 +163,7 @@ fn run_control<L: Lanes>(program: &Program, members: &mut [Member], index: usize
     }
     let (is_new, dt) = (dt.less(L::splat(0.0)), dt.at_least(L::splat(0.0)));
     let lines = scratch.lines.as_mut().filter(|_| lanes.first() == Some(&0));
-    let floats = control.memory.len().saturating_sub(recollection::HEADER);
+    let floats = control.memory.len().saturating_sub(MEMORY_HEADER);
     let (memory, floats) = kept[..floats].split_at_mut(floats - control.probes.len() * probe::FLOATS);
     let probes = Probes { floats, joints: &control.probes, lanes, characters: &characters, ground: members[0].ground };
     control

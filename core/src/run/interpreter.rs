@@ -1,12 +1,12 @@
 //! Runs one character's tape, with joints in the lanes, until it meets a control.
 
-use crate::bake::{Clips, Phase};
+use crate::bake::{BakedMask, Clips, Phase};
 use crate::kernel::blend::{self, Pair};
 use crate::kernel::row::{Shape, Source};
 use crate::kernel::sample::Stored;
 use crate::kernel::{additive, inertialize, layer};
 use crate::program::tape::{Entry, Reader, Term};
-use crate::program::{BakedMask, Instruction, LayerMode, Program, Register};
+use crate::program::{Instruction, LayerMode, Program, Register};
 use throng_simd::{Lanes, Line};
 
 /// What one character's instructions work on.

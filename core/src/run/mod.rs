@@ -4,7 +4,6 @@ mod array;
 mod axes;
 mod batch;
 pub(crate) mod between;
-mod columns;
 mod convert;
 mod evaluation;
 mod format;
@@ -19,7 +18,6 @@ mod writer;
 
 pub use array::{Allocator, Array};
 pub use axes::{Axes, Axis};
-pub(crate) use columns::Columns;
 pub use evaluation::{Block, Evaluation, MAX_OUTPUTS, Placement, Sink, States};
 pub use format::{Format, Layout};
 pub use grade::{Grade, Grades, Posing};
@@ -29,6 +27,7 @@ pub use share::{Distinct, Supply};
 pub(crate) use writer::Writer;
 
 use crate::asset::{Matrix3x4, Transform};
+use crate::kernel::Columns;
 use crate::program::Program;
 
 /// Something that evaluating a character can give.

@@ -4,18 +4,16 @@
 //! then its own. They are always finite, and never denormal.
 
 use super::batch::Member;
-use crate::control::{Call, Control};
+use crate::control::{Control, MEMORY_HEADER};
+use crate::limits::STALE_SECONDS;
 use throng_simd::Lanes;
-
-/// The floats before a control's own.
-pub(crate) const HEADER: usize = 3;
 
 /// Values smaller than this become zero, well before any product of two could turn denormal.
 const FADED: f32 = 1e-15;
 
 fn own<'m>(member: &'m mut Member, control: &Control) -> (&'m mut [f32], &'m mut [f32]) {
     let floats: &mut [f32] = bytemuck::cast_slice_mut(member.memory);
-    floats[control.memory.clone()].split_at_mut(HEADER)
+    floats[control.memory.clone()].split_at_mut(MEMORY_HEADER)
 }
 
 /// A time as two floats whose sum is as precise as it needs to be.
@@ -29,7 +27,7 @@ pub(super) fn recall<L: Lanes>(member: &mut Member, control: &Control, lane: usi
     let [high, low] = split(member.time());
     let (header, kept) = own(member, control);
     let dt = ((f64::from(high) - f64::from(header[1])) + (f64::from(low) - f64::from(header[2]))) as f32;
-    let is_recent = header[0] != 0.0 && (0.0..=Call::<L>::STALE).contains(&dt);
+    let is_recent = header[0] != 0.0 && (0.0..=STALE_SECONDS).contains(&dt);
     header.copy_from_slice(&[1.0, high, low]);
     for index in 0..kept.len() {
         memory[index].lanes_mut()[lane] = if is_recent { kept[index] } else { 0.0 };

@@ -2,15 +2,16 @@
 
 use super::resolve::Resolver;
 use super::scope::Place;
-use crate::expr::{Operand, Type, euler};
-use crate::model::{AimProfile, AimProfileChoice, Input, ReferenceFrame, RotationSpace};
+use crate::expr::math::euler;
+use crate::expr::{Operand, Type};
+use crate::model::{AimProfile, AimProfileChoice, Input, RotationSpace};
 use crate::node::aim_offset::Profile;
 use glam::{DQuat, Vec3};
 use std::collections::BTreeMap;
-use throng_core::asset::{Clip, Transform, find};
+use throng_core::asset::Transform;
 use throng_core::bake::delta::model_rotations;
 use throng_core::control::{AimOffset, JointOffsets, OffsetSpace};
-use throng_core::{Error, Result};
+use throng_core::{Error, Result, find};
 
 /// In the order of [`JointOffsets`].
 const DIRECTIONS: [&str; 9] =
@@ -155,25 +156,6 @@ impl<'m> Resolver<'m> {
             }
         }
         Ok(joints)
-    }
-
-    /// The clip and the time of the moment at the present place, for a character without animation sets.
-    pub(crate) fn frame(&mut self, frame: &'m ReferenceFrame) -> Result<(&'m Clip, f64)> {
-        if !frame.time.is_finite() {
-            return self.fail("time", "the time is not finite");
-        }
-        let clip = self.clip(None, &frame.clip, false)?.default.unwrap_or_default();
-        Ok((&self.asset.clips()[clip], frame.time.into()))
-    }
-
-    /// What a name stands for, if it is an argument of a recipe, and otherwise the name.
-    pub(crate) fn argument_text(&self, name: &'m str) -> &'m str {
-        self.follow(name, self.place.clone()).0
-    }
-
-    /// Points an error at the present place.
-    pub(crate) fn locate_here(&self, error: Error) -> Error {
-        self.place.locate(error)
     }
 }
 

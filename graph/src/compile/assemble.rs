@@ -1,15 +1,16 @@
 //! What is left once every node is lowered: the last controls, the rest of the state, and linking the program.
 
-use super::library::{Mark, MarkKind};
 use super::lower::Lowerer;
 use super::needs::Needs;
 use super::tree::Tree;
 use crate::decide::events::{MAX_OPEN, Open};
 use crate::decide::fold::Fold;
+use crate::decide::playable::{Mark, MarkKind};
 use crate::decide::root_motion;
-use crate::decide::state::{Layout, words};
+use crate::decide::state::{Layout, List};
 use crate::node::shared::Shared;
 use crate::node::{Kind, NodeId};
+use crate::words::words;
 use crate::{Compiled, Variable};
 use throng_core::Result;
 
@@ -36,7 +37,7 @@ impl Lowerer<'_> {
         // Twice, since what a step opens is listed before what it has left is closed.
         let open = (2 * needs.visits * (most_ranged + self.notifying.min(1))).min(MAX_OPEN);
         let mut layout = std::mem::take(&mut self.tree.layout);
-        layout.open_events = (self.allocate(open * words::<Open>()), open);
+        layout.open_events = List { address: self.allocate(open * words::<Open>()), count: open };
         if self.library.iter().any(|clip| clip.root.is_some()) {
             layout.root_motion = Some(self.allocate(words::<root_motion::Stored>()));
         }
@@ -78,7 +79,7 @@ impl Lowerer<'_> {
             shared.len(),
             layout.triggers.len(),
             layout.strengths.len(),
-            layout.open_events.1,
+            layout.open_events.count,
         ];
         Ok(Compiled {
             has_services: self.has_deadlines

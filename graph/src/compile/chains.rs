@@ -2,7 +2,7 @@
 
 use super::resolve::Resolver;
 use super::scope::Binding;
-use crate::control::ControlStage;
+use crate::control::Link;
 use crate::model::{Argument, ControlRecipe, Input, OneOrMany, PhysicsStage};
 use throng_core::control::EditSpace;
 use throng_core::{Error, Result};
@@ -43,7 +43,7 @@ impl<'m> Resolver<'m> {
         used: &'m ControlRecipe,
         name: Option<&str>,
         index: usize,
-    ) -> Result<Vec<ControlStage>> {
+    ) -> Result<Vec<Link>> {
         let node = self.draft().node.name.clone();
         let label = match name {
             Some(name) => self.full_name(name),
@@ -57,11 +57,11 @@ impl<'m> Resolver<'m> {
         let scope = place.scope;
         self.at(place, |cx| {
             cx.deeper(|cx| {
-                let stages = cx.each("controls", &recipe.controls, |cx, index, control| match control.stage {
-                    PhysicsStage::BeforePhysics => ControlStage::resolve(cx, index, control),
+                let links = cx.each("controls", &recipe.controls, |cx, index, control| match control.stage {
+                    PhysicsStage::BeforePhysics => Link::resolve(cx, index, control),
                     _ => cx.fail("stage", "a recipe's controls run together; put `stage` on the control that uses it"),
                 })?;
-                cx.finish_scope(scope).map(|()| stages)
+                cx.finish_scope(scope).map(|()| links)
             })
         })
     }

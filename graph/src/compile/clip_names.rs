@@ -6,11 +6,11 @@ use super::scope::Place;
 use crate::NameId;
 use crate::decide::fade::FadePlace;
 use crate::decide::sets::{MAX_SETS, SET_FADE};
-use crate::model::{self, AxisModes, Reference, ReferencePose, RootMotion};
+use crate::model::{self, AxisModes, Reference, ReferenceFrame, ReferencePose, RootMotion};
 use indexmap::{IndexMap, IndexSet};
-use throng_core::asset::find;
+use throng_core::asset::Clip;
 use throng_core::bake::{AxisMode, RootModes};
-use throng_core::{Error, Result};
+use throng_core::{Error, Result, find};
 
 /// The set that lies beneath every character's own.
 const DEFAULT_SET: &str = "default";
@@ -138,5 +138,14 @@ impl<'m> Resolver<'m> {
             translation: axes(own.translation.or(graph.translation)),
             rotation: axes(own.rotation.or(graph.rotation)),
         }
+    }
+
+    /// The clip and the time of the moment at the present place, for a character without animation sets.
+    pub(crate) fn frame(&mut self, frame: &'m ReferenceFrame) -> Result<(&'m Clip, f64)> {
+        if !frame.time.is_finite() {
+            return self.fail("time", "the time is not finite");
+        }
+        let clip = self.clip(None, &frame.clip, false)?.default.unwrap_or_default();
+        Ok((&self.asset.clips()[clip], frame.time.into()))
     }
 }

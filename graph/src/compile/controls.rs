@@ -84,7 +84,8 @@ impl<'m> Resolver<'m> {
     pub(crate) fn scale_parameter(&mut self, joint: usize) -> Operand {
         let name = format!("scale({})", self.asset.skeleton().joints()[joint].name);
         let known = self.parameter(&name).map(|parameter| parameter.address);
-        let address = known.unwrap_or_else(|| self.declare(name, ParameterType::Float, true, [1.0, 0.0, 0.0, 0.0]));
+        let address =
+            known.unwrap_or_else(|| self.declare(name, ParameterType::Float, true, [1.0, 0.0, 0.0, 0.0]).address);
         self.compile_global(&Expr::global(Type::Float, address), &self.place.clone())
     }
 

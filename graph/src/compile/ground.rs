@@ -1,11 +1,11 @@
 //! `ground(point, range)`: an expression's own ray.
 
 use super::resolve::Resolver;
+use crate::attach::sensor::{Sensor, SensorPlace};
+use crate::compiled::Assignment;
 use crate::expr::{Expr, Names, Type};
-use crate::sensor::{Sensor, SensorPlace};
 use std::mem::offset_of;
-use throng_core::asset::find;
-use throng_core::{Error, Result};
+use throng_core::{Error, Result, find};
 
 /// The most different rays that a graph's expressions may have.
 const MAX_SENSORS: usize = 256;
@@ -71,7 +71,7 @@ impl Resolver<'_> {
         let asks = Expr::constant(Type::Float, [1.0; 4]);
         for (address, input) in sensor.inputs().into_iter().zip(inputs.iter().chain([&asks])) {
             let operand = self.compile_global(input, &place.index(address - sensor.address));
-            self.tree.assignments.push((address, input.ty().words(), operand));
+            self.tree.assignments.push(Assignment { address, words: input.ty().words(), value: operand });
         }
         let address = sensor.address;
         self.variables.sensed.push(inputs);

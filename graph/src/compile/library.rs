@@ -3,12 +3,13 @@
 use super::clip_names::{Baseline, ClipName};
 use super::lower::Lowerer;
 use crate::NameId;
-use crate::decide::sets::Binding;
+use crate::decide::playable::{Mark, MarkKind, Playable};
+use crate::decide::sets::ClipsBySet;
 use crate::decide::sync::Warp;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use throng_core::asset::{Clip, ClipEvent, JointTracks, Track, Transform};
-use throng_core::bake::{CurveTrack, Role, RootModes, RootTrack, Take, delta, split_root_motion};
+use throng_core::bake::{CurveTrack, Role, RootModes, Take, delta, split_root_motion};
 use throng_core::{Error, Result};
 use throng_simd::MinMax;
 
@@ -35,56 +36,6 @@ pub(super) struct Form {
     root: RootModes,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum MarkKind {
-    End,
-    Point,
-    Begin { end: f64 },
-}
-
-/// A point event, or one end of a ranged event.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Mark {
-    pub phase: f64,
-    pub kind: MarkKind,
-    pub name: NameId,
-}
-
-/// One form of one clip.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Playable {
-    /// As the graph calls it.
-    pub name: NameId,
-    /// Its index in the asset, or `None` for the rest pose.
-    pub source: Option<usize>,
-    /// Seconds.
-    pub duration: f64,
-    /// Keys a second, in its densest track.
-    pub frame_rate: f32,
-    /// In order of phase.
-    pub marks: Vec<Mark>,
-    /// Their phases, if all are point events. Any number of nodes share them.
-    pub points: Option<Arc<[f64]>>,
-    pub root: Option<RootTrack>,
-    /// For each curve that an expression reads.
-    pub curves: Vec<Option<CurveTrack>>,
-    /// The named sync groups that it is in.
-    pub groups: Vec<u16>,
-    /// For the groups with markers that it is in.
-    warps: Vec<(u16, Warp)>,
-}
-
-impl Playable {
-    /// The phase at a time in seconds, which is clamped to the clip.
-    pub(crate) fn phase_at(&self, time: f64) -> f64 {
-        if self.duration > 0.0 { (time / self.duration).clamp(0.0, 1.0) } else { 0.0 }
-    }
-
-    pub(crate) fn warp(&self, group: u16) -> Option<&Warp> {
-        self.warps.iter().find(|(own, _)| *own == group).map(|(_, warp)| warp)
-    }
-}
-
 impl Lowerer<'_> {
     /// The rest pose or, in an additive layer, no difference.
     pub(crate) fn rest(&mut self, treatment: &Treatment) -> Result<u32> {
@@ -99,7 +50,7 @@ impl Lowerer<'_> {
         treatment: &Treatment,
         root: RootModes,
         group: Option<u16>,
-    ) -> Result<Binding> {
+    ) -> Result<ClipsBySet> {
         let mut add = |source: Option<usize>, set: Option<usize>| {
             let reference = treatment.baseline.as_ref().filter(|_| source.is_some()).map(|baseline| match baseline {
                 Baseline::FirstFrame => (source, 0),
@@ -123,7 +74,7 @@ impl Lowerer<'_> {
         let default = add(clip.default, None)?;
         let in_set =
             |(set, source): (usize, &Option<usize>)| source.map(|source| add(Some(source), Some(set))).transpose();
-        Ok(Binding { default, by_set: clip.by_set.iter().enumerate().map(in_set).collect::<Result<_>>()? })
+        Ok(ClipsBySet { default, by_set: clip.by_set.iter().enumerate().map(in_set).collect::<Result<_>>()? })
     }
 
     fn playable(&mut self, form: Form) -> Result<u32> {

@@ -4,17 +4,18 @@
 //! free, so a graph needs only as many as its deepest nest of poses. On the way back up, each node says how much of
 //! the tape it can need at once, counting only the children that can be active together.
 
-use super::library::{Form, Playable, Treatment};
+use super::library::{Form, Treatment};
 use super::needs::Needs;
 use super::tree::{Clocking, Tree};
 use crate::Compiled;
 use crate::decide::clock::{ClockPlace, ClockState};
 use crate::decide::fold::{self, Fold};
-use crate::decide::probe::Watch;
-use crate::decide::stage::Stage;
-use crate::decide::state::words;
+use crate::decide::playable::Playable;
+use crate::decide::status::Watch;
+use crate::decide::turns::Turns;
 use crate::node::shared::Shared;
 use crate::node::{Kind, NodeId};
+use crate::words::words;
 use std::collections::BTreeMap;
 use throng_core::asset::{Allowance, Asset};
 use throng_core::program::tape::Term;
@@ -169,19 +170,19 @@ impl Lowerer<'_> {
         self.children(id).into_iter().map(|child| self.node(child, context)).collect()
     }
 
-    /// Lowers the children of a node with a [`Stage`], each from the start of a frame, after `reserved` words.
-    pub(crate) fn stage(&mut self, id: NodeId, stage: &mut Stage, reserved: usize, context: &Context) -> Result<Needs> {
+    /// Lowers the children of a node with [`Turns`], each from the start of a frame, after `reserved` words.
+    pub(crate) fn turns(&mut self, id: NodeId, turns: &mut Turns, reserved: usize, context: &Context) -> Result<Needs> {
         // A clock that is not a named group's is in the outer frame.
         let (outer, clock, mut all) = (self.next_word, context.clock.filter(|clock| clock.group.is_some()), Vec::new());
         for (index, child) in self.children(id).into_iter().enumerate() {
             self.next_word = reserved;
             all.push(self.node(child, &Context { clock, home: Some((id, index)), ..context.clone() })?);
-            stage.frame_words = stage.frame_words.max(self.next_word);
+            turns.frame_words = turns.frame_words.max(self.next_word);
         }
         self.next_word = outer;
-        stage.frames = self.extend(id, stage.fade.capacity * stage.frame_words);
+        turns.frames = self.extend(id, turns.fade.capacity * turns.frame_words);
         self.has_deadlines = true;
-        Ok(Needs::of_any(&vec![Needs::of_any(&all, 1); stage.fade.capacity], stage.fade.capacity))
+        Ok(Needs::of_any(&vec![Needs::of_any(&all, 1); turns.fade.capacity], turns.fade.capacity))
     }
 
     /// Whether the fold that starts at a node has nothing but clips.

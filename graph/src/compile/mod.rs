@@ -3,12 +3,14 @@
 //! | Stage | File | Does |
 //! | --- | --- | --- |
 //! | annotate | `annotate.rs` | adds the graph's events and curves to the asset |
-//! | resolve | `resolve.rs`, `scope.rs`, `inputs.rs` | looks up names, inlines recipes, compiles expressions: a [`Tree`](tree::Tree) |
+//! | resolve | `resolve.rs`, `nodes.rs`, `inputs.rs` | looks up names, inlines recipes, compiles expressions: a [`Tree`](tree::Tree) |
 //! | share | `tree.rs` | gives each node that is used twice a place of its own |
+//! | watch | `watches.rs` | marks the nodes that expressions read |
 //! | outline | `outline.rs` | keeps the structure as it was written, for tools |
 //! | lower | `lower.rs`, `library.rs` | folds blends, lays out state, allocates registers, emits instructions |
 //! | assemble | `assemble.rs` | adds the last controls and the rest of the state |
 //! | link | core's `Builder` | drops constant channels, bakes clips, verifies |
+//! | template | `Compiled::make_template` | works out the state of a new character |
 
 mod aim_profiles;
 mod annotate;
@@ -18,19 +20,22 @@ pub(crate) mod clip_names;
 mod controls;
 mod doubts;
 mod ground;
+mod groups;
 mod inputs;
-pub(crate) mod joints;
+mod joints;
+mod levels;
 pub(crate) mod library;
 pub(crate) mod lower;
 pub(crate) mod masks;
 pub(crate) mod needs;
+mod nodes;
 mod outline;
 mod parameters;
 mod parts;
 mod recipes;
 pub(crate) mod resolve;
 mod scope;
-pub(crate) mod sockets;
+mod sockets;
 pub(crate) mod tree;
 mod variables;
 mod watches;

@@ -6,8 +6,7 @@ use crate::Variable;
 use crate::expr::{Expr, Type};
 use crate::model::{Input, Parameter, ParameterType, TypedParameter};
 use std::collections::BTreeSet;
-use throng_core::asset::find;
-use throng_core::{Error, Result};
+use throng_core::{Error, Result, find};
 
 impl ParameterType {
     pub(crate) fn value_type(self) -> Type {
@@ -37,21 +36,21 @@ impl<'m> Resolver<'m> {
         kind: ParameterType,
         is_parameter: bool,
         default: [f32; 4],
-    ) -> usize {
+    ) -> &mut Variable {
         self.count_copy(&name);
         let address = self.global(kind.words());
         self.tree.layout.triggers.extend((kind == ParameterType::Trigger).then_some(address));
         self.variables.parameters.extend(is_parameter.then(|| (name.clone(), self.tree.variables.len())));
         let (is_reading, values) = (false, Vec::new());
         self.tree.variables.push(Variable { name, kind, is_parameter, is_reading, address, default, values });
-        address
+        self.tree.variables.last_mut().expect("one was just added")
     }
 
     /// Declares what a call such as `pos(joint)` reads, which the engine keeps up to date.
     pub(super) fn declare_reading(&mut self, name: String, ty: Type, default: [f32; 4]) -> usize {
-        let address = self.declare(name, ParameterType::of(ty), false, default);
-        self.tree.variables.last_mut().into_iter().for_each(|variable| variable.is_reading = true);
-        address
+        let variable = self.declare(name, ParameterType::of(ty), false, default);
+        variable.is_reading = true;
+        variable.address
     }
 
     pub(super) fn declare_parameters(&mut self) -> Result<()> {
@@ -105,8 +104,7 @@ impl<'m> Resolver<'m> {
             let known = self.variables.values.entry(value.clone()).or_insert(first);
             known.is_ambiguous |= known.number != number;
         }
-        self.declare(name.into(), kind, true, default);
-        self.tree.variables.last_mut().into_iter().for_each(|variable| variable.values = values.clone());
+        self.declare(name.into(), kind, true, default).values = values;
         Ok(())
     }
 

@@ -195,6 +195,17 @@ impl<'m> Resolver<'m> {
             None => Ok((name, place)),
         }
     }
+
+    /// What a name stands for, if it is an argument of a recipe, and otherwise the name.
+    pub(crate) fn argument_text(&self, name: &'m str) -> &'m str {
+        self.follow(name, self.place.clone()).0
+    }
+
+    /// As [`Resolver::follow`], for a name from within an expression.
+    pub(super) fn follow_text(&self, name: &str, place: &Place) -> (String, Place) {
+        let (name, place) = self.follow(name, place.clone());
+        (name.into(), place)
+    }
 }
 
 /// Every argument must have a name of its own that expressions can spell, and no default may lead back to itself.

@@ -5,38 +5,31 @@
 use super::clip_names::SetTable;
 use super::controls::ControlNames;
 use super::parts;
-use super::scope::{Binding, Place, Scope};
-use super::tree::{Clocking, Draft, Tree};
+use super::scope::{Place, Scope};
+use super::tree::{Draft, Tree};
 use super::variables::Variables;
 use crate::NameId;
-use crate::decide::clock::Group;
 use crate::decide::events::{DEFAULT_EVENTS, MAX_EVENTS};
-use crate::decide::fade::FadePlace;
+use crate::decide::fade::{FadePlace, MAX_CHANNELS};
 use crate::decide::inertia::Inertia;
-use crate::decide::stage::Stage;
-use crate::decide::state::{Header, words};
+use crate::decide::state::Header;
+use crate::decide::turns::Turns;
 use crate::document;
-use crate::expr::{Operand, Type};
-use crate::model::{self, Argument, Control, GraphDef, Input, Pace, Pose, Syncing};
+use crate::model::GraphDef;
 use crate::node::controlled::Controlled;
-use crate::node::modifier::Modifier;
-use crate::node::{Kind, Node, NodeId};
+use crate::node::{Kind, NodeId};
+use crate::words::words;
 use indexmap::IndexSet;
 use std::cell::Cell;
 use std::collections::{BTreeMap, BTreeSet};
 use throng_core::asset::Asset;
 use throng_core::{Error, Result};
 
-/// The most nodes that a graph may have, with its recipes inlined and each use of a shared one counted.
-const MAX_NODES: usize = 1 << 16;
 /// How deeply nodes, and expressions that name others, may nest.
 const MAX_DEPTH: usize = 100;
 
 /// How many poses of a state machine, random node or slot can be fading at once, by default.
 const DEFAULT_FADING: usize = 4;
-/// The highest `max_fading` that a node can have.
-pub const MAX_CHANNELS: usize = 32;
-
 pub(crate) struct Resolver<'m> {
     pub graph: &'m GraphDef,
     pub asset: &'m Asset,
@@ -49,10 +42,10 @@ pub(crate) struct Resolver<'m> {
     /// The named nodes that have been reached, by scope and name.
     pub(super) named: BTreeMap<(usize, String), NodeId>,
     /// Those of them that are not finished, outermost first.
-    open: Vec<NodeId>,
+    pub(super) open: Vec<NodeId>,
     depth: usize,
     /// The further uses of named nodes, each of which becomes a node.
-    reuses: usize,
+    pub(super) reuses: usize,
     /// What the graph has come to so far, and the skeleton's [`parts::height`].
     pub(super) parts: Cell<usize>,
     pub(super) height: usize,
@@ -134,6 +127,11 @@ impl<'m> Resolver<'m> {
         self.place.key(key).locate(error)
     }
 
+    /// Points an error at the present place.
+    pub(crate) fn locate_here(&self, error: Error) -> Error {
+        self.place.locate(error)
+    }
+
     pub(super) fn at<T>(&mut self, place: Place, work: impl FnOnce(&mut Self) -> T) -> T {
         let outer = std::mem::replace(&mut self.place, place);
         let result = work(self);
@@ -177,9 +175,9 @@ impl<'m> Resolver<'m> {
     }
 
     /// The fade of a node whose children take turns in `max_fading` channels.
-    pub(crate) fn stage(&mut self, max_fading: Option<usize>) -> Result<Stage> {
+    pub(crate) fn turns(&mut self, max_fading: Option<usize>) -> Result<Turns> {
         let capacity = self.channels(max_fading)?;
-        Ok(Stage { fade: FadePlace { offset: self.reserve(FadePlace::words(capacity)), capacity }, ..Stage::default() })
+        Ok(Turns { fade: FadePlace { offset: self.reserve(FadePlace::words(capacity)), capacity }, ..Turns::default() })
     }
 
     /// Gives characters the memory for inertialization if it is `wanted`, which it returns.
@@ -210,17 +208,10 @@ impl<'m> Resolver<'m> {
         result
     }
 
-    fn check_depth(&self, depth: usize) -> Result<()> {
+    pub(super) fn check_depth(&self, depth: usize) -> Result<()> {
         if depth >= MAX_DEPTH {
             let message = format!("nodes, recipes and named expressions nest over {MAX_DEPTH} deep");
             return Err(self.place.locate(Error::limit(message)));
-        }
-        Ok(())
-    }
-
-    fn check_nodes(&self) -> Result<()> {
-        if self.tree.drafts.len() + self.reuses >= MAX_NODES {
-            return Err(self.place.locate(Error::limit(format!("the graph has over {MAX_NODES} nodes"))));
         }
         Ok(())
     }
@@ -238,210 +229,6 @@ impl<'m> Resolver<'m> {
         let joint = self.asset.skeleton().find_joint(name).map_err(|error| place.locate(error))?;
         self.count_search(joint);
         self.spend(1).map(|()| joint)
-    }
-
-    /// Makes a node. `define` resolves its inputs and children, and returns what it is.
-    fn make(&mut self, name: String, define: impl FnOnce(&mut Self) -> Result<Kind>) -> Result<NodeId> {
-        self.check_nodes()?;
-        self.spend(name.len() / parts::BYTES_PER_PART)?;
-        let id = NodeId::new(self.tree.drafts.len());
-        let node = Node { id, name, handle: id, ..Node::default() };
-        self.tree.drafts.push(Draft { node, place: self.place.clone(), ..Draft::default() });
-        let outer = std::mem::replace(&mut self.current, id);
-        self.draft().node.kind = self.deeper(define)?;
-        // A named node is resolved once, so a chain of them can be longer than any way that `deeper` has come.
-        let height = self.draft().height;
-        self.check_depth(height)?;
-        self.current = outer;
-        Ok(id)
-    }
-
-    /// Makes a child that the host sees as part of the current node. The first is what commands go to.
-    pub(crate) fn part(&mut self, define: impl FnOnce(&mut Self) -> Result<Kind>) -> Result<NodeId> {
-        let Node { name, handle, is_named, .. } = self.draft().node.clone();
-        let part = self.make(name, |cx| {
-            (cx.draft().node.handle, cx.draft().node.is_named) = (handle, is_named);
-            define(cx)
-        })?;
-        self.draft().node.inner.get_or_insert(part);
-        self.adopt(part, "");
-        Ok(part)
-    }
-
-    fn adopt(&mut self, child: NodeId, label: &str) {
-        let height = self.tree.drafts[child.index()].height + 1;
-        self.draft().height = self.draft().height.max(height);
-        self.draft().node.children.push(child);
-        self.draft().node.labels.push(label.into());
-        self.draft().labels.insert(label.into());
-    }
-
-    /// Makes the pose at `key` the current node's next child. The `label` tells it from the others.
-    pub(crate) fn child(&mut self, key: &str, label: &str, pose: &'m Pose) -> Result<NodeId> {
-        self.within(key, |cx| cx.child_here(label, pose))
-    }
-
-    /// As [`Resolver::child`], for a pose that is an item of a list. It is labelled with its name or else its index.
-    pub(crate) fn listed_child(&mut self, key: Option<&str>, index: usize, pose: &'m Pose) -> Result<NodeId> {
-        let label = self.label(pose.as_name(), index);
-        match key {
-            Some(key) => self.child(key, &label, pose),
-            None => self.child_here(&label, pose),
-        }
-    }
-
-    /// Makes the poses at `key` the current node's children, and counts them. An argument that is a list is spliced in.
-    pub(crate) fn children(&mut self, key: &str, poses: &'m [Pose]) -> Result<usize> {
-        let count = |cx: &mut Self| cx.draft().node.children.len();
-        let listed = |cx: &mut Self, pose| {
-            let index = count(cx);
-            cx.listed_child(None, index, pose).map(drop)
-        };
-        self.each(key, poses, |cx, _, pose| match pose.as_name().and_then(|name| cx.argument(name)) {
-            Some(Binding { value: Argument::Poses(poses), place, .. }) => {
-                poses.iter().enumerate().try_for_each(|(index, pose)| cx.at(place.index(index), |cx| listed(cx, pose)))
-            }
-            Some(Binding { value: Argument::Value(Input::List(items)), place, .. }) => {
-                items.iter().enumerate().try_for_each(|(index, item)| {
-                    let Input::Text(name) = item else {
-                        return Err(place.index(index).locate(Error::invalid("expected a pose")));
-                    };
-                    let position = count(cx);
-                    let label = cx.label(Some(name), position);
-                    cx.at(place.index(index), |cx| cx.child_named(&label, name)).map(drop)
-                })
-            }
-            _ => listed(cx, pose),
-        })?;
-        Ok(count(self))
-    }
-
-    fn label(&mut self, name: Option<&str>, index: usize) -> String {
-        name.filter(|&name| !self.draft().labels.contains(name)).map_or_else(|| index.to_string(), Into::into)
-    }
-
-    fn child_name(&mut self, label: &str) -> String {
-        let parent = &self.draft().node.name;
-        if parent.is_empty() { label.into() } else { format!("{parent}/{label}") }
-    }
-
-    fn child_here(&mut self, label: &str, pose: &'m Pose) -> Result<NodeId> {
-        let node = match pose {
-            Pose::Node(node) => node,
-            Pose::Name(name) => return self.child_named(label, name),
-        };
-        let name = self.child_name(label);
-        let child = self.make(name, |cx| cx.define(node))?;
-        self.adopt(child, label);
-        Ok(child)
-    }
-
-    /// Adopts the node that a name stands for. If that is a clip, a new node plays it.
-    fn child_named(&mut self, label: &str, name: &'m str) -> Result<NodeId> {
-        let (name, place) = self.follow(name, self.place.clone());
-        let child = match self.used_node(name, &place)? {
-            Some(child) => child,
-            None => {
-                let own_name = self.child_name(label);
-                self.at(place, |cx| cx.make(own_name, |cx| cx.define_clip(name)))?
-            }
-        };
-        self.count_copy(label);
-        self.adopt(child, label);
-        Ok(child)
-    }
-
-    /// Makes the current node be a pose. Only one that has a name of its own needs wrapping.
-    pub(super) fn define_as(&mut self, pose: &'m Pose) -> Result<Kind> {
-        self.draft().place = self.place.clone();
-        let (name, place) = match pose {
-            Pose::Node(node) => return self.define(node),
-            Pose::Name(name) => self.follow(name, self.place.clone()),
-        };
-        let Some(inner) = self.used_node(name, &place)? else {
-            return self.at(place, |cx| cx.define_clip(name));
-        };
-        self.adopt(inner, "");
-        self.draft().node.inner = Some(inner);
-        Ok(Kind::Modifier(Modifier::default()))
-    }
-
-    /// Makes the current node play the clip of a name that no node has.
-    fn define_clip(&mut self, name: &'m str) -> Result<Kind> {
-        if !self.asset_clips.contains(name) && self.graph.sets.values().all(|set| !set.clips.contains_key(name)) {
-            let nodes = self.scopes[self.place.scope].nodes.keys().map(String::as_str);
-            return Err(self.place.locate(Error::unknown("node or clip", name, nodes.chain(self.clip_names()))));
-        }
-        model::Clip::resolve_name(self, name)
-    }
-
-    /// As [`Resolver::named_node`], for one that is to be adopted.
-    fn used_node(&mut self, name: &str, place: &Place) -> Result<Option<NodeId>> {
-        let made = self.tree.drafts.len();
-        let node = self.named_node(place.scope, name, place)?;
-        if let Some(node) = node.filter(|node| node.index() < made) {
-            self.check_nodes()?;
-            self.reuses += 1;
-            self.spend(self.tree.drafts[node.index()].node.name.len() / parts::BYTES_PER_PART)?;
-        }
-        Ok(node)
-    }
-
-    /// A scope's node, or argument that is a node, resolved on its first use.
-    pub(super) fn named_node(&mut self, scope: usize, name: &str, used_at: &Place) -> Result<Option<NodeId>> {
-        if let Some(&id) = self.named.get(&(scope, name.into())) {
-            let Some(first) = self.open.iter().position(|&open| open == id) else { return Ok(Some(id)) };
-            let cycle: Vec<&str> =
-                self.open[first..].iter().chain([&id]).map(|id| &*self.tree.drafts[id.index()].node.name).collect();
-            return Err(used_at.locate(Error::invalid(format!("nodes form a cycle: `{}`", cycle.join("` uses `")))));
-        }
-        let Scope { place, prefix, nodes, arguments, .. } = &self.scopes[scope];
-        let (node, place): (&'m model::Node, _) = match (arguments.get(name), nodes.get(name)) {
-            (Some(Binding { value: Argument::Node(node), place, .. }), _) => (node, place.clone()),
-            (Some(binding), _) => return Err(binding.refuse(name, "one pose")),
-            (_, Some(node)) => (node, place.key("nodes").key(name)),
-            _ => return Ok(None),
-        };
-        let (full_name, id) = (format!("{prefix}{name}"), NodeId::new(self.tree.drafts.len()));
-        self.named.insert((scope, name.into()), id);
-        self.open.push(id);
-        let define = |cx: &mut Self| {
-            cx.draft().node.is_named = true;
-            cx.define(node)
-        };
-        self.at(place, |cx| cx.make(full_name, define))?;
-        Ok(self.open.pop())
-    }
-
-    /// A node's kind within its modifiers within its controls. A node without those is not wrapped.
-    fn define(&mut self, node: &'m model::Node) -> Result<Kind> {
-        let bare = |cx: &mut Self| {
-            let kind = node.kind.resolve(cx)?;
-            if let Some(sync) = &node.sync {
-                cx.draft().clocking = cx.clocking(sync)?;
-            }
-            Ok(kind)
-        };
-        let modified = |cx: &mut Self| {
-            if node.rate.is_none() && !node.snap_when_hidden {
-                return bare(cx);
-            }
-            cx.part(bare)?;
-            Modifier::resolve(cx, node).map(Kind::Modifier)
-        };
-        self.with_controls(&node.controls, modified)
-    }
-
-    pub(super) fn with_controls(
-        &mut self,
-        controls: &'m [Control],
-        define: impl FnOnce(&mut Self) -> Result<Kind>,
-    ) -> Result<Kind> {
-        if controls.is_empty() {
-            return define(self);
-        }
-        self.part(define)?;
-        Controlled::resolve(self, controls, false).map(Kind::Controlled)
     }
 
     /// Checks the parts of a scope that its output does not use, and starts its expressions and emitters.
@@ -466,42 +253,5 @@ impl<'m> Resolver<'m> {
             return self.fail("max_events", format!("`max_events` must be from 1 to {MAX_EVENTS}"));
         }
         Ok(())
-    }
-
-    fn declare_groups(&mut self) -> Result<()> {
-        let events = self.asset.clips().iter().flat_map(|clip| &clip.events);
-        let known: IndexSet<&str> = events.map(|event| event.name.as_str()).collect();
-        for (name, group) in &self.graph.groups {
-            let place = self.place.key("groups").key(name);
-            let rate = match &group.rate {
-                Some(rate) => self.at(place, |cx| cx.global_input("rate", rate, Type::Float))?,
-                None => Operand::constant(1.0),
-            };
-            let is_unknown = |marker: &String| !known.contains(marker.as_str());
-            if let Some(index) = group.markers.iter().position(is_unknown) {
-                let unknown = Error::unknown("event", &group.markers[index], known.iter().copied());
-                return Err(self.place.key("groups").key(name).key("markers").index(index).locate(unknown));
-            }
-            let (address, markers, all_events) = (self.global(Group::WORDS), group.markers.clone(), group.all_events);
-            let leader_sets_pace = group.pace == Pace::Leader;
-            self.tree.groups.push(Group { name: name.clone(), address, markers, leader_sets_pace, all_events, rate });
-        }
-        Ok(())
-    }
-
-    fn clocking(&mut self, sync: &'m Syncing) -> Result<Clocking> {
-        Ok(match sync {
-            Syncing::Own(true) => Clocking::Own,
-            Syncing::Own(false) => Clocking::Apart,
-            Syncing::Group(name) => {
-                let (name, place) = self.name_of("a sync group", name, self.place.key("sync"))?;
-                let unknown = || Error::unknown("sync group", name, self.graph.groups.keys().map(String::as_str));
-                let group = self.graph.groups.get_index_of(name).ok_or_else(unknown);
-                let too_many = |_| Error::limit("the graph has over 65,536 sync groups");
-                Clocking::Group(
-                    group.and_then(|group| group.try_into().map_err(too_many)).map_err(|error| place.locate(error))?,
-                )
-            }
-        })
     }
 }

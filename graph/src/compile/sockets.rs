@@ -1,62 +1,22 @@
 //! Looks up the joints of sockets, and the sockets and events of sweeps.
 
 use super::resolve::Resolver;
-use crate::decide::state::words;
-use crate::sweep::{Sweep, Swing, Target};
-use crate::{Compiled, model};
+use crate::attach::Socket;
+use crate::attach::sweep::{Sweep, Swing, Target};
+use crate::model;
+use crate::words::words;
 use glam::{DAffine3, DQuat, DVec3};
-use throng_core::Result;
-use throng_core::asset::{Matrix3x4, Transform, find};
+use throng_core::asset::{Matrix3x4, Transform};
 use throng_core::bake::Motion;
 use throng_core::program;
+use throng_core::{Result, find};
 
 /// The metres that a translation, point or radius may come to.
-const FAR: f32 = 1e6;
+const MAX_METRES: f32 = 1e6;
 const MAX_TARGETS: usize = 256;
 
-/// A socket with its joint looked up.
-#[derive(Clone, Debug, PartialEq)]
-#[allow(missing_docs)]
-pub struct Socket {
-    pub name: String,
-    pub tag: String,
-    pub frame: program::Socket,
-}
-
-/// All that a graph attaches to its characters.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Attachments {
-    pub sockets: Vec<Socket>,
-    pub sweeps: Vec<Sweep>,
-    /// From model space to the actor's.
-    pub model_offset: Matrix3x4,
-    /// The same, unless it changes nothing.
-    pub model_place: Option<Motion>,
-}
-
-impl Attachments {
-    /// Asks for the sockets' output, and for one joint to be read back for each sweep, after all others.
-    pub(super) fn emit(&self, builder: &mut program::Builder) {
-        builder.set_sockets(self.sockets.iter().map(|socket| socket.frame).collect(), self.model_offset);
-        builder.read_back(self.sweeps.iter().map(|sweep| sweep.socket.joint.unwrap_or(0)));
-    }
-}
-
-impl Compiled {
-    /// The sockets, in the order of their output.
-    pub fn sockets(&self) -> &[Socket] {
-        &self.attachments.sockets
-    }
-
-    /// Where the model sits on the actor, unless their spaces are the same.
-    #[inline]
-    pub fn model_place(&self) -> Option<Motion> {
-        self.attachments.model_place
-    }
-}
-
 fn is_near(point: &[f32; 3]) -> bool {
-    point.iter().all(|metres| metres.abs() <= FAR)
+    point.iter().all(|metres| metres.abs() <= MAX_METRES)
 }
 
 impl<'m> Resolver<'m> {
@@ -64,7 +24,7 @@ impl<'m> Resolver<'m> {
         let model::ModelOffset { translation, rotation } = &self.graph.model_offset;
         let offset = self.within("model_offset", |cx| {
             if !is_near(translation) {
-                return cx.fail("translation", format!("the translation must be within {FAR} metres"));
+                return cx.fail("translation", format!("the translation must be within {MAX_METRES} metres"));
             }
             Ok(Motion {
                 translation: (*translation).into(),
@@ -88,7 +48,7 @@ impl<'m> Resolver<'m> {
         if !graph.sockets.is_empty() {
             self.within("sockets", Self::world)?;
             let skeleton = self.asset.skeleton();
-            let rest = skeleton.to_model(|joint| skeleton.joints()[joint].rest);
+            let rest = skeleton.rest_model();
             for (name, socket) in &graph.sockets {
                 let frame = self.at(self.place.key("sockets").key(name), |cx| cx.socket(socket, &rest, offset))?;
                 self.tree.attachments.sockets.push(Socket { name: name.clone(), tag: socket.tag.clone(), frame });
@@ -106,10 +66,10 @@ impl<'m> Resolver<'m> {
         let rotation =
             DQuat::from_array(self.constant_rotation("rotation", &socket.rotation)?.map(f64::from)).normalize();
         if !is_near(&socket.translation) {
-            return self.fail("translation", format!("the translation must be within {FAR} metres"));
+            return self.fail("translation", format!("the translation must be within {MAX_METRES} metres"));
         }
-        if !(0.0..=FAR).contains(&socket.radius) {
-            return self.fail("radius", format!("`radius` must be from 0 to {FAR}"));
+        if !(0.0..=MAX_METRES).contains(&socket.radius) {
+            return self.fail("radius", format!("`radius` must be from 0 to {MAX_METRES}"));
         }
         // Rigs are often saved with a scale of 100 or 0.01 above them, which neither offsets nor props should take on.
         let unscale = |joint: usize| {
@@ -134,7 +94,7 @@ impl<'m> Resolver<'m> {
             return Err(self.locate("event", throng_core::Error::unknown("ranged event", &sweep.event, names)));
         }
         if sweep.points.is_empty() || !sweep.points.iter().all(is_near) {
-            return self.fail("points", format!("a sweep needs a point or more, within {FAR} metres"));
+            return self.fail("points", format!("a sweep needs a point or more, within {MAX_METRES} metres"));
         }
         let (max_angle, teleport) = (sweep.max_angle.unwrap_or(15.0), sweep.teleport.unwrap_or(5.0));
         if !(1.0..=180.0).contains(&max_angle) {

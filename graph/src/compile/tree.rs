@@ -1,15 +1,15 @@
 //! The resolved graph, and the stage that makes it a forest.
 
-use super::joints::JointRead;
 use super::outline::Notes;
 use super::scope::Place;
-use super::sockets::Attachments;
 use crate::Variable;
-use crate::compiled::Emitter;
+use crate::attach::Attachments;
+use crate::attach::joint_read::JointRead;
+use crate::compiled::{Assignment, Emitter};
 use crate::decide::clock::Group;
-use crate::decide::probe::{Reading, Watch};
 use crate::decide::state::Layout;
-use crate::expr::{Code, Operand};
+use crate::decide::status::{Reading, Watch};
+use crate::expr::Code;
 use crate::node::shared::SharedUse;
 use crate::node::{Kind, Node, NodeId};
 use indexmap::IndexSet;
@@ -58,7 +58,7 @@ pub(crate) struct Tree {
     pub code: Code,
     /// In the order of their addresses.
     pub variables: Vec<Variable>,
-    pub assignments: Vec<(usize, usize, Operand)>,
+    pub assignments: Vec<Assignment>,
     pub emitters: Vec<Emitter>,
     pub watches: Vec<Watch>,
     /// The curves of the asset that expressions read.

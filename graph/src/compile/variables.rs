@@ -2,18 +2,17 @@
 
 use super::parts::BYTES_PER_PART;
 use super::resolve::Resolver;
-use super::scope::{Binding, Place};
+use super::scope::Binding;
 use super::watches::Read;
 use crate::Variable;
-use crate::compiled::Emitter;
+use crate::compiled::{Assignment, Emitter};
 use crate::control::ControlReading;
-use crate::decide::probe::Watch;
+use crate::decide::status::Watch;
 use crate::expr::{Expr, Names, RESERVED, Type, is_identifier};
 use crate::model::{Argument, Emit, Input, ParameterType};
 use indexmap::IndexMap;
 use std::collections::BTreeMap;
-use throng_core::asset::find;
-use throng_core::{Error, Result};
+use throng_core::{Error, Result, find};
 
 /// Parameters that every graph has, as soon as anything reads them.
 const BUILT_IN: [(&str, ParameterType, [f32; 4]); 4] = [
@@ -124,14 +123,15 @@ impl<'m> Resolver<'m> {
         if !is_argument {
             let (ty, constant) = (expr.ty(), expr.as_constant());
             let full_name = format!("{}{name}", self.scopes[scope].prefix);
-            let address = self.declare(full_name, ParameterType::of(ty), false, constant.unwrap_or_default());
             // Another name for a parameter has that one's named values.
             let values = self.only_read_by(&expr).map(|known| known.values.clone()).unwrap_or_default();
             self.spend(values.iter().map(|value| 1 + value.len() / BYTES_PER_PART).sum())?;
-            self.tree.variables.last_mut().into_iter().for_each(|variable| variable.values = values.clone());
+            let variable = self.declare(full_name, ParameterType::of(ty), false, constant.unwrap_or_default());
+            variable.values = values;
+            let address = variable.address;
             if constant.is_none() {
                 let operand = self.compile_global(&expr, &place);
-                self.tree.assignments.push((address, ty.words(), operand));
+                self.tree.assignments.push(Assignment { address, words: ty.words(), value: operand });
                 expr = Expr::global(ty, address);
             }
         }
@@ -151,12 +151,6 @@ impl<'m> Resolver<'m> {
 
     fn read_parameter(&self, name: &str) -> Option<Expr> {
         self.parameter(name).map(|parameter| Expr::global(parameter.kind.value_type(), parameter.address))
-    }
-
-    /// As [`Resolver::follow`], for a name from within an expression.
-    pub(super) fn follow_text(&self, name: &str, place: &Place) -> (String, Place) {
-        let (name, place) = self.follow(name, place.clone());
-        (name.into(), place)
     }
 }
 
@@ -193,7 +187,7 @@ impl Names for Resolver<'_> {
             return Ok(expr);
         }
         let (_, kind, default) = BUILT_IN[find("built-in parameter", name, BUILT_IN.iter().map(|own| own.0))?];
-        Ok(Expr::global(kind.value_type(), self.declare(name.into(), kind, true, default)))
+        Ok(Expr::global(kind.value_type(), self.declare(name.into(), kind, true, default).address))
     }
 
     fn member(&mut self, name: &str, member: &str) -> Result<Option<Expr>> {

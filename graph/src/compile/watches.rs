@@ -2,11 +2,10 @@
 
 use super::resolve::Resolver;
 use super::scope::Place;
-use crate::decide::probe::{Reading, Watch};
+use crate::decide::status::{Reading, Watch};
 use crate::node::NodeId;
 use indexmap::IndexMap;
-use throng_core::asset::find;
-use throng_core::{Error, Result};
+use throng_core::{Error, Result, find};
 
 /// A call such as `weight(run)`, and the word that it reads.
 pub(super) struct Read {

@@ -2,9 +2,9 @@
 
 use super::Resolved;
 use super::constants::{axis, bounded, one_or_each, vector};
+use crate::decide::fade::DEFAULT_BLEND;
 use crate::model::OneOrMany;
-use crate::node::DEFAULT_BLEND;
-use crate::node::prelude::*;
+use crate::prelude::*;
 use throng_core::control::{self, AimLag, AimLimits, AimSettings};
 
 /// Turns a joint, and some above it, until its forward axis points at a target.
@@ -96,6 +96,10 @@ impl Aim {
     /// An aim that still needs its `target` or `direction`.
     pub fn new(joint: impl Into<OneOrMany>) -> Self {
         Self::default().joint(joint)
+    }
+
+    pub(super) fn controlled<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Vec<usize>> {
+        cx.joint_list("joint", &self.joint)
     }
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Resolved> {

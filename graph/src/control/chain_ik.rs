@@ -2,7 +2,7 @@
 
 use super::Resolved;
 use super::constants::{bounded, one_or_each};
-use crate::node::prelude::*;
+use crate::prelude::*;
 use throng_core::control::{self, ChainSettings};
 
 const DEFAULT_ITERATIONS: usize = 64;
@@ -51,6 +51,10 @@ impl ChainIk {
             max_angle: None,
             max_step: None,
         }
+    }
+
+    pub(super) fn controlled<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Vec<usize>> {
+        Ok(vec![cx.joint("end", &self.end)?])
     }
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Resolved> {

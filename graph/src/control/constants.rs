@@ -1,6 +1,6 @@
 //! Settings that are constants within a range.
 
-use crate::node::prelude::*;
+use crate::prelude::*;
 use std::ops::RangeInclusive;
 
 /// The size of the largest setting that has no limit of its own. Its square is far from overflowing.

@@ -2,11 +2,11 @@
 
 use super::switch::Switch;
 use super::turret::Drive;
-use super::{ControlStage, Resolved};
-use crate::decide::pen::near;
+use super::{Link, Resolved};
+use crate::decide::pen::within_far;
 use crate::decide::walk::settle;
 use crate::model::{Control, ControlKind};
-use crate::node::prelude::*;
+use crate::prelude::*;
 use throng_core::control::{Edits, JointEdit};
 use throng_core::program::{Builder, Instruction, Register};
 
@@ -17,7 +17,7 @@ pub(super) enum Effect {
     Solve(Vec<(Resolved, Vec<u16>)>),
     Turret(Box<Drive>, Vec<u16>),
     /// Multiplies the strengths of a recipe's controls.
-    Chain(Vec<ControlStage>),
+    Chain(Vec<Link>),
     /// Has several in turn.
     All(Vec<Self>),
     /// Fades to the one that has this index.
@@ -76,7 +76,7 @@ impl Effect {
         match self {
             Self::Solve(parts) => parts.iter_mut().try_for_each(|(part, instructions)| push(part, instructions)),
             Self::Turret(drive, instructions) => push(&drive.joints, instructions),
-            Self::Chain(stages) => stages.iter_mut().try_for_each(|stage| stage.emit(builder, pose)),
+            Self::Chain(links) => links.iter_mut().try_for_each(|link| link.emit(builder, pose)),
             Self::All(effects) => effects.iter_mut().try_for_each(|effect| effect.emit(builder, pose)),
             Self::Pick(_, choices) => choices.iter_mut().try_for_each(|(_, effect)| effect.emit(builder, pose)),
         }
@@ -89,7 +89,7 @@ impl Effect {
         match self {
             Self::Solve(parts) => parts.iter().map(|(part, _)| part).fold(none, add),
             Self::Turret(drive, _) => add(none, &drive.joints),
-            Self::Chain(stages) => stages.iter().fold(none, |needs, stage| needs + stage.needs()),
+            Self::Chain(links) => links.iter().fold(none, |needs, link| needs + link.needs()),
             Self::All(effects) => effects.iter().fold(none, |needs, effect| needs + effect.needs()),
             Self::Pick(_, choices) => choices.iter().fold(none, |needs, (_, effect)| needs + effect.needs()),
         }
@@ -99,7 +99,7 @@ impl Effect {
         match self {
             Self::Solve(_) => {}
             Self::Turret(drive, _) => drive.describe(out, label),
-            Self::Chain(stages) => stages.iter().for_each(|stage| stage.describe(out)),
+            Self::Chain(links) => links.iter().for_each(|link| link.describe(out)),
             Self::All(effects) => effects.iter().for_each(|effect| effect.describe(out, label)),
             Self::Pick(_, choices) => {
                 for (index, (switch, _)) in choices.iter().enumerate() {
@@ -122,7 +122,7 @@ impl Effect {
                     }
                 }
             }
-            Self::Chain(stages) => stages.iter().for_each(|stage| stage.step_within(step, site, strength, posed)),
+            Self::Chain(links) => links.iter().for_each(|link| link.step_within(step, site, strength, posed)),
             Self::All(effects) => effects.iter().for_each(|effect| effect.act(step, site, strength, posed)),
             Self::Pick(pick, choices) => {
                 let picked = step.scalar(*pick, site);
@@ -151,7 +151,7 @@ pub(super) fn write(
     step.write(first, &[strength], 0);
     for &(words, input) in &control.inputs {
         let [x, y, z, w] = step.vector(input, site);
-        step.write_operands([near(x), near(y), near(z), near(w)], words);
+        step.write_operands([within_far(x), within_far(y), within_far(z), within_far(w)], words);
     }
     let operands = operands..step.pen;
     for &instruction in others {

@@ -2,10 +2,10 @@
 
 use super::Resolved;
 use super::constants::{axis, signed, size};
-use crate::node::prelude::*;
+use crate::prelude::*;
 use glam::DAffine3;
 use throng_core::asset::{Asset, Clip, Skeleton, Transform};
-use throng_core::control::{self, Goal, MAX_OPERANDS, Moved, Space};
+use throng_core::control::{self, Goal, MAX_OPERANDS, ModelJoint, Space};
 use throng_simd::{Quat, Vec3};
 
 /// Puts legs on the host's ground, and the body where they can reach it.
@@ -211,7 +211,7 @@ impl Leg {
                 return lower.parent.map_or_else(orphan, Ok);
             };
             match cx.joint(key, name)? {
-                joint if skeleton.ancestors(below).any(|above| above == joint) => Ok(joint),
+                joint if skeleton.is_below(below, joint) => Ok(joint),
                 joint => {
                     cx.fail(key, format!("joint `{}` is not above `{}`", skeleton.joints()[joint].name, lower.name))
                 }
@@ -222,7 +222,7 @@ impl Leg {
             (Some(name), true) => cx.joint("middle", name)?,
             (None, true) => return cx.fail("detached", "a `detached` ankle needs its knee, as `middle`"),
         };
-        if skeleton.ancestors(middle).chain([middle]).any(|joint| joint == end) {
+        if middle == end || skeleton.is_below(middle, end) {
             return cx.fail("end", "the ankle must be neither the knee nor above it");
         }
         Ok([above(cx, "start", &self.start, middle)?, middle, end])
@@ -250,21 +250,25 @@ fn length(rest: &[DAffine3], joints: [usize; 3]) -> f32 {
 }
 
 /// The joint that is named, or else the lowest that is above every leg.
-fn carrier<'m>(cx: &mut Resolver<'m>, name: &'m Option<String>, legs: &[[usize; 3]]) -> Result<Moved> {
+fn carrier<'m>(cx: &mut Resolver<'m>, name: &'m Option<String>, legs: &[[usize; 3]]) -> Result<ModelJoint> {
     let skeleton = cx.asset.skeleton();
-    let is_shared = |joint: &usize| legs.iter().all(|leg| skeleton.ancestors(leg[0]).any(|above| above == *joint));
+    let is_shared = |joint: &usize| legs.iter().all(|leg| skeleton.is_below(leg[0], *joint));
     let joint = match (name, skeleton.ancestors(legs[0][0]).find(is_shared)) {
         (Some(name), _) => cx.joint("joint", name)?,
         (None, Some(joint)) => joint,
         (None, None) => return cx.fail("joint", "no joint is above all legs, so name a `joint`"),
     };
-    Ok(Moved::new(skeleton, joint))
+    Ok(ModelJoint::new(skeleton, joint))
 }
 
 impl FootPlacement {
     /// With the defaults, and so neither body nor lock.
     pub fn new(legs: impl IntoIterator<Item = Leg>) -> Self {
         Self { legs: legs.into_iter().collect(), ..Self::default() }
+    }
+
+    pub(super) fn controlled<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Vec<usize>> {
+        self.legs.iter().map(|leg| cx.joint("legs", &leg.end)).collect()
     }
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Resolved> {
@@ -276,7 +280,7 @@ impl FootPlacement {
             return cx.fail("lock", "a foot that is planted along its leg slides with the hip, so it cannot be locked");
         }
         let (skeleton, mut operands) = (cx.asset.skeleton(), Operands::default());
-        let rest = skeleton.to_model(|joint| skeleton.joints()[joint].rest);
+        let rest = skeleton.rest_model();
         let joints = cx.each("legs", &self.legs, |cx, _, leg| leg.joints(cx))?;
         let longest = joints.iter().map(|&leg| length(&rest, leg)).fold(0.0, f32::larger);
 
@@ -344,9 +348,9 @@ impl FootPlacement {
             Ok(control::Leg {
                 ik: ik.map_err(|error| cx.locate("end", error))?,
                 shape,
-                hip: Moved::new(skeleton, hip),
-                foot: Moved::new(limb.skeleton(), ankle),
-                detached: leg.detached.then(|| Moved::new(skeleton, ankle)),
+                hip: ModelJoint::new(skeleton, hip),
+                foot: ModelJoint::new(limb.skeleton(), ankle),
+                detached: leg.detached.then(|| ModelJoint::new(skeleton, ankle)),
                 sole: if plants && self.foot_offset.is_some() { offset } else { rest[ankle].translation.y as f32 },
                 lift: (!plants).then_some(offset),
                 limits,

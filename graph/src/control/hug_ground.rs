@@ -2,8 +2,8 @@
 
 use super::Resolved;
 use super::constants::size;
-use crate::node::prelude::*;
-use throng_core::control::{self, Moved};
+use crate::prelude::*;
+use throng_core::control::{self, ModelJoint};
 
 /// Moves a joint up or down so that it keeps a height over the host's ground.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
@@ -41,21 +41,27 @@ impl HugGround {
         }
     }
 
+    pub(super) fn controlled<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Vec<usize>> {
+        Ok(vec![cx.joint("joint", &self.joint)?])
+    }
+
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Resolved> {
         let (joint, skeleton) = (cx.joint("joint", &self.joint)?, cx.asset.skeleton());
         let distances = [size(cx, "horizontal", &self.horizontal)?, size(cx, "vertical", &self.vertical)?];
         let anchor = match &self.anchor {
-            Some(name) if distances != [None; 2] => Some((Moved::new(skeleton, cx.joint("anchor", name)?), distances)),
+            Some(name) if distances != [None; 2] => {
+                Some((ModelJoint::new(skeleton, cx.joint("anchor", name)?), distances))
+            }
             None if distances == [None; 2] => None,
             _ => return cx.fail("anchor", "an `anchor` goes with a `horizontal` or `vertical` distance from it"),
         };
-        let rest = skeleton.to_model(|joint| skeleton.joints()[joint].rest)[joint].translation.y as f32;
+        let rest = skeleton.rest_model()[joint].translation.y as f32;
         let inputs = vec![
             (1, cx.number("height", &self.height, rest)?),
             (1, cx.number("max_distance", &self.max_distance, 0.5)?),
             (1, cx.number("max_speed", &self.max_speed, 0.0)?),
         ];
-        let (joint, has_speed) = (Moved::new(skeleton, joint), self.max_speed.is_some());
+        let (joint, has_speed) = (ModelJoint::new(skeleton, joint), self.max_speed.is_some());
         Ok(Resolved {
             solvers: vec![control::HugGround { joint, world: cx.world()?, has_speed, anchor }.into()],
             inputs,

@@ -2,7 +2,7 @@
 
 use super::Resolved;
 use crate::model::OneOrMany;
-use crate::node::prelude::*;
+use crate::prelude::*;
 use throng_core::control::{Edit, EditMode, Edits, JointEdit, Space};
 
 /// Moves, turns and scales joints.
@@ -55,6 +55,10 @@ impl Joint {
     /// A control that still needs something to do to its `joint`, or joints.
     pub fn new(joint: impl Into<OneOrMany>) -> Self {
         Self { joint: joint.into(), ..Self::default() }
+    }
+
+    pub(super) fn controlled<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Vec<usize>> {
+        cx.joint_list("joint", &self.joint)
     }
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Vec<Resolved>> {

@@ -7,10 +7,10 @@ mod effect;
 mod foot_placement;
 mod hug_ground;
 mod joint;
+mod link;
 mod reading;
 mod recipe;
 mod spline;
-mod stage;
 mod switch;
 mod trail;
 pub(crate) mod turret;
@@ -33,11 +33,11 @@ pub(crate) mod definitions {
     pub use super::two_bone_ik::{EndRotation, TwoBoneIk};
 }
 
+pub(crate) use link::Link;
 pub(crate) use reading::ControlReading;
-pub(crate) use stage::ControlStage;
 
 use crate::model;
-use crate::node::prelude::*;
+use crate::prelude::*;
 use effect::Effect;
 use throng_core::control::Control;
 
@@ -103,6 +103,15 @@ macro_rules! definitions {
                     Self::Recipe(used) => cx.inline_controls(used, name, index).map(Effect::Chain),
                 }
             }
+
+            /// The joints that `joint_scale` scales: for a limb or a chain, the end.
+            fn controlled<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Vec<usize>> {
+                match self {
+                    $(Self::$variant(settings) => settings.controlled(cx),)+
+                    Self::Turret(turret) => turret.controlled(cx),
+                    Self::Recipe(_) => Ok(Vec::new()),
+                }
+            }
         }
     };
 }
@@ -126,25 +135,4 @@ definitions! {
     Twist = "twist",
     /// Bends a limb to reach a point.
     TwoBoneIk = "two_bone_ik",
-}
-
-impl ControlKind {
-    /// The joints that it is said to control: for a limb or a chain, the end.
-    fn controlled<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Vec<usize>> {
-        let names: Vec<&String> = match self {
-            Self::Aim(model::Aim { joint, .. })
-            | Self::Joint(model::Joint { joint, .. })
-            | Self::Twist(model::Twist { joint, .. }) => {
-                return cx.joint_list("joint", joint);
-            }
-            Self::FootPlacement(feet) => feet.legs.iter().map(|leg| &leg.end).collect(),
-            Self::HugGround(model::HugGround { joint, .. }) | Self::Turret(model::Turret { joint, .. }) => vec![joint],
-            Self::ChainIk(model::ChainIk { end, .. })
-            | Self::Spline(model::Spline { end, .. })
-            | Self::Trail(model::Trail { end, .. })
-            | Self::TwoBoneIk(model::TwoBoneIk { end, .. }) => vec![end],
-            Self::Recipe(_) => Vec::new(),
-        };
-        names.into_iter().map(|name| cx.joint("joint_scale", name)).collect()
-    }
 }

@@ -1,7 +1,7 @@
 //! `recipe` inlines a recipe's controls into the chain that it is part of.
 
 use crate::model::Argument;
-use crate::node::prelude::*;
+use crate::prelude::*;
 
 /// One use of a recipe that is made of controls.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

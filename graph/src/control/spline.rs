@@ -1,7 +1,7 @@
 //! `spline` lays a chain of joints on a smooth curve between its ends.
 
 use super::{Resolved, constants};
-use crate::node::prelude::*;
+use crate::prelude::*;
 use throng_core::control::{self, SplineTurn};
 
 /// Moves the joints between `start` and `end` onto a curve that leaves and arrives along their axes.
@@ -43,6 +43,10 @@ impl Spline {
     pub fn new(start: impl Into<String>, end: impl Into<String>) -> Self {
         let (start, end) = (start.into(), end.into());
         Self { start, end, axis: None, start_tension: None, end_tension: None, rotation: SplineRotation::Along }
+    }
+
+    pub(super) fn controlled<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Vec<usize>> {
+        Ok(vec![cx.joint("end", &self.end)?])
     }
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Resolved> {

@@ -1,10 +1,9 @@
 //! How a control fades in and out.
 
-use crate::decide::fade::ease;
+use crate::decide::fade::{DEFAULT_BLEND, ease};
 use crate::decide::walk::INSTANT;
 use crate::model::{Control, Ease};
-use crate::node::DEFAULT_BLEND;
-use crate::node::prelude::*;
+use crate::prelude::*;
 use throng_simd::Lanes;
 
 #[derive(Clone, Debug, PartialEq)]

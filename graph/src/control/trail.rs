@@ -1,7 +1,7 @@
 //! `trail` makes a chain of joints lag or swing behind its head.
 
 use super::Resolved;
-use crate::node::prelude::*;
+use crate::prelude::*;
 use throng_core::control::{self, TrailSettings};
 
 /// Makes the joints below `start` lag behind it in the world, or swing on springs.
@@ -46,6 +46,10 @@ impl Trail {
             max_stretch: None,
             teleport: None,
         }
+    }
+
+    pub(super) fn controlled<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Vec<usize>> {
+        Ok(vec![cx.joint("end", &self.end)?])
     }
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Resolved> {

@@ -3,7 +3,7 @@
 use super::Resolved;
 use super::constants::axis;
 use crate::model::OneOrMany;
-use crate::node::prelude::*;
+use crate::prelude::*;
 use glam::DVec3;
 use throng_core::control::{self, TwistAxes};
 
@@ -33,6 +33,10 @@ impl Twist {
     pub fn new(joint: impl Into<OneOrMany>, source: impl Into<String>) -> Self {
         let (joint, source) = (joint.into(), source.into());
         Self { joint, source, factor: None, axis: None, source_axis: None, ignore_axis: None }
+    }
+
+    pub(super) fn controlled<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Vec<usize>> {
+        cx.joint_list("joint", &self.joint)
     }
 
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Resolved> {

@@ -1,7 +1,7 @@
 //! `two_bone_ik` bends an arm or a leg to reach a point.
 
 use super::{Resolved, constants};
-use crate::node::prelude::*;
+use crate::prelude::*;
 use throng_core::control::{self, EndTurn, Goal, LimbOptions, Pole};
 
 /// Bends a limb so that its end reaches a point, or comes as near as its bones allow.
@@ -77,6 +77,10 @@ impl TwoBoneIk {
         }
     }
 
+    pub(super) fn controlled<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Vec<usize>> {
+        Ok(vec![cx.joint("end", &self.end)?])
+    }
+
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Resolved> {
         let joints = [cx.joint("start", &self.start)?, cx.joint("middle", &self.middle)?, cx.joint("end", &self.end)?];
         let (goal, input) = match (
@@ -88,8 +92,7 @@ impl TwoBoneIk {
             _ => return cx.fail("offset", "two-bone IK needs either a `target` or an `offset`"),
         };
         let hinge = constants::axis(cx, "hinge", &self.hinge)?;
-        let is_below = |top: usize, joint: usize| cx.asset.skeleton().ancestors(joint).any(|above| above == top);
-        let misplaced = if is_below(joints[0], joints[1]) { "end" } else { "middle" };
+        let misplaced = if cx.asset.skeleton().is_below(joints[1], joints[0]) { "end" } else { "middle" };
         let space = cx.space("space", &self.space, "model", joints[2])?;
         let mut inputs = vec![(3, input)];
         let options = self.options(cx, joints[1], &mut inputs)?;

@@ -5,11 +5,12 @@
 
 use super::probe::ProbeId;
 use super::span::{Mode, Position, Span};
-use super::state::{Wide, view, words};
 use super::sync::HIDDEN;
 use super::walk::{INSTANT, Step, Visit};
+use crate::Compiled;
 use crate::expr::Operand;
 use crate::node::NodeId;
+use crate::words::{Wide, view, words};
 use bytemuck::{Pod, Zeroable};
 use throng_core::bake::Phase;
 use throng_core::program::tape::Term;
@@ -56,6 +57,12 @@ impl ClockState {
         let sought = if self.flags & (Self::MOVED | Self::SOUGHT) == 0 { 0 } else { Self::SOUGHT };
         self.start(to.phase);
         (self.lap, self.flags) = (to.lap as i32, self.flags | sought);
+    }
+
+    /// Whether it has started and moved, and has no other flag but perhaps that it was sought.
+    #[inline(always)]
+    pub(super) fn is_under_way(&self) -> bool {
+        self.flags | Self::SOUGHT == Self::STARTED | Self::MOVED | Self::SOUGHT
     }
 }
 
@@ -167,6 +174,12 @@ impl Player {
             tape,
         }
     }
+
+    /// The seconds of its clip that go to a lap.
+    #[inline(always)]
+    pub(super) fn lap_seconds(&self, graph: &Compiled) -> f64 {
+        graph.library[self.clip as usize].duration * f64::from(self.range[1] - self.range[0])
+    }
 }
 
 impl Step<'_> {
@@ -213,8 +226,7 @@ impl Step<'_> {
         }
         let halts = player.probe != ProbeId::NONE && self.work.offer_next_player(player.probe, player.weight);
         if let Some(clock) = self.work.clocks.get_mut(player.clock as usize) {
-            let seconds =
-                self.graph.library[player.clip as usize].duration * f64::from(player.range[1] - player.range[0]);
+            let seconds = player.lap_seconds(self.graph);
             // A still pose has no cycle to add to the mean. A clip without weight has, if all are without.
             let weight = if seconds > 0.0 { f64::from(player.weight) + HIDDEN } else { 0.0 };
             clock.halts |= halts;
@@ -254,7 +266,7 @@ impl Step<'_> {
         let clock = &self.work.clocks[index];
         let (address, mode) = (clock.address as usize, self.work.players[clock.leader].mode);
         let before = *view::<ClockState>(self.state, address);
-        let from = Position { lap: before.lap.into(), phase: before.phase.get() };
+        let from = before.position();
         let dt = if before.flags & ClockState::STOPPED == 0 { self.dt } else { 0.0 };
         let (has_length, skip) = (clock.weights > 0.0, clock.skip);
         let halts = clock.halts && clock.group.is_none() && mode == Mode::Loop;

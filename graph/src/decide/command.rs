@@ -7,6 +7,7 @@ use crate::node::{Node, NodeId};
 use crate::{Compiled, NameId};
 use derive_setters::Setters;
 use throng_core::asset::Transform;
+use throng_core::limits::FAR;
 use throng_core::{Error, Result};
 use throng_simd::Line;
 
@@ -161,9 +162,27 @@ impl Compiled {
         let Some((owner, child)) = node.home.filter(|_| node.slot().is_none()) else { return Ok(0) };
         let owner = self.node(owner);
         let base = self.frame_of(state, owner)? + owner.address as usize;
-        let frame = owner.kind.stage().and_then(|stage| stage.frame_of(state, base, child));
+        let frame = owner.kind.turns().and_then(|turns| turns.frame_of(state, base, child));
         frame.ok_or_else(|| {
             Error::argument(format!("it is in `{}`, which is not playing", self.node(owner.children[child]).name))
         })
+    }
+
+    /// Checks a local pose from the host: a transform for each joint, with numbers that blends and controls can take.
+    pub fn check_pose(&self, pose: &[Transform]) -> Result<()> {
+        let joints = self.asset().skeleton().joints();
+        if pose.len() != joints.len() {
+            let (joints, given) = (joints.len(), pose.len());
+            return Err(Error::argument(format!("the skeleton has {joints} joints, but the pose has {given}")));
+        }
+        let numbers = |joint: usize| bytemuck::cast::<_, [f32; 10]>(pose[joint]);
+        let Some(joint) = (0..pose.len()).find(|&joint| !numbers(joint).iter().all(|x| x.abs() <= FAR)) else {
+            return Ok(());
+        };
+        let fault = match numbers(joint).iter().all(|x| x.is_finite()) {
+            true => format!("has a number over {FAR:e} from zero"),
+            false => "is not finite".into(),
+        };
+        Err(Error::argument(format!("the transform of joint `{}` {fault}", joints[joint].name)))
     }
 }

@@ -5,17 +5,17 @@
 //! clock moves at once, and its clips go straight onto the tape. Any other step of the same clock goes the listed way.
 
 use super::clock::{ClockState, ROUNDING};
+use super::playable::Playable;
 use super::probe::{ProbeId, Progress};
 use super::span::{Mode, Position};
-use super::state::{Wide, view};
 use super::walk::{INSTANT, Step};
-use crate::compile::library::Playable;
+use crate::words::{Wide, view};
 use std::sync::Arc;
 use throng_core::bake::Phase;
 
 /// A clip with a length, and without root motion, ranged events or curves that expressions read.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Direct {
+pub(crate) struct DirectClip {
     /// An index into the graph's library.
     pub clip: u32,
     pub seconds: f64,
@@ -23,7 +23,7 @@ pub(crate) struct Direct {
     pub marks: Arc<[f64]>,
 }
 
-impl Direct {
+impl DirectClip {
     /// `None` if the clip with this index in the library must always be listed.
     pub(crate) fn new(library: &[Playable], clip: u32, fires_events: bool) -> Option<Self> {
         let Playable { duration, points, root, curves, .. } = &library[clip as usize];
@@ -68,7 +68,7 @@ impl Step<'_> {
     #[inline(always)]
     pub(crate) fn run_directly(&mut self, Run { address, speed, mode, marks, probe, weight }: Run) -> Option<Phase> {
         let clock = view::<ClockState>(self.state, address);
-        if clock.flags | ClockState::SOUGHT != ClockState::STARTED | ClockState::MOVED | ClockState::SOUGHT {
+        if !clock.is_under_way() {
             return None;
         }
         let from = clock.phase.get();

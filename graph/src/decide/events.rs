@@ -2,11 +2,12 @@
 
 use super::Workspace;
 use super::clock::{ClockState, Player};
+use super::playable::{Mark, MarkKind};
 use super::span::{Mode, Span};
-use super::state::{read, view, words};
+use super::state::List;
 use super::walk::{NEGLIGIBLE, Step};
-use crate::compile::library::{Mark, MarkKind};
 use crate::node::NodeId;
+use crate::words::{read, view, words};
 use crate::{Compiled, NameId};
 use bytemuck::{Pod, Zeroable};
 use throng_simd::MinMax;
@@ -143,7 +144,7 @@ impl Step<'_> {
     }
 
     fn open_events(&mut self) -> &mut [Open] {
-        let (address, count) = self.graph.layout.open_events;
+        let List { address, count } = self.graph.layout.open_events;
         bytemuck::cast_slice_mut(&mut self.state[address..][..count * words::<Open>()])
     }
 
@@ -274,7 +275,7 @@ impl Step<'_> {
 
     /// Ends whatever is open but was not played in this step. Those ends go before the event at `place`.
     pub(super) fn close_stale_events(&mut self, mut place: usize) {
-        let (address, count) = self.graph.layout.open_events;
+        let List { address, count } = self.graph.layout.open_events;
         for index in 0..count {
             let open = *view::<Open>(self.state, address + index * words::<Open>());
             if open.owner.clock != 0 && self.confirmed & 1 << index == 0 {

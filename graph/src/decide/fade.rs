@@ -4,12 +4,17 @@
 //! target gains what the others lose, and they lose in proportion. A new fade starts from the present weights, so
 //! interrupting one makes no weight jump, and the weights always sum to 1.
 
-use super::state::{stretch, view, words};
 use super::walk::{INSTANT, NEGLIGIBLE, Step};
 use crate::model::Ease;
+use crate::words::{stretch, view, words};
 use bytemuck::{Pod, Zeroable};
 use std::f32::consts::PI;
 use throng_simd::{MinMax, trig};
+
+/// The seconds that a fade takes unless the graph says otherwise.
+pub(crate) const DEFAULT_BLEND: f32 = 0.2;
+/// The highest `max_fading` that a node can have.
+pub const MAX_CHANNELS: usize = 32;
 
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
 #[repr(C)]

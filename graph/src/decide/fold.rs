@@ -4,12 +4,12 @@
 //! one list, sampled by one instruction. A node that must see a finished pose (layers, controls, a shared node) *ends*
 //! the fold: it makes its pose in a register, and that is one more input of the sum.
 
-use super::direct::{Direct, Run};
+use super::direct::{DirectClip, Run};
 use super::probe::ProbeId;
 use super::span::Mode;
-use super::state::read;
 use super::walk::{Step, Visit};
 use crate::node::NodeId;
+use crate::words::read;
 use throng_core::program::tape::{self, Term};
 
 /// How to get a node's pose into a register, or straight into the instruction that uses it.
@@ -32,10 +32,10 @@ pub(crate) enum Form {
 
 /// A fold that is one looping clip, with a clock of its own and no name. Its owner can play it without a visit.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct Lone {
+pub(crate) struct LoneClip {
     /// Within its frame.
     pub clock: u32,
-    pub clip: Direct,
+    pub clip: DirectClip,
 }
 
 impl Step<'_> {
@@ -59,11 +59,11 @@ impl Step<'_> {
 
     /// Does what [`Step::fold`] would for a layer that is a lone clip, or returns false having done nothing.
     #[inline(always)]
-    pub(crate) fn layer_lone(&mut self, lone: &Lone, instruction: u16, visit: &Visit, weight: f32) -> bool {
+    pub(crate) fn layer_lone(&mut self, lone: &LoneClip, instruction: u16, visit: &Visit, weight: f32) -> bool {
         if self.tracing || visit.hold >= 0.0 || !visit.posed() {
             return false;
         }
-        let (address, Direct { clip, seconds, marks }) = ((visit.frame + lone.clock) as usize, &lone.clip);
+        let (address, DirectClip { clip, seconds, marks }) = ((visit.frame + lone.clock) as usize, &lone.clip);
         let speed = f64::from(visit.rate) / seconds;
         let run = Run { address, speed, mode: Mode::Loop, marks, probe: ProbeId::NONE, weight: 0.0 };
         let Some(phase) = self.run_directly(run) else { return false };

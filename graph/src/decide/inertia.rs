@@ -1,7 +1,7 @@
 //! Asking for a jump of the pose to be hidden by inertialization.
 
-use super::state::view;
 use super::walk::{INSTANT, Step};
+use crate::words::view;
 use bytemuck::{Pod, Zeroable};
 use throng_simd::MinMax;
 

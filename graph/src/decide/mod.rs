@@ -8,7 +8,8 @@
 //!    uneventful step ([`direct`]), and lists the clips of the others.
 //! 3. The *tick* advances those clocks, now that their members' weights are known. It fills in the tape's times and
 //!    collects events and root motion ([`clock`], [`events`], [`root_motion`]).
-//! 4. Nodes that wait for a clip to end learn how far it got ([`probe`]).
+//! 4. Nodes that wait for a clip to end learn how far it got ([`probe`]), and what expressions read of nodes is
+//!    updated (`status`).
 //!
 //! An advance is one step, unless something is due within it, such as the end of a state's clip. It is then cut at
 //! that moment, so that no time is lost and a long advance does what many short ones would.
@@ -22,25 +23,28 @@ pub(crate) mod fold;
 pub(crate) mod inertia;
 mod operands;
 pub(crate) mod pen;
+pub(crate) mod playable;
 pub(crate) mod probe;
 pub(crate) mod root_motion;
 mod services;
 pub(crate) mod sets;
 pub(crate) mod span;
-pub(crate) mod stage;
 pub(crate) mod state;
+pub(crate) mod status;
 pub(crate) mod sync;
+pub(crate) mod turns;
 pub(crate) mod walk;
 mod workspace;
 
-pub use crate::compile::resolve::MAX_CHANNELS;
 pub use command::{Command, Driven, PlayOptions};
 pub use events::{EventKind, EventRecord};
-pub use probe::NodeStatus;
+pub use fade::MAX_CHANNELS;
+pub use status::NodeStatus;
 pub use workspace::Workspace;
 
 use crate::Compiled;
-use state::{Header, view};
+use crate::words::view;
+use state::Header;
 use walk::Step;
 
 /// How many times one advance may be cut. What is left after that is one step.
@@ -87,7 +91,7 @@ impl Compiled {
     }
 
     /// Rewrites a character's tape to match the rest of its state, changing nothing else.
-    pub fn replan(&self, state: &mut [u32], work: &mut Workspace) {
+    pub(crate) fn replan(&self, state: &mut [u32], work: &mut Workspace) {
         let tape = self.layout.tape;
         self.rehearse(state, work, false, |_| ());
         state[tape..].copy_from_slice(&work.spare[tape..]);

@@ -39,6 +39,7 @@ impl Step<'_> {
 
     #[inline(always)]
     pub(crate) fn flag(&mut self, operand: Operand, site: Site) -> bool {
+        // Without its sign, so that either zero is false.
         self.raw_scalar(&operand, site).to_bits() << 1 != 0
     }
 

@@ -1,15 +1,15 @@
 //! Writing a character's tape.
 
-use super::state::{stretch, view};
 use super::walk::Step;
 use crate::expr::{Code, Operand};
+use crate::words::{stretch, view};
 use throng_core::control::FAR;
 use throng_core::program::tape::{self, Term};
 use throng_simd::Lanes;
 
 /// The nearest value that a control can take.
 #[inline(always)]
-pub(crate) fn near(value: f32) -> f32 {
+pub(crate) fn within_far(value: f32) -> f32 {
     value.at_most(FAR).at_least(-FAR)
 }
 
@@ -26,7 +26,7 @@ impl Stencil {
     pub(crate) fn new(code: &Code, instruction: u16, inputs: &[(usize, Operand)]) -> Option<Self> {
         let mut words = Vec::new();
         for &(count, input) in inputs {
-            let with_value = |word: Operand| (word, near(word.as_constant().unwrap_or_default()));
+            let with_value = |word: Operand| (word, within_far(word.as_constant().unwrap_or_default()));
             words.extend(code.components(input)?.into_iter().take(count).map(with_value));
         }
         Some(Self { header: tape::header(instruction, 0), words })
@@ -34,7 +34,8 @@ impl Stencil {
 
     #[inline(always)]
     pub(crate) fn write(&self, step: &mut Step, strength: f32) {
-        let operand = |(word, value): &(Operand, f32), state: &[u32]| word.word(state).map_or(*value, near).to_bits();
+        let operand =
+            |(word, value): &(Operand, f32), state: &[u32]| word.word(state).map_or(*value, within_far).to_bits();
         // Most controls take one vector.
         if let [x, y, z] = &self.words[..] {
             let [x, y, z] = [operand(x, step.state), operand(y, step.state), operand(z, step.state)];

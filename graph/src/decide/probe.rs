@@ -6,15 +6,9 @@
 use super::Workspace;
 use super::clock::Player;
 use super::span::Mode;
-use super::state::view;
 use super::walk::{Step, Visit};
 use crate::node::{Node, NodeId};
-use crate::{Compiled, NameId};
-use throng_core::bake::Phase;
 use throng_simd::MinMax;
-
-/// The seconds that an expression is told are left of a clip which stands still before its end.
-const NEVER: f32 = 1e9;
 
 /// An index into a step's probes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,21 +32,21 @@ pub(crate) enum Purpose {
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Probe {
-    node: NodeId,
-    purpose: Purpose,
-    base: usize,
+    pub(super) node: NodeId,
+    pub(super) purpose: Purpose,
+    pub(super) base: usize,
     parent: ProbeId,
     /// It, or one that it reports to, needs more than a [`Progress`].
     needs_player: bool,
     /// It, or one that it reports to, listens for the end of a lap.
     halts: bool,
     /// The heaviest clip so far, and its weight. That is negative while there is none.
-    main: Option<Main>,
+    pub(super) main: Option<Main>,
     weight: f32,
 }
 
 impl Probe {
-    fn listens(&self) -> bool {
+    pub(super) fn listens(&self) -> bool {
         matches!(self.purpose, Purpose::Listen | Purpose::ListenForEnd)
     }
 
@@ -65,7 +59,7 @@ impl Probe {
 }
 
 #[derive(Clone, Copy, Debug)]
-enum Main {
+pub(super) enum Main {
     /// An index into the step's players.
     Listed(usize),
     Direct(Progress),
@@ -89,57 +83,6 @@ impl Progress {
         let margin = if self.loops && self.speed > 0.0 && self.played < 1.0 { 2.0 * f32::EPSILON } else { 0.0 };
         Self { played: (self.played - margin).larger(0.0), ..self }
     }
-}
-
-/// What an expression reads of a node.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Reading {
-    Weight,
-    /// The weight of its child with this index, as a share of its own.
-    Child(usize),
-    Phase,
-    Time,
-    TimeLeft,
-}
-
-/// A word of the state that is kept equal to something that the last step found.
-#[derive(Clone, Debug, PartialEq)]
-pub(crate) enum Watch {
-    Node {
-        node: NodeId,
-        reading: Reading,
-        address: usize,
-    },
-    /// An index among the curves that the library keeps for expressions.
-    Curve {
-        curve: usize,
-        address: usize,
-    },
-}
-
-/// What a node is doing.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct NodeStatus {
-    /// Whether it is being advanced.
-    pub active: bool,
-    /// Its weight in the final pose, where no mask applies.
-    pub weight: f32,
-    /// The current state of a state machine.
-    pub state: Option<NameId>,
-    /// The heaviest clip beneath it; for a slot, the action. The fields below are about that clip, or else 0.
-    pub clip: Option<NameId>,
-    /// Seconds from the clip's start.
-    pub time: f32,
-    /// That as a fraction of the clip.
-    pub phase: f32,
-    /// The phase of its clock, which differs in a sync group with offsets or markers.
-    pub group_phase: f32,
-    /// Seconds of the clip that play in a second, with everything that affects it.
-    pub rate: f32,
-    /// Seconds that a lap takes at that rate. It is 0 for a clip that stands still.
-    pub duration: f32,
-    /// Seconds until the lap ends at that rate.
-    pub time_left: f32,
 }
 
 impl Workspace {
@@ -223,34 +166,15 @@ impl<'a> Step<'a> {
         }
     }
 
-    #[inline(always)]
-    pub(super) fn update_watches(&mut self) {
-        for watch in &self.graph.watches {
-            let (address, value) = match *watch {
-                Watch::Node { node, reading: Reading::Weight, address } => (address, self.weight_of(node)),
-                Watch::Node { node, reading, address } => (address, self.read(node, reading)),
-                Watch::Curve { curve, address } => (address, self.curve(curve)),
-            };
-            *view(self.state, address) = value;
-        }
-    }
-
-    /// The final weight of a watched node.
-    #[inline(always)]
-    fn weight_of(&self, node: NodeId) -> f32 {
-        let mut visits = self.work.weighed.iter().filter(|visit| visit.0 == node);
-        visits.next().map_or(0.0, |first| visits.fold(first.1, |sum, visit| sum + visit.1))
-    }
-
     /// The laps of its own clip that a player covers in a second.
-    fn speed_of(&self, player: &Player) -> f64 {
+    pub(super) fn speed_of(&self, player: &Player) -> f64 {
         match self.work.clocks.get(player.clock as usize) {
             Some(clock) if clock.group.is_some() => clock.speed * self.gearing(player).stretch(clock.span.to),
             clock => clock.map_or(0.0, |clock| clock.speed),
         }
     }
 
-    fn progress(&self, player: usize) -> Progress {
+    pub(super) fn progress(&self, player: usize) -> Progress {
         let span = self.span_of(player);
         let player = &self.work.players[player];
         if span.mode != Mode::Once && self.work.clocks.get(player.clock as usize).is_some_and(|own| own.weights == 0.0)
@@ -267,82 +191,5 @@ impl<'a> Step<'a> {
             (sets_out, wraps) => (1.0 - span.to.phase, wraps - u64::from(sets_out)),
         };
         Progress { played: played as f32, wraps: wraps as f32, speed: speed.abs() as f32, loops }
-    }
-
-    #[inline(never)]
-    fn read(&mut self, node: NodeId, reading: Reading) -> f32 {
-        let weight = |node| self.weight_of(node);
-        match reading {
-            Reading::Weight => weight(node),
-            Reading::Child(_) if weight(node) == 0.0 => 0.0,
-            Reading::Child(index) => (weight(self.graph.node(node).children[index]) / weight(node)).smaller(1.0),
-            Reading::Phase => self.status(node).phase,
-            Reading::Time => self.status(node).time,
-            Reading::TimeLeft => {
-                let NodeStatus { clip, phase, duration, time_left, .. } = self.status(node);
-                if clip.is_some() && duration == 0.0 && phase < 1.0 { NEVER } else { time_left }
-            }
-        }
-    }
-
-    #[inline(never)]
-    fn curve(&self, curve: usize) -> f32 {
-        let part = |(index, player): (usize, &Player)| {
-            let (track, span) = (self.graph.library[player.clip as usize].curves[curve].as_ref()?, self.span_of(index));
-            Some(track.sample(Phase::new(span.phase_at(span.to))) * player.weight)
-        };
-        self.work.players.iter().enumerate().filter_map(part).fold(0.0, |sum, part| sum + part)
-    }
-
-    /// What a watched node did in this step.
-    pub(crate) fn status(&mut self, node: NodeId) -> NodeStatus {
-        let (probes, inner) = (|| self.work.probes.iter(), self.graph.innermost(node));
-        let newest = probes().rfind(|probe| probe.node == node && probe.purpose == Purpose::Watch).copied();
-        let mut status = NodeStatus { active: newest.is_some(), weight: self.weight_of(node), ..NodeStatus::default() };
-        let listener = probes().rfind(|probe| probe.node == inner.id && probe.listens());
-        status.state = listener.and_then(|probe| inner.kind.state_name(self.state, probe.base));
-        let main = match inner.slot() {
-            Some(slot) => slot.main_player(self),
-            None => {
-                newest.and_then(|probe| if let Some(Main::Listed(player)) = probe.main { Some(player) } else { None })
-            }
-        };
-        let Some(index) = main else { return status };
-
-        let (span, player, progress) = (self.span_of(index), self.work.players[index], self.progress(index));
-        let (clip, clock) = (&self.graph.library[player.clip as usize], self.work.clocks.get(player.clock as usize));
-        let (phase, length) = (span.phase_at(span.to), clip.duration * f64::from(span.range[1] - span.range[0]));
-        let duration = if progress.speed > 1e-30 { 1.0 / progress.speed } else { 0.0 };
-        NodeStatus {
-            clip: Some(clip.name),
-            time: (phase * clip.duration) as f32,
-            phase: phase as f32,
-            group_phase: clock.map_or(phase, |clock| clock.span.to.phase) as f32,
-            rate: (self.speed_of(&player) * length) as f32,
-            duration,
-            time_left: (1.0 - progress.played) * duration,
-            ..status
-        }
-    }
-}
-
-impl Compiled {
-    /// Gives the first step something true to read: what the nodes do while every parameter has its default.
-    pub(crate) fn prime_watches(&self, state: &mut [u32], work: &mut Workspace) {
-        self.rehearse(state, work, false, |_| ());
-        for &(Watch::Node { address, .. } | Watch::Curve { address, .. }) in &self.watches {
-            state[address] = work.spare[address];
-        }
-    }
-
-    /// Calls `report` with what each of `nodes` is doing on one character.
-    pub fn statuses(
-        &self,
-        state: &[u32],
-        nodes: impl IntoIterator<Item = NodeId>,
-        work: &mut Workspace,
-        mut report: impl FnMut(NodeId, NodeStatus),
-    ) {
-        self.rehearse(state, work, true, |step| nodes.into_iter().for_each(|node| report(node, step.status(node))));
     }
 }

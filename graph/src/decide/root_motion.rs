@@ -5,9 +5,9 @@
 
 use super::clock::Player;
 use super::span::{Mode, Span};
-use super::state::{read, view};
 use super::walk::Step;
 use crate::Compiled;
+use crate::words::{read, view};
 use throng_core::bake::{Motion, Phase, RootTrack};
 use throng_simd::{Lanes, Quat, Vec3};
 

@@ -1,16 +1,18 @@
 //! What a step does around the walk and the tick, in a graph that needs it.
 
-use super::state::{stretch, view};
 use super::walk::{Site, Step};
 use super::{EventKind, EventRecord};
+use crate::compiled::Assignment;
 use crate::expr::math::finite_word;
 use crate::node::slot::SlotNode;
+use crate::words::{stretch, view};
 
 impl Step<'_> {
     #[inline(always)]
     pub(super) fn before_walk(&mut self) {
         let graph = self.graph;
-        for &(address, words, ref operand) in if self.frozen { &[][..] } else { &graph.assignments } {
+        for &Assignment { address, words, value: ref operand } in if self.frozen { &[][..] } else { &graph.assignments }
+        {
             if words == 1 {
                 *view(self.state, address) = finite_word(self.raw_scalar(operand, Site::GLOBAL));
             } else {
@@ -62,7 +64,7 @@ impl Step<'_> {
         if !graph.layout.strengths.is_empty() {
             self.zero_unreached_strengths();
         }
-        if graph.layout.open_events.1 > 0 {
+        if graph.layout.open_events.count > 0 {
             self.close_stale_events(first_event);
         }
         self.for_busy_slots(|slot, step| slot.report_ends(step, true));

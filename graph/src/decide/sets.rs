@@ -16,14 +16,14 @@ pub(crate) const SET_FADE: FadePlace = FadePlace { offset: 0, capacity: 4 };
 
 /// The clips that one name stands for, as indices into the graph's library.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Binding {
+pub(crate) struct ClipsBySet {
     /// Where no set of the character has the name.
     pub default: u32,
     /// For each set, with its parents asked already. Empty if no set has the name.
     pub by_set: Vec<Option<u32>>,
 }
 
-impl Binding {
+impl ClipsBySet {
     #[inline]
     pub(crate) fn clip(&self, stack: SetStack) -> u32 {
         let in_set = |byte: u8| *self.by_set.get(usize::from(byte).wrapping_sub(1))?;
@@ -59,7 +59,7 @@ impl Step<'_> {
     }
 
     /// The clips that a name stands for just now, with their weights. Unused entries have none.
-    pub(crate) fn clips_of(&mut self, binding: &Binding) -> [(u32, f32); SET_FADE.capacity] {
+    pub(crate) fn clips_of(&mut self, binding: &ClipsBySet) -> [(u32, f32); SET_FADE.capacity] {
         let mut clips = [(binding.default, 0.0); SET_FADE.capacity];
         let Some(address) = self.graph.layout.sets.filter(|_| !binding.by_set.is_empty()) else {
             clips[0].1 = 1.0;

@@ -3,71 +3,17 @@
 //! | Words | Hold |
 //! | --- | --- |
 //! | [`Header`] | time and counters |
-//! | global | parameters, named expressions, slots, sync groups, what expressions watch |
+//! | global | parameters, named expressions, slots, sync groups, inertialization, what expressions watch |
 //! | the root *frame* | each node's own words |
-//! | [`Layout`]'s optional parts | root motion, open events, inertialization |
+//! | [`Layout`]'s optional parts | root motion, open events |
 //! | the tape | the pose instructions of the last step |
 //!
 //! A node's address is relative to its frame. A state machine has a few frames of its own, each as large as its
 //! largest state, so the size does not grow with the number of states. All zeros means "not started" everywhere, so
 //! restarting any part of a graph is a fill.
 
+use crate::words::Wide;
 use bytemuck::{Pod, Zeroable};
-
-/// The words that a `T` takes.
-pub(crate) const fn words<T>() -> usize {
-    size_of::<T>() / size_of::<u32>()
-}
-
-/// So many words from an address on.
-#[inline(always)]
-pub(crate) fn stretch(state: &mut [u32], address: usize, words: usize) -> &mut [u32] {
-    // Both fit in 32 bits, and saying so spares a test for overflow.
-    let (address, words) = (address as u32 as usize, words as u32 as usize);
-    state.get_mut(address..address + words).unwrap_or_else(|| outside())
-}
-
-/// The word at an address.
-#[inline(always)]
-pub(crate) fn word(state: &[u32], address: u32) -> u32 {
-    *state.get(address as usize).unwrap_or_else(|| outside())
-}
-
-/// Unlike a slice's own panic, this needs no values kept in registers for its message.
-#[cold]
-#[inline(never)]
-fn outside() -> ! {
-    panic!("an address is outside the character's state")
-}
-
-/// The `T` at an address.
-#[inline(always)]
-pub(crate) fn view<T: Pod>(state: &mut [u32], address: usize) -> &mut T {
-    &mut bytemuck::cast_slice_mut(stretch(state, address, words::<T>()))[0]
-}
-
-/// A copy of the `T` at an address.
-#[inline(always)]
-pub(crate) fn read<T: Pod>(state: &[u32], address: usize) -> T {
-    bytemuck::cast_slice(&state[address..][..words::<T>()])[0]
-}
-
-/// An `f64` that needs only a word's alignment.
-#[derive(Clone, Copy, Debug, Pod, Zeroable)]
-#[repr(transparent)]
-pub(crate) struct Wide([u32; 2]);
-
-impl Wide {
-    #[inline(always)]
-    pub(crate) fn get(self) -> f64 {
-        bytemuck::cast(self)
-    }
-
-    #[inline(always)]
-    pub(crate) fn new(value: f64) -> Self {
-        bytemuck::cast(value)
-    }
-}
 
 /// The start of every character's state.
 #[derive(Clone, Copy, Debug, Pod, Zeroable)]
@@ -99,8 +45,8 @@ pub(crate) struct Layout {
     pub root_motion: Option<usize>,
     /// The axis of the model that mirrors reverse.
     pub mirror_axis: Option<usize>,
-    /// The ranged events that have begun and not ended: the first word, and how many fit.
-    pub open_events: (usize, usize),
+    /// The ranged events that have begun and not ended.
+    pub open_events: List,
     /// The last request for inertialization.
     pub inertia: Option<usize>,
     pub triggers: Vec<usize>,
@@ -112,9 +58,16 @@ pub(crate) struct Layout {
     /// The parameters `position` and `rotation`, if evaluating needs them.
     pub world: Option<[usize; 2]>,
     /// The rays of expressions.
-    pub sensors: Vec<crate::sensor::SensorPlace>,
+    pub sensors: Vec<crate::attach::sensor::SensorPlace>,
     pub levels: Option<crate::detail::Levels>,
     pub tape: usize,
     /// The size of the whole.
     pub words: usize,
+}
+
+/// Where a list of records begins, and how many fit.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) struct List {
+    pub address: usize,
+    pub count: usize,
 }

@@ -118,7 +118,7 @@ impl<'a> Step<'a> {
     #[cold]
     fn weigh_hidden(&mut self, index: usize, factor: f32) {
         let player = self.work.players[index];
-        let (seconds, weight) = (self.seconds_of(&player), (player.hidden_weight * factor).larger(1e-9));
+        let (seconds, weight) = (player.lap_seconds(self.graph), (player.hidden_weight * factor).larger(1e-9));
         self.work.players[index].hidden_weight = weight;
         let Some(clock) = self.work.clocks.get_mut(player.clock as usize) else { return };
         let lost = if seconds > 0.0 { HIDDEN * (f64::from(player.hidden_weight) - f64::from(weight)) } else { 0.0 };
@@ -130,11 +130,6 @@ impl<'a> Step<'a> {
             let heaviest = members.rev().max_by_key(|(_, member)| member.hidden_weight.to_bits());
             clock.leader = heaviest.map_or(index, |(leader, _)| leader);
         }
-    }
-
-    /// The seconds of its clip that go to a player's lap.
-    fn seconds_of(&self, player: &Player) -> f64 {
-        self.graph.library[player.clip as usize].duration * f64::from(player.range[1] - player.range[0])
     }
 
     /// How a player follows its clock. A clock ends, loops or turns as its heaviest member does.
@@ -153,7 +148,7 @@ impl<'a> Step<'a> {
         // A weighted sum over the members that set the pace, each given with its seconds.
         let sum = |term: &dyn Fn(&Player, f64) -> f64| {
             let part = |(index, player): (usize, &Player)| {
-                let seconds = self.seconds_of(player);
+                let seconds = player.lap_seconds(self.graph);
                 let counts = !settings.leader_sets_pace || index == self.work.clocks[clock].leader;
                 (player.clock as usize == clock && counts && seconds > 0.0).then(|| {
                     (f64::from(player.weight) + HIDDEN * f64::from(player.hidden_weight)) * term(player, seconds)

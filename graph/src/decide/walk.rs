@@ -2,8 +2,9 @@
 
 use super::Workspace;
 use super::probe::ProbeId;
-use super::state::{Header, Wide, next_step, view};
+use super::state::{Header, next_step};
 use crate::node::{Kind, Node, NodeId};
+use crate::words::{Wide, view};
 use crate::{Compiled, random};
 
 /// A weight below this is zero. Products of weights then stay far from denormal.

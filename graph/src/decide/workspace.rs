@@ -61,7 +61,7 @@ impl Workspace {
             strengths: Vec::with_capacity(graph.layout.strengths.len()),
             were_moving: Vec::with_capacity(graph.layout.turrets.len()),
             registers: vec![0.0; graph.code.registers()],
-            events: Vec::with_capacity(graph.max_events + graph.layout.open_events.1 + 1),
+            events: Vec::with_capacity(graph.max_events + graph.layout.open_events.count + 1),
             lost_events: 0,
             spare: vec![0; graph.layout.words],
         }

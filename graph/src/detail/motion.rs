@@ -4,7 +4,7 @@ use super::{Pace, Stride};
 use crate::Compiled;
 use crate::decide::Workspace;
 use crate::decide::root_motion::{Stored, store};
-use crate::decide::state::{read, view};
+use crate::words::{read, view};
 use throng_core::bake::Motion;
 use throng_simd::{Lanes, Quat, Vec3};
 

@@ -5,9 +5,9 @@
 //! is then handed out at the pace of real time, so neither entering nor leaving the level stalls or hurries anything.
 
 use super::{Levels, Tier};
-use crate::decide::state::Wide;
 use crate::decide::walk::INSTANT;
 use crate::persist::{Shape, record};
+use crate::words::Wide;
 use bytemuck::{Pod, Zeroable};
 use std::hint::select_unpredictable;
 use throng_simd::MinMax;

@@ -23,7 +23,8 @@ mod writer;
 
 pub use key_path::KeyPath;
 pub use table::tagged;
-pub use writer::{to_json, to_json_without};
+pub use writer::to_json;
+pub(crate) use writer::{shortest, to_json_without};
 
 use fault::Fault;
 use reader::Reader;

@@ -15,7 +15,7 @@ pub fn to_json<T: Serialize>(value: &T) -> String {
 }
 
 /// As [`to_json`], less the fields that are `implied`, given their struct's name, their key and their value.
-pub fn to_json_without<T: Serialize>(value: &T, implied: &dyn Fn(&str, &str, &Value) -> bool) -> String {
+pub(crate) fn to_json_without<T: Serialize>(value: &T, implied: &dyn Fn(&str, &str, &Value) -> bool) -> String {
     format!("{:#}\n", Writer { implied }.tree(value))
 }
 
@@ -72,9 +72,7 @@ impl<'a> Serializer for Writer<'a> {
     }
 
     fn serialize_f32(self, value: f32) -> Result<Value, Error> {
-        // 0.1, not 0.10000000149011612, unless reading it through an f64 would round it differently.
-        let short = value.to_string().parse::<f64>().ok().filter(|&short| short as f32 == value);
-        self.serialize_f64(short.unwrap_or(value.into()))
+        self.serialize_f64(shortest(value))
     }
 
     fn serialize_f64(self, value: f64) -> Result<Value, Error> {
@@ -236,3 +234,8 @@ macro_rules! structs {
 }
 
 structs!(SerializeStruct SerializeStructVariant);
+
+/// 0.1, not 0.10000000149011612, unless reading it through an `f64` would round it differently.
+pub(crate) fn shortest(value: f32) -> f64 {
+    value.to_string().parse().ok().filter(|&short: &f64| short as f32 == value).unwrap_or(value.into())
+}

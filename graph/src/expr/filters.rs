@@ -7,7 +7,7 @@ use super::math::{self, stored};
 use super::signature::Shape::{Any, Bool, Continuous, Float, Int, Linear, List};
 use super::signature::{Body, Function, Shape};
 use crate::random::uniform;
-use Role::{Counts, Latches, Smooths, Tracks};
+use Gaps::{Counts, Latches, Smooths, Tracks};
 use throng_simd::MinMax;
 
 /// Steps that should add up to a duration may miss it by rounding. This many seconds short is on time.
@@ -22,10 +22,10 @@ const SLICES: usize = 8;
 const NOISE_PERIOD: u32 = 1 << 24;
 
 pub struct Filter {
-    pub role: Role,
+    pub gaps: Gaps,
     /// The numbers remembered: so many for each component of the result, and so many more.
     memory: (usize, usize),
-    pub step: fn(Step),
+    pub step: fn(FilterCall),
 }
 
 impl Filter {
@@ -36,7 +36,7 @@ impl Filter {
 
 /// What a filter makes of steps that it missed, and of steps of no time.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Role {
+pub enum Gaps {
     /// Starts afresh after missed steps, and whenever blends are to finish at once.
     Smooths,
     /// Starts afresh after missed steps.
@@ -47,7 +47,7 @@ pub enum Role {
     Latches,
 }
 
-pub struct Step<'a> {
+pub struct FilterCall<'a> {
     /// The arguments, to be replaced by the result.
     pub registers: &'a mut [f64],
     pub memory: &'a mut [f64],
@@ -90,11 +90,11 @@ const fn row(
     name: &'static str,
     parameters: &'static [Shape],
     result: Shape,
-    role: Role,
+    gaps: Gaps,
     memory: (usize, usize),
-    step: fn(Step),
+    step: fn(FilterCall),
 ) -> Function {
-    Function { name, parameters, result, body: Body::Filter(Filter { role, memory, step }) }
+    Function { name, parameters, result, body: Body::Filter(Filter { gaps, memory, step }) }
 }
 
 /// In degrees between rotations.
@@ -121,22 +121,22 @@ fn approach(value: &mut [f64], goal: &mut [f64], share: f64) {
 }
 
 /// Runs `filter` on a value that repeats with the period in the third argument, so that it goes the short way.
-fn wrapped(step: Step, filter: fn(Step)) {
-    let Step { registers, memory, .. } = step;
+fn wrapped(step: FilterCall, filter: fn(FilterCall)) {
+    let FilterCall { registers, memory, .. } = step;
     let period = registers[2];
     memory[0] = registers[0] + math::wrap(memory[0] - registers[0], period);
-    filter(Step { registers, memory, ..step });
+    filter(FilterCall { registers, memory, ..step });
     registers[0] = math::wrap(registers[0], period);
 }
 
-fn limit(Step { registers, memory, width, fresh, dt, .. }: Step) {
+fn limit(FilterCall { registers, memory, width, fresh, dt, .. }: FilterCall) {
     let reach = registers[width].larger(0.0) * dt;
     let goal = &mut registers[..width];
     let gap = distance(memory, goal);
     approach(memory, goal, if fresh || gap <= reach { 1.0 } else { reach / gap });
 }
 
-fn smooth(Step { registers, memory, width, fresh, dt, .. }: Step) {
+fn smooth(FilterCall { registers, memory, width, fresh, dt, .. }: FilterCall) {
     let half_life = registers[width];
     let goal = &mut registers[..width];
     let kept = if fresh || half_life <= 0.0 { 0.0 } else { libm::exp2(-dt / half_life) };
@@ -144,7 +144,7 @@ fn smooth(Step { registers, memory, width, fresh, dt, .. }: Step) {
     approach(memory, goal, share);
 }
 
-fn tween(Step { registers, memory, width, fresh, dt, .. }: Step) {
+fn tween(FilterCall { registers, memory, width, fresh, dt, .. }: FilterCall) {
     let duration = registers[width];
     let goal = &mut registers[..width];
     let (value, last_goal, left) = two_values_and_a_timer(memory, width);
@@ -164,7 +164,7 @@ fn two_values_and_a_timer(memory: &mut [f64], width: usize) -> (&mut [f64], &mut
 }
 
 /// Solves `offset'' = -stiffness * offset - damping * offset'`, after moving the mass by the carried velocity.
-fn spring(Step { registers, memory, width, fresh, dt, .. }: Step) {
+fn spring(FilterCall { registers, memory, width, fresh, dt, .. }: FilterCall) {
     let (stiffness, decay) = (registers[width].larger(0.0), registers[width + 1].larger(0.0) / 2.0);
     let (even, odd) = damped_waves(stiffness, decay, dt);
     for (component, [position, velocity]) in memory.as_chunks_mut().0.iter_mut().enumerate() {
@@ -194,7 +194,7 @@ fn damped_waves(stiffness: f64, decay: f64, t: f64) -> (f64, f64) {
 }
 
 /// Each component keeps the sum so far of the slice being filled, then the means of the full ones, newest first.
-fn average(Step { registers, memory, width, fresh, dt, .. }: Step) {
+fn average(FilterCall { registers, memory, width, fresh, dt, .. }: FilterCall) {
     let window = registers[width];
     let (filled, histories) = memory.split_at_mut(1);
     let forgets = fresh || dt >= 2.0 * window;
@@ -218,7 +218,7 @@ fn average(Step { registers, memory, width, fresh, dt, .. }: Step) {
     }
 }
 
-fn deriv(Step { registers, memory, width, fresh, dt, .. }: Step) {
+fn deriv(FilterCall { registers, memory, width, fresh, dt, .. }: FilterCall) {
     let period = registers.get(width).copied().unwrap_or(0.0);
     for (value, [last, slope]) in registers.iter_mut().zip(memory.as_chunks_mut().0) {
         // Memory keeps about 48 bits, and what it rounded away is not motion.
@@ -232,7 +232,7 @@ fn deriv(Step { registers, memory, width, fresh, dt, .. }: Step) {
     }
 }
 
-fn delay(Step { registers, memory, width, fresh, dt, .. }: Step) {
+fn delay(FilterCall { registers, memory, width, fresh, dt, .. }: FilterCall) {
     let (value, waits) = registers.split_at_mut(width);
     let (passed, waiting, waited) = two_values_and_a_timer(memory, width);
     if !math::same(waiting, value) {
@@ -247,7 +247,7 @@ fn delay(Step { registers, memory, width, fresh, dt, .. }: Step) {
     value.copy_from_slice(passed);
 }
 
-fn band(Step { registers, memory, fresh, .. }: Step) {
+fn band(FilterCall { registers, memory, fresh, .. }: FilterCall) {
     let [x, bounds @ .., slack] = registers else { return };
     let held = if fresh { 0 } else { memory[0] as usize };
     // A bound that has been crossed moves down into the band below it.
@@ -259,7 +259,7 @@ fn band(Step { registers, memory, fresh, .. }: Step) {
     *x = memory[0];
 }
 
-fn integrate(Step { registers, memory, width, dt, .. }: Step) {
+fn integrate(FilterCall { registers, memory, width, dt, .. }: FilterCall) {
     let (low, high) = match registers[width..] {
         [low, high] => (low, high),
         _ => (f64::MIN, f64::MAX),
@@ -270,7 +270,7 @@ fn integrate(Step { registers, memory, width, dt, .. }: Step) {
     }
 }
 
-fn noise(Step { registers, memory, dt, seed, stream, .. }: Step) {
+fn noise(FilterCall { registers, memory, dt, seed, stream, .. }: FilterCall) {
     memory[0] = math::modulo(memory[0] + registers[0] * dt, NOISE_PERIOD.into());
     // Without an offset of its own, every character would pause at the same moments.
     let phase = memory[0] + f64::from(uniform(seed, stream, NOISE_PERIOD));
@@ -278,7 +278,7 @@ fn noise(Step { registers, memory, dt, seed, stream, .. }: Step) {
     registers[0] = math::lerp(height(phase as u32), height(phase as u32 + 1), math::smoothstep(phase.fract()));
 }
 
-fn hold(Step { registers, memory, width, dt, .. }: Step) {
+fn hold(FilterCall { registers, memory, width, dt, .. }: FilterCall) {
     let follows = registers[width] != 0.0;
     let (held, started) = memory.split_at_mut(width);
     if follows || started[0] == 0.0 {
@@ -289,7 +289,7 @@ fn hold(Step { registers, memory, width, dt, .. }: Step) {
 }
 
 /// Keeps the moment and not a count, so that the time goes on while the node is inactive.
-fn since(Step { registers, memory, time, .. }: Step) {
+fn since(FilterCall { registers, memory, time, .. }: FilterCall) {
     let [happened, moment] = memory else { return };
     if registers[0] != 0.0 {
         (*happened, *moment) = (1.0, time);
@@ -302,7 +302,7 @@ fn since(Step { registers, memory, time, .. }: Step) {
     };
 }
 
-fn rand(Step { registers, memory, seed, stream, .. }: Step) {
+fn rand(FilterCall { registers, memory, seed, stream, .. }: FilterCall) {
     let [was_true, draws] = memory else { return };
     let rises = registers[0] != 0.0 && *was_true == 0.0;
     let draw = (*draws as u32).wrapping_add(rises.into());

@@ -24,7 +24,6 @@ mod tree;
 
 pub use check::{Names, function_names};
 pub use code::{Code, Operand};
-pub(crate) use math::euler;
 pub use parse::{RESERVED, is_identifier};
 pub use run::Env;
 pub use tree::{Expr, Type};

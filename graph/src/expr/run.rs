@@ -1,10 +1,10 @@
 //! The interpreter. Every register it writes is finite, so no function has to check its arguments.
 
 use super::code::{Code, Entry, Instruction, Operand, Shortcut, Source, Word, span, state_words};
-use super::filters::{Filter, Role, Step};
+use super::filters::{Filter, FilterCall, Gaps};
 use super::math::{finite, finite_word};
 use super::signature::Body;
-use crate::decide::state::word;
+use crate::words::word;
 use throng_simd::MinMax;
 
 /// One character, at one step, in one node.
@@ -132,11 +132,11 @@ impl Env<'_> {
 
         let previous = if self.step == 1 { u32::MAX } else { self.step.wrapping_sub(1) };
         let is_live = last_step[0] == self.step || last_step[0] == previous;
-        let fresh = !is_live || (self.snap && filter.role == Role::Smooths);
+        let fresh = !is_live || (self.snap && filter.gaps == Gaps::Smooths);
         let (dt, time) = (finite(self.dt).larger(0.0), finite(self.time));
-        (filter.step)(Step { registers, memory, width, fresh, dt, time, seed: self.seed, stream });
+        (filter.step)(FilterCall { registers, memory, width, fresh, dt, time, seed: self.seed, stream });
 
-        if dt > 0.0 || filter.role == Role::Latches {
+        if dt > 0.0 || filter.gaps == Gaps::Latches {
             pairs.iter_mut().zip(&*memory).for_each(|(pair, number)| *pair = split(*number));
         }
         if dt > 0.0 || is_live {

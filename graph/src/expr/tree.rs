@@ -129,7 +129,7 @@ impl Expr {
     /// What it settles at, if it is a filter that smooths.
     pub fn smoothed(&self) -> Option<&Self> {
         let Term::Call(Function { body: Body::Filter(filter), .. }, arguments) = &self.term else { return None };
-        arguments.first().filter(|_| filter.role == super::filters::Role::Smooths)
+        arguments.first().filter(|_| filter.gaps == super::filters::Gaps::Smooths)
     }
 
     pub(super) fn leaf(ty: Type, term: Term) -> Self {

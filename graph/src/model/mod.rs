@@ -13,30 +13,32 @@ mod clips;
 mod definition;
 mod files;
 mod input;
+mod level;
 mod mask;
 mod parameter;
 mod pose;
+mod read;
 mod recipe;
 mod schema;
 mod shorthand;
 mod socket;
 
 pub use crate::control::definitions::*;
-pub use crate::detail::Level;
 pub use crate::node::definitions::*;
 pub use clips::{
     AnimationSet, AxisMode, AxisModes, ClipEvent, ClipNotes, CurveKeys, Pace, Reference, ReferenceFrame, ReferencePose,
     RootMotion, SyncGroup,
 };
-pub(crate) use definition::Origin;
 pub use definition::{Emit, GraphDef, ModelOffset};
 pub use files::{AssetFile, BvhPositions, ClipPart, Excerpt, Feet, Import, JointMap, Up};
 #[doc(no_inline)]
 pub use indexmap::IndexMap;
 pub use input::{Ease, Input, OneOrMany};
+pub use level::Level;
 pub use mask::{Branch, Mask, MaskChoice};
 pub use parameter::{Parameter, ParameterType, TypedParameter};
 pub use pose::{Control, Node, PhysicsStage, Pose, Syncing};
+pub(crate) use read::Origin;
 pub use recipe::{Argument, Recipe};
 pub(crate) use shorthand::Either;
 pub use socket::{Socket, Sweep};

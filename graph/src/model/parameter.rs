@@ -81,4 +81,14 @@ impl ParameterType {
     pub fn name(self) -> &'static str {
         ["float", "int", "bool", "trigger", "vec3", "quat"][self as usize]
     }
+
+    /// Whether `floats` begin with a value of this type.
+    #[doc(hidden)]
+    pub fn holds(self, floats: &[f32]) -> bool {
+        match self {
+            Self::Bool | Self::Trigger => [0.0, 1.0].contains(&floats[0]),
+            Self::Int => floats[0].fract() == 0.0,
+            _ => floats[..self.words()].iter().all(|float| float.is_finite()),
+        }
+    }
 }

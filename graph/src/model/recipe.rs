@@ -1,8 +1,8 @@
 //! Reusable pieces of graph.
 
-use super::definition::Origin;
 use super::prelude::*;
-use super::{Control, Emit, Mask, Node};
+use super::{Control, Emit, GraphDef, Mask, Node, Origin};
+use crate::document::Document;
 use serde::de::value::SeqAccessDeserializer;
 use serde::de::{self, Deserializer, SeqAccess, Visitor};
 use std::fmt;
@@ -49,6 +49,13 @@ impl Recipe {
     /// A recipe without arguments.
     pub fn new(output: impl Into<Pose>) -> Self {
         Self { output: Some(output.into()), ..Self::default() }
+    }
+
+    pub(crate) fn from_document(document: Document) -> throng_core::Result<Self> {
+        Ok(Self {
+            origin: Origin(Some(document.clone())),
+            ..document.deserialize_versioned("recipe", GraphDef::VERSION)?
+        })
     }
 }
 

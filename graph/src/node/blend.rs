@@ -1,8 +1,8 @@
 //! `blend` mixes any number of poses by weights of their own.
 
-use super::prelude::*;
 use crate::decide::clock::Player;
 use crate::decide::walk::NEGLIGIBLE;
+use crate::prelude::*;
 
 /// A weighted sum of poses. The weights are scaled to sum to 1; if all are 0, it gives the rest pose.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]

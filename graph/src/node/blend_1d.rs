@@ -1,9 +1,9 @@
 //! `blend_1d` mixes the two poses on either side of a number.
 
-use super::prelude::*;
-use super::space::Space;
+use super::space::BlendSpace;
 use crate::decide::span::Position;
 use crate::decide::walk::settle;
+use crate::prelude::*;
 use std::collections::BTreeSet;
 
 /// Poses placed along a line. Their clips keep in step.
@@ -83,7 +83,7 @@ impl Blend1d {
             x,
             segments,
             wrap,
-            space: Space::resolve(cx, &self.start_phase, &self.nearest)?,
+            space: BlendSpace::resolve(cx, &self.start_phase, &self.nearest)?,
         }))
     }
 }
@@ -105,7 +105,7 @@ pub(crate) struct Blend1dNode {
     segments: Vec<Segment>,
     /// 0 for a line.
     wrap: f32,
-    space: Space,
+    space: BlendSpace,
 }
 
 impl Blend1dNode {

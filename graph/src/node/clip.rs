@@ -1,18 +1,20 @@
 //! `clip` plays one animation.
 
 use super::modifier::MAX_RATE;
-use super::prelude::*;
 use crate::compile::clip_names::{Baseline, ClipName};
-use crate::compile::library::{Playable, Treatment};
+use crate::compile::library::Treatment;
 use crate::decide::Command;
 use crate::decide::clock::{ClockPlace, ClockState, Player};
-use crate::decide::direct::{Direct, Run};
-use crate::decide::fold::Lone;
+use crate::decide::direct::{DirectClip, Run};
+use crate::decide::fold::LoneClip;
+use crate::decide::playable::Playable;
 use crate::decide::probe::ProbeId;
-use crate::decide::sets::Binding;
+use crate::decide::sets::ClipsBySet;
 use crate::decide::span::{Mode, Position};
 use crate::decide::sync::Gearing;
 use crate::model::{Reference, RootMotion};
+use crate::prelude::*;
+use crate::words::Factor;
 use std::sync::LazyLock;
 use throng_core::asset::Asset;
 use throng_core::bake::RootModes;
@@ -180,8 +182,7 @@ fn held(phase: f64) -> f32 {
 pub(crate) struct Orders {
     /// An index into its clips.
     pub choice: u32,
-    /// The bits of a rate, exclusive-or those of 1, so that zero means unchanged.
-    pub rate: u32,
+    pub rate: Factor,
     /// A time above 0 that the next step first plays to, or 0 for none.
     pub scrub: f32,
 }
@@ -192,7 +193,7 @@ pub(crate) struct ClipNode {
     names: Vec<ClipName>,
     baseline: Option<Baseline>,
     root: RootModes,
-    bindings: Vec<Binding>,
+    bindings: Vec<ClipsBySet>,
     clock: ClockPlace,
     mode: Mode,
     start: Option<Point>,
@@ -207,7 +208,7 @@ pub(crate) struct ClipNode {
     /// Its clip in the library, if it simply plays that: most do, and skip the tests for everything else.
     plain: Option<u32>,
     /// That clip, if its steps need not all be listed.
-    direct: Option<Direct>,
+    direct: Option<DirectClip>,
     owns_clock: bool,
 }
 
@@ -223,13 +224,13 @@ impl ClipNode {
     }
 
     /// Its clip and how it ends, if the node whose clock it follows can play it in its place.
-    pub(super) fn follower(&self) -> Option<(Direct, Mode)> {
+    pub(super) fn follower(&self) -> Option<(DirectClip, Mode)> {
         self.direct.clone().filter(|_| self.orders.is_none() && !self.owns_clock).map(|clip| (clip, self.mode))
     }
 
-    pub(super) fn lone(&self) -> Option<Lone> {
+    pub(super) fn lone(&self) -> Option<LoneClip> {
         let is_lone = self.orders.is_none() && self.owns_clock && self.mode == Mode::Loop;
-        self.direct.clone().filter(|_| is_lone).map(|clip| Lone { clock: self.clock.address, clip })
+        self.direct.clone().filter(|_| is_lone).map(|clip| LoneClip { clock: self.clock.address, clip })
     }
 
     #[inline(never)]
@@ -308,7 +309,7 @@ impl ClipNode {
         let orders = self.orders(step.state, site.base);
         let binding = &self.bindings[(orders.choice as usize).min(self.bindings.len() - 1)];
         let playing = self.playing.is_none_or(|playing| step.flag(playing, site));
-        let rate = (visit.rate * f32::from_bits(orders.rate ^ 1.0_f32.to_bits())).clamp(-MAX_RATE, MAX_RATE);
+        let rate = (visit.rate * orders.rate.get()).clamp(-MAX_RATE, MAX_RATE);
         let visit = Visit { rate, ..*visit };
         let clips = step.clips_of(binding);
         let clips = clips.into_iter().filter(|&(_, weight)| weight > 0.0);
@@ -365,10 +366,10 @@ impl Behavior for ClipNode {
         let is_one_clip = self.names[0].default.is_some() && self.bindings[0].by_set.is_empty();
         self.plain = (is_one_clip && !has_options).then_some(self.bindings[0].default);
         let direct = self.plain.filter(|_| self.mode != Mode::PingPong && !self.notifies);
-        self.direct = direct.and_then(|clip| Direct::new(&cx.library, clip, self.event_weight < f32::MAX));
+        self.direct = direct.and_then(|clip| DirectClip::new(&cx.library, clip, self.event_weight < f32::MAX));
         self.owns_clock = context.clock.is_none();
         Ok(Needs::clips(
-            self.bindings.iter().map(Binding::breadth).max().unwrap_or(1) + usize::from(self.rest.is_some()),
+            self.bindings.iter().map(ClipsBySet::breadth).max().unwrap_or(1) + usize::from(self.rest.is_some()),
         ))
     }
 
@@ -378,7 +379,7 @@ impl Behavior for ClipNode {
         let has_orders = self.orders.is_some_and(|offset| {
             *view::<[u32; words::<Orders>()]>(step.state, site.base + offset) != [0; words::<Orders>()]
         });
-        if let Some(Direct { clip, seconds, marks }) = &self.direct
+        if let Some(DirectClip { clip, seconds, marks }) = &self.direct
             && self.owns_clock
             && !has_orders
             && visit.hold < 0.0
@@ -413,9 +414,7 @@ impl Behavior for ClipNode {
                 step.clock_state(self.clock, &visit).seek(to);
                 orders.scrub = 0.0;
             }
-            Command::SetRate(rate) => {
-                orders.rate = self.orders.map(|_| rate.to_bits() ^ 1.0_f32.to_bits()).ok_or_else(needs_name)?
-            }
+            Command::SetRate(rate) => orders.rate = self.orders.map(|_| Factor::new(rate)).ok_or_else(needs_name)?,
             Command::SetClip(name) => {
                 let known = self.names.iter().map(|clip| step.graph.name(clip.name));
                 let choice = self.names.iter().position(|clip| clip.name == name);

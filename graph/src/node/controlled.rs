@@ -1,15 +1,15 @@
 //! Wraps a node that has controls. The graph's output is always wrapped, for the controls that come last.
 
-use super::prelude::*;
-use crate::control::ControlStage;
+use crate::control::Link;
 use crate::decide::fold::Fold;
 use crate::decide::pen::Stencil;
 use crate::model::{Control, PhysicsStage};
+use crate::prelude::*;
 use throng_core::program::{Instruction, Register};
 
 #[derive(Clone, Debug, PartialEq)]
-struct Stage {
-    control: ControlStage,
+struct Emitted {
+    control: Link,
     /// Its weight and its entry, if it is no more than those.
     plain: Option<(Operand, Stencil)>,
 }
@@ -18,7 +18,7 @@ struct Stage {
 pub(crate) struct Controlled {
     source: Fold,
     /// Those that come after physics are last.
-    stages: Vec<Stage>,
+    links: Vec<Emitted>,
     before_physics: usize,
     is_last: bool,
     inertialize: Option<u16>,
@@ -31,23 +31,23 @@ impl Controlled {
             if control.stage == PhysicsStage::AfterPhysics && !is_last {
                 return cx.fail("stage", "only the graph's own `controls` can come after physics, not a node's");
             }
-            Ok((control.stage, ControlStage::resolve(cx, index, control)?))
+            Ok((control.stage, Link::resolve(cx, index, control)?))
         };
-        let mut stages = cx.each("controls", controls, resolve)?;
+        let mut links = cx.each("controls", controls, resolve)?;
         cx.note_controls(controls);
-        stages.sort_by_key(|&(when, _)| when);
-        let before_physics = stages.partition_point(|&(when, _)| when == PhysicsStage::BeforePhysics);
-        let stages = stages.into_iter().map(|(_, control)| Stage { control, plain: None }).collect();
-        Ok(Self { source: Fold::default(), stages, before_physics, is_last, inertialize: None })
+        links.sort_by_key(|&(when, _)| when);
+        let before_physics = links.partition_point(|&(when, _)| when == PhysicsStage::BeforePhysics);
+        let links = links.into_iter().map(|(_, control)| Emitted { control, plain: None }).collect();
+        Ok(Self { source: Fold::default(), links, before_physics, is_last, inertialize: None })
     }
 
     fn emit(&mut self, cx: &mut Lowerer, pose: Register) -> Result<()> {
-        for (index, stage) in self.stages.iter_mut().enumerate() {
+        for (index, link) in self.links.iter_mut().enumerate() {
             if index == self.before_physics {
                 cx.builder.wait_for_physics();
             }
-            stage.control.emit(&mut cx.builder, pose)?;
-            stage.plain = stage.control.stencil(&cx.tree.code);
+            link.control.emit(&mut cx.builder, pose)?;
+            link.plain = link.control.stencil(&cx.tree.code);
         }
         Ok(())
     }
@@ -59,7 +59,7 @@ impl Controlled {
         if let Some(instruction) = self.inertialize {
             step.write_inertialize(instruction);
         }
-        for Stage { control, plain } in &self.stages {
+        for Emitted { control, plain } in &self.links {
             match plain {
                 Some((weight, stencil)) if visit.posed() => {
                     if let Some(strength) = step.some_weight(weight, site) {
@@ -95,7 +95,7 @@ impl Behavior for Controlled {
         } else if cx.tree.layout.inertia.is_some() {
             needs = needs + Needs::entry(Instruction::Inertialize { pose: Register(0) }.operands());
         }
-        Ok(self.stages.iter().fold(needs, |needs, stage| needs + stage.control.needs()))
+        Ok(self.links.iter().fold(needs, |needs, link| needs + link.control.needs()))
     }
 
     #[inline(never)]
@@ -104,6 +104,6 @@ impl Behavior for Controlled {
     }
 
     fn describe(&self, out: &mut Description) {
-        self.stages.iter().for_each(|stage| stage.control.describe(out));
+        self.links.iter().for_each(|link| link.control.describe(out));
     }
 }

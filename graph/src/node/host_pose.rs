@@ -1,10 +1,9 @@
 //! `host_pose` is a pose that the host writes, such as a ragdoll's.
 
-use super::prelude::*;
 use crate::Compiled;
+use crate::prelude::*;
 use throng_core::asset::Transform;
 use throng_core::bake::Part;
-use throng_core::control::FAR;
 use throng_core::program::Instruction;
 use throng_core::program::tape::Term;
 use throng_simd::{Line, Quat};
@@ -37,26 +36,6 @@ pub(crate) struct HostPoseNode {
     /// The rest pose in the library, and the instruction that samples it.
     rest: u32,
     blend: u16,
-}
-
-impl Compiled {
-    /// Checks a local pose from the host: a transform for each joint, with numbers that blends and controls can take.
-    pub fn check_pose(&self, pose: &[Transform]) -> Result<()> {
-        let joints = self.asset().skeleton().joints();
-        if pose.len() != joints.len() {
-            let (joints, given) = (joints.len(), pose.len());
-            return Err(Error::argument(format!("the skeleton has {joints} joints, but the pose has {given}")));
-        }
-        let numbers = |joint: usize| bytemuck::cast::<_, [f32; 10]>(pose[joint]);
-        let Some(joint) = (0..pose.len()).find(|&joint| !numbers(joint).iter().all(|x| x.abs() <= FAR)) else {
-            return Ok(());
-        };
-        let fault = match numbers(joint).iter().all(|x| x.is_finite()) {
-            true => format!("has a number over {FAR:e} from zero"),
-            false => "is not finite".into(),
-        };
-        Err(Error::argument(format!("the transform of joint `{}` {fault}", joints[joint].name)))
-    }
 }
 
 impl HostPoseNode {

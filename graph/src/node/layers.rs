@@ -1,12 +1,12 @@
 //! `layers` puts poses over a base, each over the result so far.
 
-use super::prelude::*;
 use crate::compile::clip_names::Baseline;
 use crate::compile::library::Treatment;
 use crate::compile::masks::JointWeights;
-use crate::decide::fold::{Fold, Form, Lone};
+use crate::decide::fold::{Fold, Form, LoneClip};
 use crate::decide::probe::ProbeId;
 use crate::model::{MaskChoice, Reference};
+use crate::prelude::*;
 use throng_core::control::ModelLayer;
 use throng_core::program::{self, Instruction};
 
@@ -121,7 +121,7 @@ pub(super) struct Overlay {
     hides_root: f32,
     fold: Fold,
     /// Its clip and the instruction that applies it, if it is no more than that.
-    lone: Option<(Lone, u16)>,
+    lone: Option<(LoneClip, u16)>,
     /// The instruction that applies it, unless the fold's does.
     apply: Option<u16>,
     /// In model space, the control that applies its rotations.

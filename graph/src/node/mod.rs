@@ -1,6 +1,6 @@
 //! The kinds of node. Each has a file with its model, how that is resolved, and its [`Behavior`].
 //!
-//! To add one, write that file, and give it a line in each of the two lists at the end of this one.
+//! To add one, write that file, and name it in each of the four lists in this one.
 
 pub(crate) mod aim_offset;
 mod blend;
@@ -38,30 +38,12 @@ pub(crate) mod definitions {
     pub use super::state_machine::{StateMachine, Transition};
 }
 
-/// What every node's file needs.
-pub(crate) mod prelude {
-    pub(crate) use super::{Behavior, Kind, Node, NodeId};
-    pub(crate) use crate::compile::lower::{Context, Lowerer};
-    pub(crate) use crate::compile::needs::Needs;
-    pub(crate) use crate::compile::resolve::Resolver;
-    pub(crate) use crate::decide::state::{view, words};
-    pub(crate) use crate::decide::walk::{Site, Step, Visit};
-    pub(crate) use crate::expr::{Operand, Type};
-    pub(crate) use crate::model::prelude::*;
-    pub(crate) use crate::persist::{Description, Keys, Shape, record};
-    pub(crate) use bytemuck::{Pod, Zeroable};
-    pub(crate) use throng_core::{Error, MinMax, Result};
-}
-
 use crate::NameId;
 use crate::decide::Command;
 use crate::decide::probe::Progress;
-use crate::decide::stage::Stage;
+use crate::decide::turns::Turns;
 use crate::model;
-use prelude::*;
-
-/// The seconds that a fade takes unless the graph says otherwise.
-pub(crate) const DEFAULT_BLEND: f32 = 0.2;
+use crate::prelude::*;
 
 /// An index into a graph's nodes.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Pod, Zeroable)]
@@ -165,7 +147,7 @@ pub(crate) trait Behavior {
     fn describe(&self, _out: &mut Description) {}
 
     /// Its frames, if its children take turns in some.
-    fn stage(&self) -> Option<&Stage> {
+    fn turns(&self) -> Option<&Turns> {
         None
     }
 
@@ -245,8 +227,8 @@ macro_rules! behaviors {
                 match self { $(Self::$variant(own) => own.describe(out)),+ }
             }
 
-            pub(crate) fn stage(&self) -> Option<&Stage> {
-                match self { $(Self::$variant(own) => own.stage()),+ }
+            pub(crate) fn turns(&self) -> Option<&Turns> {
+                match self { $(Self::$variant(own) => own.turns()),+ }
             }
 
             pub(crate) fn state_name(&self, state: &mut [u32], base: usize) -> Option<NameId> {

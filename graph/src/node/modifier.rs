@@ -1,7 +1,7 @@
 //! Wraps a node that has a `rate` or snaps when hidden, so that other nodes pay nothing for those.
 
-use super::prelude::*;
 use crate::model;
+use crate::prelude::*;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub(crate) struct Modifier {

@@ -1,13 +1,13 @@
 //! `random` plays a pose picked by chance, from the character's own seed.
 
-use super::DEFAULT_BLEND;
 use super::modifier::MAX_RATE;
-use super::prelude::*;
+use crate::decide::fade::DEFAULT_BLEND;
 use crate::decide::probe::{Progress, Purpose};
-use crate::decide::stage::Stage;
-use crate::decide::state::read;
+use crate::decide::turns::Turns;
 use crate::decide::walk::INSTANT;
 use crate::model::Ease;
+use crate::prelude::*;
+use crate::words::read;
 
 /// One of several poses, picked anew each time that the node becomes active.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
@@ -100,7 +100,7 @@ impl Random {
             return cx.fail("choices", "a random node needs a choice");
         }
         let (own, repicks) = (cx.reserve(words::<Turn>()), self.repick == Repick::End);
-        Ok(Kind::Random(RandomNode { options, repicks, own, stage: cx.stage(self.max_fading)? }))
+        Ok(Kind::Random(RandomNode { options, repicks, own, turns: cx.turns(self.max_fading)? }))
     }
 }
 
@@ -138,7 +138,7 @@ pub(crate) struct RandomNode {
     options: Vec<Pick>,
     repicks: bool,
     own: usize,
-    stage: Stage,
+    turns: Turns,
 }
 
 impl RandomNode {
@@ -168,11 +168,12 @@ impl RandomNode {
         let seconds = if fades && !site.snap { step.scalar(blend, site) } else { 0.0 };
         // A loop that is picked again plays on. A fresh copy would fire the lap's first events a second time.
         let loops = fades && view::<Turn>(step.state, site.base + self.own).is_over == 0;
-        let frame = match self.stage.current(step.state, site.base).filter(|actor| loops && actor.child == index) {
-            Some(actor) => self.stage.frame(site.base, actor),
+        let frame = match self.turns.current(step.state, site.base).filter(|occupant| loops && occupant.child == index)
+        {
+            Some(occupant) => self.turns.frame(site.base, occupant),
             None => {
                 step.leave_states(node, visit.frame as usize, visit.weight);
-                self.stage.enter(step.state, site.base, index, seconds, Ease::Linear)
+                self.turns.enter(step.state, site.base, index, seconds, Ease::Linear)
             }
         };
         let (rate, hold) = (slowest + (fastest - slowest) * step.draw(), if still { step.draw() } else { -1.0 });
@@ -186,26 +187,26 @@ impl Behavior for RandomNode {
     const NAME: &str = "random";
 
     fn lower(&mut self, cx: &mut Lowerer, id: NodeId, context: &Context) -> Result<Needs> {
-        cx.stage(id, &mut self.stage, words::<Drawn>(), context)
+        cx.turns(id, &mut self.turns, words::<Drawn>(), context)
     }
 
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
         let site = node.site(visit);
         let (was_active, turn) =
             (step.was_active(site.base + self.own), *view::<Turn>(step.state, site.base + self.own));
-        match self.stage.current(step.state, site.base) {
+        match self.turns.current(step.state, site.base) {
             None => self.pick(step, node, visit, false),
             Some(_) if step.frozen => {}
             Some(_) if !was_active || turn.plays <= 0.0 => self.pick(step, node, visit, was_active),
-            Some(actor) if turn.is_over != 0 => {
+            Some(occupant) if turn.is_over != 0 => {
                 step.leave_states(node, visit.frame as usize, visit.weight);
-                step.state[self.stage.frame(site.base, actor)..][words::<Drawn>()..self.stage.frame_words].fill(0);
+                step.state[self.turns.frame(site.base, occupant)..][words::<Drawn>()..self.turns.frame_words].fill(0);
                 view::<Turn>(step.state, site.base + self.own).is_over = 0;
             }
             Some(_) => {}
         }
         let probe = if self.repicks { step.probe(node, visit, Purpose::Listen) } else { visit.probe };
-        self.stage.visit(step, (node, site), visit, probe, |state, visit| {
+        self.turns.visit(step, (node, site), visit, probe, |state, visit| {
             let Drawn { rate, hold } = read(state, visit.frame as usize);
             Visit {
                 rate: (visit.rate * rate).clamp(-MAX_RATE, MAX_RATE),
@@ -229,12 +230,12 @@ impl Behavior for RandomNode {
         }
     }
 
-    fn stage(&self) -> Option<&Stage> {
-        Some(&self.stage)
+    fn turns(&self) -> Option<&Turns> {
+        Some(&self.turns)
     }
 
     fn describe(&self, out: &mut Description) {
         out.own("turn", self.own, record!(Turn { stamp: Shape::Count, plays: Shape::FINITE, is_over: Shape::Count }));
-        out.stage(&self.stage, Some(record!(Drawn { rate: Shape::FINITE, hold: Shape::Float(-1.0, 1.0) })));
+        out.turns(&self.turns, Some(record!(Drawn { rate: Shape::FINITE, hold: Shape::Float(-1.0, 1.0) })));
     }
 }

@@ -1,7 +1,7 @@
 //! `recipe` inlines a recipe. Nothing is left of it at run time but its name.
 
-use super::prelude::*;
 use crate::model::Argument;
+use crate::prelude::*;
 
 /// One use of a recipe that gives a pose.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]

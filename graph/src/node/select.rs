@@ -1,9 +1,8 @@
 //! `select` cross-fades to the pose that an index names.
 
-use super::DEFAULT_BLEND;
-use super::prelude::*;
-use crate::decide::fade::FadePlace;
+use crate::decide::fade::{DEFAULT_BLEND, FadePlace};
 use crate::model::Ease;
+use crate::prelude::*;
 use std::ops::Range;
 
 /// The most poses that can be fading at once.

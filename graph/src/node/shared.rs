@@ -3,9 +3,9 @@
 //! Each use only asks for it and copies its register. After the walk, when all who want it are known, it is walked
 //! with the sum of their weights, and its instructions are moved ahead of theirs on the tape.
 
-use super::prelude::*;
 use crate::decide::fold::Fold;
 use crate::decide::probe::ProbeId;
+use crate::prelude::*;
 use throng_core::program::{Instruction, Register};
 
 /// A node with several users.

@@ -1,25 +1,25 @@
 //! What blend spaces share: a clock for their clips, and where it starts.
 
-use super::prelude::*;
 use crate::compile::tree::Clocking;
 use crate::decide::clock::ClockPlace;
-use crate::decide::direct::{Direct, Run};
+use crate::decide::direct::{DirectClip, Run};
 use crate::decide::span::Mode;
 use crate::decide::walk::{FAINT, NEGLIGIBLE, scale};
+use crate::prelude::*;
 use throng_core::program::tape::Term;
 
 #[derive(Clone, Debug, PartialEq)]
-pub(super) struct Space {
+pub(super) struct BlendSpace {
     start: Option<Operand>,
     clock: ClockPlace,
     nearest: Option<Operand>,
     /// The children's clips, if it can play them all in their place and no others follow their clock.
-    direct: Vec<Direct>,
+    direct: Vec<DirectClip>,
     /// How they all end.
     mode: Mode,
 }
 
-impl Space {
+impl BlendSpace {
     pub(super) fn resolve<'m>(
         cx: &mut Resolver<'m>,
         start: &'m Option<Input>,
@@ -81,7 +81,7 @@ impl Space {
         let (marks, weight) = (&leader.0.marks[..], scale(visit.weight, leader.1));
         let run = Run { address, speed, mode: self.mode, marks, probe: visit.probe, weight };
         let Some(phase) = step.run_directly(run) else { return false };
-        for (&Direct { clip, .. }, weight) in clips {
+        for (&DirectClip { clip, .. }, weight) in clips {
             if visit.share * weight >= FAINT {
                 step.write_term(Term { clip, phase: phase.0, weight: visit.share * weight });
             }

@@ -1,16 +1,16 @@
 //! `state_machine` plays one state, and takes at most one transition a step.
 
-use super::DEFAULT_BLEND;
-use super::prelude::*;
 use crate::NameId;
+use crate::decide::fade::DEFAULT_BLEND;
 use crate::decide::probe::{Progress, Purpose};
-use crate::decide::stage::{Actor, Stage};
-use crate::decide::state::Wide;
+use crate::decide::turns::{Occupant, Turns};
 use crate::decide::walk::INSTANT;
 use crate::decide::{Command, EventKind, EventRecord};
 use crate::expr::Code;
 use crate::model::{Ease, OneOrMany};
-use throng_core::asset::find;
+use crate::prelude::*;
+use crate::words::Wide;
+use throng_core::find;
 
 /// States, each of which is any pose and starts from its beginning when it is entered.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema, Setters)]
@@ -124,7 +124,7 @@ impl StateMachine {
             ways_out,
             own: cx.reserve(words::<InState>()),
             stamp: cx.reserve(1),
-            stage: cx.stage(self.max_fading)?,
+            turns: cx.turns(self.max_fading)?,
         }))
     }
 }
@@ -195,7 +195,7 @@ pub(crate) struct MachineNode {
     lookouts: Vec<Lookout>,
     own: usize,
     stamp: usize,
-    stage: Stage,
+    turns: Turns,
 }
 
 impl MachineNode {
@@ -216,21 +216,21 @@ impl MachineNode {
             step.leave_states(node, frame, visit.weight);
             step.emit(EventRecord::new(EventKind::Entered, self.names[to], Some(node.id), visit.weight));
         }
-        self.stage.enter(step.state, base, to, seconds, ease);
+        self.turns.enter(step.state, base, to, seconds, ease);
         *view(step.state, base + self.own) = InState::zeroed();
     }
 
     /// The current state, if it has all the weight and nothing can change that in this step, as in most.
     #[inline(always)]
-    fn stays(&self, step: &mut Step, site: Site) -> Option<Actor> {
-        let actor = Actor::of(self.stage.fade.settled(step.state, site.base)?);
-        for condition in self.lookouts[actor.child].conditions.as_ref()? {
-            if step.raw_scalar(condition, site).to_bits() << 1 != 0 {
+    fn stays(&self, step: &mut Step, site: Site) -> Option<Occupant> {
+        let occupant = Occupant::of(self.turns.fade.settled(step.state, site.base)?);
+        for condition in self.lookouts[occupant.child].conditions.as_ref()? {
+            if step.flag(*condition, site) {
                 return None;
             }
         }
         let InState { seconds, locked_for, .. } = *self.own(step, site);
-        (seconds.get() >= locked_for.into() && !step.tracing).then_some(actor)
+        (seconds.get() >= locked_for.into() && !step.tracing).then_some(occupant)
     }
 
     #[inline(never)]
@@ -239,10 +239,11 @@ impl MachineNode {
         // Nobody has seen the pose that a machine had when it lost its weight, so there is nothing to fade from.
         let was_started = *view::<u32>(step.state, site.base + self.stamp) != 0;
         site.snap |= !step.was_active(site.base + self.stamp) && was_started;
-        let mut current = self.stage.current(step.state, site.base).map(|actor| actor.child).unwrap_or_else(|| {
-            self.enter(step, node, visit, self.initial, 0.0, Ease::Linear);
-            self.initial
-        });
+        let mut current =
+            self.turns.current(step.state, site.base).map(|occupant| occupant.child).unwrap_or_else(|| {
+                self.enter(step, node, visit, self.initial, 0.0, Ease::Linear);
+                self.initial
+            });
         if !step.frozen
             && let Some(edge) = self.choose(step, site, current)
         {
@@ -253,7 +254,7 @@ impl MachineNode {
         own.seconds = Wide::new(own.seconds.get() + dt);
         let purpose = if own.played < lookout.last_cut { Purpose::ListenForEnd } else { Purpose::Listen };
         let probe = if lookout.has_exit | step.tracing { step.probe(node, visit, purpose) } else { visit.probe };
-        self.stage.visit(step, (node, site), visit, probe, |_, visit| visit);
+        self.turns.visit(step, (node, site), visit, probe, |_, visit| visit);
     }
 
     /// The first edge out of a state that is allowed. Asks for a step to end when a later one's time comes.
@@ -313,16 +314,19 @@ impl Behavior for MachineNode {
     const NAME: &str = "state_machine";
 
     fn lower(&mut self, cx: &mut Lowerer, id: NodeId, context: &Context) -> Result<Needs> {
-        cx.stage(id, &mut self.stage, 0, context)
+        cx.turns(id, &mut self.turns, 0, context)
     }
 
     fn step(&self, step: &mut Step, node: &Node, visit: &Visit) {
         let site = node.site(visit);
-        let Some(actor) = self.stays(step, site) else { return self.step_in_full(step, node, visit) };
+        let Some(occupant) = self.stays(step, site) else { return self.step_in_full(step, node, visit) };
         let (dt, own) = (step.dt, self.own(step, site));
         own.seconds = Wide::new(own.seconds.get() + dt);
         *view(step.state, site.base + self.stamp) = step.count;
-        step.visit(node.children[actor.child], &Visit { frame: self.stage.frame(site.base, actor) as u32, ..*visit });
+        step.visit(
+            node.children[occupant.child],
+            &Visit { frame: self.turns.frame(site.base, occupant) as u32, ..*visit },
+        );
     }
 
     fn hear(&self, step: &mut Step, base: usize, progress: Option<Progress>) {
@@ -333,7 +337,7 @@ impl Behavior for MachineNode {
         own.laps = if loops { own.laps + wraps } else { 0.0 };
         let played = own.laps + played;
         own.played = played + speed * INSTANT;
-        if let Some(current) = self.stage.current(step.state, base).filter(|_| speed > 0.0) {
+        if let Some(current) = self.turns.current(step.state, base).filter(|_| speed > 0.0) {
             for &index in &self.ways_out[current.child] {
                 step.due_in((self.edges[index as usize].exit - played) / speed);
             }
@@ -349,12 +353,12 @@ impl Behavior for MachineNode {
         Ok(0.0)
     }
 
-    fn stage(&self) -> Option<&Stage> {
-        Some(&self.stage)
+    fn turns(&self) -> Option<&Turns> {
+        Some(&self.turns)
     }
 
     fn state_name(&self, state: &mut [u32], base: usize) -> Option<NameId> {
-        self.stage.current(state, base).map(|actor| self.names[actor.child])
+        self.turns.current(state, base).map(|occupant| self.names[occupant.child])
     }
 
     fn describe(&self, out: &mut Description) {
@@ -362,6 +366,6 @@ impl Behavior for MachineNode {
         let in_state = record!(InState { seconds: elapsed, locked_for: finite(), laps: finite(), played: finite() });
         out.own("in_state", self.own, in_state);
         out.own("stamp", self.stamp, Shape::Count);
-        out.stage(&self.stage, None);
+        out.turns(&self.turns, None);
     }
 }

@@ -5,12 +5,11 @@
 
 use super::StateMap;
 use super::shape::{EASES, Fields, Keys, Shape};
+use crate::Compiled;
 use crate::decide::EventRecord;
 use crate::decide::fade::{FadeEntry, FadeHeader, FadePlace};
-use crate::decide::stage::Actor;
-use crate::decide::state::{Wide, read, words};
-use crate::model::ParameterType;
-use crate::{Compiled, NodeId};
+use crate::decide::turns::Occupant;
+use crate::words::{Factor, Wide, read, words};
 use throng_core::{Error, Result};
 
 /// How far from 1 the sum of a fade's weights may be.
@@ -38,25 +37,6 @@ fn check_fields(fields: &Fields, graph: &Compiled, state: &[u32], at: usize) -> 
     fields.iter().try_for_each(check)
 }
 
-impl Compiled {
-    /// Whether the host could have been given this node.
-    pub fn is_handle(&self, id: NodeId) -> bool {
-        self.nodes.get(id.index()).is_some_and(|node| node.is_used && node.handle == id)
-    }
-}
-
-impl ParameterType {
-    /// Whether `floats` begin with a value of this type.
-    #[doc(hidden)]
-    pub fn holds(self, floats: &[f32]) -> bool {
-        match self {
-            Self::Bool | Self::Trigger => [0.0, 1.0].contains(&floats[0]),
-            Self::Int => floats[0].fract() == 0.0,
-            _ => floats[..self.words()].iter().all(|float| float.is_finite()),
-        }
-    }
-}
-
 impl EventRecord {
     /// Whether it could be an event of `graph`.
     pub fn fits(&self, graph: &Compiled) -> bool {
@@ -75,7 +55,7 @@ impl Shape {
             Self::HostPose(_) => state[at] <= 1,
             Self::Float(low, high) => (*low..=*high).contains(&float(0)),
             Self::Wide(low, high) => (*low..=*high).contains(&read::<Wide>(state, at).get()),
-            Self::Factor => f32::from_bits(state[at] ^ 1.0_f32.to_bits()).is_finite(),
+            Self::Factor => read::<Factor>(state, at).get().is_finite(),
             Self::Floats(count) => are_finite(*count),
             Self::Range => are_finite(2) && float(0) <= float(1),
             Self::Choice(choices) => choices.name(state[at]).is_some(),
@@ -91,12 +71,12 @@ impl Shape {
             Self::Fade(place, keys) => {
                 check_fade(state, at, *place, |key| key)?.iter().all(|entry| keys.has(graph, state, at, entry.key))
             }
-            Self::Stage(stage, children, frames) => {
-                for entry in check_fade(state, at, stage.fade, |key| Actor::of(key).channel as u32)? {
-                    let actor = Actor::of(entry.key);
-                    let name = children.name(actor.child as u32).filter(|_| actor.channel < stage.fade.capacity);
+            Self::Turns(turns, children, frames) => {
+                for entry in check_fade(state, at, turns.fade, |key| Occupant::of(key).channel as u32)? {
+                    let occupant = Occupant::of(entry.key);
+                    let name = children.name(occupant.child as u32).filter(|_| occupant.channel < turns.fade.capacity);
                     let name = name.ok_or_else(out_of_range)?;
-                    let frame = check_fields(&frames[actor.child], graph, state, stage.frame(at, actor));
+                    let frame = check_fields(&frames[occupant.child], graph, state, turns.frame(at, occupant));
                     frame.map_err(|error| error.within(name))?;
                 }
                 true

@@ -4,10 +4,11 @@ use super::StateMap;
 use super::check::check_fade;
 use super::shape::{EASES, Fields, Keys, Shape};
 use crate::decide::fade::{FadeEntry, FadeHeader, FadePlace};
-use crate::decide::stage::{Actor, Stage};
-use crate::decide::state::{Wide, view};
+use crate::decide::sets::MAX_STACK;
+use crate::decide::turns::{Occupant, Turns};
 use crate::decide::{EventKind, EventRecord, Workspace};
 use crate::model::ParameterType;
+use crate::words::{Factor, Wide, view};
 use crate::{Compiled, NameId, NodeId};
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
@@ -182,7 +183,7 @@ impl Loader<'_> {
             }
             Shape::Float(..) => self.write_floats(at, &[float(value)?]),
             Shape::Wide(..) => *view(self.state, at) = Wide::new(fitting(value.as_f64())?),
-            Shape::Factor => self.state[at] = float(value)?.to_bits() ^ 1.0_f32.to_bits(),
+            Shape::Factor => *view(self.state, at) = Factor::new(float(value)?),
             Shape::Floats(_) | Shape::Range => self.write_floats(at, &floats(value, shape.words())?),
             Shape::Choice(choices) => self.state[at] = named(value, |name| choices.value(name))?,
             Shape::Parameter(kind, names) => self.write_floats(at, &parameter(*kind, names, value)?),
@@ -224,17 +225,17 @@ impl Loader<'_> {
             Shape::Fade(place, keys) => {
                 _ = self.fade(*place, at, value, |loader, input| loader.key(keys, at, input))?
             }
-            Shape::Stage(stage, children, frames) => {
-                let mut channels = Channels::new(stage, value);
+            Shape::Turns(turns, children, frames) => {
+                let mut channels = Channels::new(turns, value);
                 let key = |_: &Self, input: &Value| {
                     let child = named(&input["key"], |name| children.value(name))? as usize;
-                    Ok(Actor { child, channel: channels.take(&input["channel"])? }.key())
+                    Ok(Occupant { child, channel: channels.take(&input["channel"])? }.key())
                 };
-                for (key, input) in self.fade(stage.fade, at, value, key)? {
-                    let (actor, name) = (Actor::of(key), input["key"].as_str().unwrap_or_default());
+                for (key, input) in self.fade(turns.fade, at, value, key)? {
+                    let (occupant, name) = (Occupant::of(key), input["key"].as_str().unwrap_or_default());
                     self.attempt(&format!("{name}[{}]", input["channel"]), |loader| {
                         let save = fitting(input["frame"].as_object())?;
-                        loader.group(&frames[actor.child], stage.frame(at, actor), save, &[]);
+                        loader.group(&frames[occupant.child], turns.frame(at, occupant), save, &[]);
                         Ok(())
                     });
                 }
@@ -294,7 +295,8 @@ impl Loader<'_> {
                 }
             }
             Keys::Sets => {
-                let (names, mut stack) = (fitting(saved.as_array().filter(|names| names.len() <= 4))?, [0; 4]);
+                let (names, mut stack) =
+                    (fitting(saved.as_array().filter(|names| names.len() <= MAX_STACK))?, [0; MAX_STACK]);
                 for (set, name) in stack.iter_mut().zip(names) {
                     *set = named(name, |name| graph.sets.iter().position(|own| own == name))? as u8 + 1;
                 }
@@ -321,7 +323,7 @@ impl Loader<'_> {
     /// A joint that the save lacks is at rest.
     fn host_pose(&mut self, pose: usize, value: &Value) -> Kept {
         let (asset, program) = (self.graph.asset(), self.graph.program());
-        let unit = |rest: Transform| Transform { rotation: rest.to_quat().as_quat().to_array(), ..rest };
+        let unit = |rest: Transform| Transform { rotation: rest.unit_rotation(), ..rest };
         let mut locals: Vec<Transform> = asset.skeleton().joints().iter().map(|joint| unit(joint.rest)).collect();
         for (name, local) in fitting(value.as_object())? {
             self.attempt(name, |_| {
@@ -372,7 +374,7 @@ fn parameter(kind: ParameterType, names: &[String], value: &Value) -> Kept<Vec<f
     })
 }
 
-/// Hands out a stage's frames. An input keeps its own if it can, so that the same graph gets the same words.
+/// Hands out the frames in which children take turns. An input keeps its own if it can, so that the same graph gets the same words.
 struct Channels {
     free: Vec<bool>,
     /// Those that some input of the save has.
@@ -380,9 +382,9 @@ struct Channels {
 }
 
 impl Channels {
-    fn new(stage: &Stage, fade: &Value) -> Self {
+    fn new(turns: &Turns, fade: &Value) -> Self {
         let inputs = fade["inputs"].as_array().into_iter().flatten();
-        Self { free: vec![true; stage.fade.capacity], wanted: inputs.flat_map(|i| whole(&i["channel"])).collect() }
+        Self { free: vec![true; turns.fade.capacity], wanted: inputs.flat_map(|i| whole(&i["channel"])).collect() }
     }
 
     fn take(&mut self, saved: &Value) -> Kept<usize> {

@@ -2,17 +2,19 @@
 
 use super::shape::{Choices, Fields, Keys, Shape, record, unique};
 use crate::Compiled;
+use crate::attach::sensor::Sensor;
+use crate::compiled::Assignment;
 use crate::decide::clock::ClockState;
 use crate::decide::events::{Open, Owner};
 use crate::decide::inertia::Inertia;
-use crate::decide::probe::{Reading, Watch};
 use crate::decide::root_motion::Stored;
 use crate::decide::sets::SET_FADE;
-use crate::decide::stage::Stage;
-use crate::decide::state::{Header, words};
+use crate::decide::state::{Header, List};
+use crate::decide::status::{Reading, Watch};
+use crate::decide::turns::Turns;
 use crate::expr::Operand;
 use crate::node::{Node, NodeId};
-use crate::sensor::Sensor;
+use crate::words::words;
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
 
@@ -115,13 +117,13 @@ impl Description<'_, '_> {
     }
 
     /// The fade among the node's children, and their frames, each of which begins with a record `start` if given.
-    pub(crate) fn stage(&mut self, stage: &Stage, start: Option<Shape>) {
+    pub(crate) fn turns(&mut self, turns: &Turns, start: Option<Shape>) {
         let frame = |child| {
             let nodes = ("nodes".into(), (0, Shape::Group(self.mapper.frame(Some((self.node.id, child))))));
             start.clone().map(|start| ("start".into(), (0, start))).into_iter().chain([nodes]).collect()
         };
         let frames = (0..self.node.children.len()).map(frame).collect();
-        self.own("fade", 0, Shape::Stage(stage.clone(), self.children(), frames));
+        self.own("fade", 0, Shape::Turns(turns.clone(), self.children(), frames));
     }
 
     /// The indices of the node's children.
@@ -180,7 +182,9 @@ impl<'a> Mapper<'a> {
             let (name, address) = (variable.name.as_str(), variable.address);
             if variable.is_parameter {
                 self.add(&["parameters", name], address, Shape::Parameter(variable.kind, variable.values.clone()));
-            } else if let Some(&(_, words, input)) = graph.assignments.iter().find(|own| own.0 == address) {
+            } else if let Some(&Assignment { words, value: input, .. }) =
+                graph.assignments.iter().find(|own| own.address == address)
+            {
                 self.add(&["expressions", name, "value"], address, Shape::Floats(words));
                 self.filters(&["expressions", name], input);
             } else if variable.is_reading {
@@ -189,7 +193,9 @@ impl<'a> Mapper<'a> {
         }
         for sensor in &graph.layout.sensors {
             self.add(&["ground", &sensor.label, "ray"], sensor.address, Shape::Floats(Sensor::WORDS));
-            for &(_, _, input) in graph.assignments.iter().filter(|own| sensor.inputs().contains(&own.0)) {
+            for &Assignment { value: input, .. } in
+                graph.assignments.iter().filter(|own| sensor.inputs().contains(&own.address))
+            {
                 self.filters(&["ground", &sensor.label], input);
             }
         }
@@ -245,7 +251,7 @@ impl<'a> Mapper<'a> {
     }
 
     fn open_events(&mut self) {
-        let (graph, (address, count)) = (self.graph, self.graph.layout.open_events);
+        let (graph, List { address, count }) = (self.graph, self.graph.layout.open_events);
         let clips = (0..graph.library.len() as u32).map(|clip| clip_label(graph, clip));
         let clip = Shape::choice(0, [String::new()].into_iter().chain(clips));
         // A part comes after the node that wraps it, and it is the part that plays clips.

@@ -6,9 +6,10 @@ use super::shape::{EASES, Fields, Keys, Shape};
 use crate::Compiled;
 use crate::decide::EventRecord;
 use crate::decide::fade::{FadeEntry, FadeHeader, FadePlace};
-use crate::decide::stage::Actor;
-use crate::decide::state::{Wide, read, words};
+use crate::decide::turns::Occupant;
+use crate::document::shortest;
 use crate::model::ParameterType;
+use crate::words::{Factor, Wide, read, words};
 use serde_json::{Map, Value, json};
 use std::collections::BTreeMap;
 use throng_simd::Line;
@@ -72,7 +73,7 @@ impl Saver<'_> {
             }
             Shape::Float(..) => number(f32::from_bits(state[at])),
             Shape::Wide(..) => read::<Wide>(state, at).get().into(),
-            Shape::Factor => number(f32::from_bits(state[at] ^ 1.0_f32.to_bits())),
+            Shape::Factor => number(read::<Factor>(state, at).get()),
             Shape::Floats(_) | Shape::Range => floats(shape.words()),
             Shape::Choice(choices) => choices.name(state[at]).into(),
             Shape::Parameter(kind, names) => match (kind, f32::from_bits(state[at])) {
@@ -108,12 +109,13 @@ impl Saver<'_> {
                 or_null(entries.filter(|(_, entry)| !entry.is_null()).collect())
             }
             Shape::Fade(place, keys) => self.fade(*place, at, |saver, key| json!({ "key": saver.key(keys, key) })),
-            Shape::Stage(stage, children, frames) => self.fade(stage.fade, at, |saver, key| {
-                let (actor, name) = (Actor::of(key), children.name(Actor::of(key).child as u32).unwrap_or_default());
-                let frame = saver.within(&format!("{name}[{}]", actor.channel), |saver| {
-                    saver.group(&frames[actor.child], stage.frame(at, actor))
+            Shape::Turns(turns, children, frames) => self.fade(turns.fade, at, |saver, key| {
+                let (occupant, name) =
+                    (Occupant::of(key), children.name(Occupant::of(key).child as u32).unwrap_or_default());
+                let frame = saver.within(&format!("{name}[{}]", occupant.channel), |saver| {
+                    saver.group(&frames[occupant.child], turns.frame(at, occupant))
                 });
-                let mut input = json!({ "key": name, "channel": actor.channel });
+                let mut input = json!({ "key": name, "channel": occupant.channel });
                 input["frame"] = frame.into();
                 input
             }),
@@ -180,7 +182,6 @@ impl EventRecord {
     }
 }
 
-/// 0.1, not 0.10000000149011612, unless reading it through an `f64` would round it differently.
 fn number(value: f32) -> Value {
-    value.to_string().parse::<f64>().ok().filter(|&short| short as f32 == value).unwrap_or(value.into()).into()
+    shortest(value).into()
 }

@@ -1,7 +1,7 @@
 //! The vocabulary in which state is described.
 
 use crate::decide::fade::FadePlace;
-use crate::decide::stage::Stage;
+use crate::decide::turns::Turns;
 use crate::model::{Ease, ParameterType};
 use indexmap::IndexMap;
 use std::collections::BTreeSet;
@@ -54,7 +54,7 @@ pub(crate) enum Shape {
     },
     Fade(FadePlace, Keys),
     /// A fade among children, each with what its frame holds.
-    Stage(Stage, Choices, Vec<Fields>),
+    Turns(Turns, Choices, Vec<Fields>),
     /// So many records of ranged events that have begun.
     OpenEvents(usize, Box<Shape>),
 }
@@ -117,7 +117,7 @@ impl Shape {
             Self::Floats(words) | Self::Record { words, .. } => *words,
             Self::Parameter(kind, _) => kind.words(),
             Self::Clock(record) => record.words(),
-            Self::Group(_) | Self::List { .. } | Self::Fade(..) | Self::Stage(..) | Self::OpenEvents(..) => 0,
+            Self::Group(_) | Self::List { .. } | Self::Fade(..) | Self::Turns(..) | Self::OpenEvents(..) => 0,
         }
     }
 }
@@ -131,7 +131,7 @@ macro_rules! record {
         let _ = |$type { $($field: _),+ }: $type| ();
         let field = |name: &str, bytes: usize, shape| (name.to_owned(), (bytes / size_of::<u32>(), shape));
         $crate::persist::Shape::Record {
-            words: $crate::decide::state::words::<$type>(),
+            words: $crate::words::words::<$type>(),
             fields: [$(field(stringify!($field), std::mem::offset_of!($type, $field), $shape)),+].into(),
             optional: false,
         }

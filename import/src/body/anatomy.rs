@@ -3,7 +3,7 @@
 use super::Body;
 use super::roles::{self, Role, Roles};
 use crate::math::floats;
-use crate::names::{is_number, words};
+use crate::spelling::{is_number, words};
 use glam::DVec3;
 use throng_core::asset::Asset;
 
@@ -46,7 +46,7 @@ pub fn anatomy(asset: &Asset) -> Anatomy {
     if let (Some(left), Some(right), 2, true) = (foreleg(0), foreleg(1), legs.len(), is_level) {
         legs.extend([left, right]);
     }
-    let is_leg_below = |joint: &usize| legs.iter().any(|leg| body.skeleton.ancestors(leg[0]).any(|up| up == *joint));
+    let is_leg_below = |joint: &usize| legs.iter().any(|leg| body.skeleton.is_below(leg[0], *joint));
     Anatomy {
         hips: role(Role::Hips),
         spine: (0..).map_while(|at| role(Role::Spine(at))).find(|joint| !is_leg_below(joint)),

@@ -27,9 +27,8 @@ impl Leg {
     pub fn new(body: &Body, side: usize, asset: &Asset) -> Option<Self> {
         let [thigh, shin, foot, toes] = [0, 1, 2, 3].map(|at| body.roles.get(&Role::Leg(side, at)).copied());
         let (thigh, shin, foot) = (thigh?, shin?, foot?);
-        let is_below = |joint: usize, top: usize| body.skeleton.ancestors(joint).any(|ancestor| ancestor == top);
         let lengths = [body.reach(thigh, shin).length(), body.reach(shin, foot).length()];
-        if !is_below(shin, thigh) || !is_below(foot, shin) || lengths.contains(&0.0) {
+        if !body.skeleton.is_below(shin, thigh) || !body.skeleton.is_below(foot, shin) || lengths.contains(&0.0) {
             return None;
         }
         let (joints, length) = ([thigh, shin, foot, toes.unwrap_or(foot)], lengths[0] + lengths[1]);

@@ -3,7 +3,7 @@
 //! Names alone mislead: `LeftLeg` is a shin in one convention and a thigh in another, and a control may be called
 //! `IK-foot`. So a limb counts only as a chain, found upwards from its hand or foot, and the trunk is what joins limbs.
 
-use crate::names::{is_number, words};
+use crate::spelling::{is_number, words};
 use std::collections::BTreeMap;
 use throng_core::asset::{Asset, Skeleton};
 
@@ -169,7 +169,7 @@ impl<'a> Search<'a> {
 
     fn below(&self, top: usize, fits: impl Fn(&Name) -> bool) -> impl Iterator<Item = usize> {
         let fitting = self.order.iter().copied().filter(move |&joint| fits(&self.names[joint]));
-        fitting.filter(move |&joint| self.skeleton.ancestors(joint).any(|ancestor| ancestor == top))
+        fitting.filter(move |&joint| self.skeleton.is_below(joint, top))
     }
 
     fn add_trunk(&self, roles: &mut Roles) {
@@ -202,7 +202,7 @@ impl<'a> Search<'a> {
 
     /// The lowest joint above all of `joints` that belongs to neither side.
     fn joining(&self, joints: &[usize]) -> Option<usize> {
-        let is_above_all = |top| joints.iter().all(|&joint| self.skeleton.ancestors(joint).any(|other| other == top));
+        let is_above_all = |top| joints.iter().all(|&joint| self.skeleton.is_below(joint, top));
         self.skeleton.ancestors(*joints.first()?).find(|&top| self.names[top].side.is_none() && is_above_all(top))
     }
 }

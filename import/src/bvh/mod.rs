@@ -50,7 +50,7 @@ pub(crate) fn read(bytes: &[u8], reading: &Reading) -> Result<Imported> {
 
 /// The longest side of the box around the rest pose.
 fn span(skeleton: &Skeleton) -> f64 {
-    let rest = skeleton.to_model(|joint| skeleton.joints()[joint].rest);
+    let rest = skeleton.rest_model();
     let places = rest.iter().map(|joint| joint.translation);
     (places.clone().fold(DVec3::MIN, DVec3::max) - places.fold(DVec3::MAX, DVec3::min)).max_element()
 }

@@ -148,17 +148,14 @@ fn blend_channels(node: &Node) -> impl Iterator<Item = &BlendChannel> {
 fn morphs(nodes: &[&Node], reading: &Reading) -> Result<Vec<(u32, Curve)>> {
     let owners: Vec<_> = nodes.iter().filter(|node| blend_channels(node).next().is_some()).collect();
     check_count("morph weights", owners.iter().map(|node| blend_channels(node).count()).sum())?;
-    let mut morphs = Vec::new();
-    for (node, owner) in owners.iter().zip(unique(owners.iter().map(|node| name(node)).collect())) {
-        for (target, channel) in blend_channels(node).enumerate() {
-            let name = format!("{owner}.{}", or_numbered(Some(&channel.element.name), "target", target));
-            reading.reserve(name.len(), 4)?;
-            let mut curve = Curve::new(name, channel.weight as f32);
-            curve.morph_of = Some(owner.clone());
-            morphs.push((channel.element.element_id, curve));
-        }
-    }
-    let names = unique(morphs.iter().map(|(_, curve)| curve.name.clone()).collect());
-    morphs.iter_mut().zip(names).for_each(|((_, curve), name)| curve.name = name);
-    Ok(morphs)
+    let targets = |owner: usize| {
+        blend_channels(owners[owner]).map(|channel| (Some(&*channel.element.name), channel.weight as f32))
+    };
+    let curves = crate::morphs::curves(owners.iter().map(|node| name(node)).collect(), targets, reading)?;
+    Ok(owners
+        .iter()
+        .flat_map(|node| blend_channels(node))
+        .map(|channel| channel.element.element_id)
+        .zip(curves)
+        .collect())
 }

@@ -4,8 +4,11 @@ use throng_core::{Error, Result};
 
 pub const MAGIC: &[u8] = b"glTF";
 
-/// The JSON, and the binary chunk if there is one.
+/// The JSON, and the binary chunk if there is one. A file that is no GLB is all JSON.
 pub fn split(bytes: &[u8]) -> Result<(&[u8], Option<&[u8]>)> {
+    if !bytes.starts_with(MAGIC) {
+        return Ok((bytes, None));
+    }
     let Some((version, length)) = word(bytes, 4).zip(word(bytes, 8)) else {
         return Err(Error::invalid("the file is cut off inside its header"));
     };

@@ -2,13 +2,11 @@
 //!
 //! Any tool may put anything in `extras`, so what does not fit is a warning and never an error.
 
+use crate::cut::ROUNDING;
 use serde::Deserialize;
 use serde_json::Value;
 use throng_core::MinMax;
 use throng_core::asset::ClipEvent;
-
-/// Seconds by which a typed time, such as 0.667, may overshoot the clip's end.
-const ROUNDING: f32 = 1e-3;
 
 #[derive(Deserialize)]
 #[serde(expecting = "an object with `name` and `time`")]

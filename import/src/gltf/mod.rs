@@ -26,7 +26,7 @@ use throng_core::asset::Asset;
 use throng_core::{Error, Result, text};
 
 pub(crate) fn read(bytes: &[u8], reading: &Reading) -> Result<Imported> {
-    let (json, binary_chunk) = if bytes.starts_with(MAGIC) { container::split(bytes)? } else { (bytes, None) };
+    let (json, binary_chunk) = container::split(bytes)?;
     let document = parse(&text::decode(json)?)?;
     for extension in document.extensions_required.iter().filter(|name| !is_harmless(name)) {
         reading.warn(format!("the file requires the extension `{extension}`, which is ignored"));

@@ -1,12 +1,12 @@
 //! Morph targets' weights, as curves.
 
 use super::schema::{Document, Node};
-use crate::names::{or_numbered, unique};
+use crate::names::or_numbered;
 use crate::reading::{Reading, check_count};
 use std::collections::BTreeMap;
 use std::ops::Range;
 use throng_core::Result;
-use throng_core::asset::{Asset, Curve};
+use throng_core::asset::Asset;
 
 /// For each node with morph targets, its curves in the asset.
 pub type Morphs = BTreeMap<usize, Range<usize>>;
@@ -25,25 +25,22 @@ pub fn add_curves(asset: &mut Asset, document: &Document, reading: &Reading) -> 
     check_count("morph weights", owners.iter().map(|&node| count(node)).fold(0, usize::saturating_add))?;
     let owner_names = owners.iter().map(|&node| or_numbered(document.nodes[node].name.as_deref(), "node", node));
 
-    let (mut morphs, mut curves) = (Morphs::new(), Vec::new());
-    for (&index, owner) in owners.iter().zip(unique(owner_names.collect())) {
-        let node = &document.nodes[index];
+    let targets = |owner: usize| {
+        let node = &document.nodes[owners[owner]];
         let mesh = node.mesh.and_then(|mesh| document.meshes.get(mesh));
         let weights = node.weights.as_ref().or(mesh.map(|mesh| &mesh.weights));
-        morphs.insert(index, curves.len()..curves.len() + count(index));
-        for target in 0..count(index) {
+        (0..count(owners[owner])).map(move |target| {
             let name = mesh.and_then(|mesh| mesh.extras["targetNames"][target].as_str());
-            let name = format!("{owner}.{}", or_numbered(name, "target", target));
-            reading.reserve(name.len(), 4)?;
-            let mut curve = Curve::new(name, weights.and_then(|weights| weights.get(target)).copied().unwrap_or(0.0));
-            curve.morph_of = Some(owner.clone());
-            curves.push(curve);
-        }
-    }
-    let names = unique(curves.iter().map(|curve| curve.name.clone()).collect());
-    for (mut curve, name) in curves.into_iter().zip(names) {
-        curve.name = name;
+            (name, weights.and_then(|weights| weights.get(target)).copied().unwrap_or(0.0))
+        })
+    };
+    for curve in crate::morphs::curves(owner_names.collect(), targets, reading)? {
         asset.add_curve(curve)?;
     }
-    Ok(morphs)
+    let mut end = 0;
+    let range = |&node: &usize| {
+        end += count(node);
+        (node, end - count(node)..end)
+    };
+    Ok(owners.iter().map(range).collect())
 }

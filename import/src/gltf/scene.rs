@@ -28,7 +28,7 @@ const MESHOPT: [&str; 2] = ["EXT_meshopt_compression", "KHR_meshopt_compression"
 const POINTER: &str = "KHR_animation_pointer";
 
 pub(crate) fn read(bytes: &[u8], reading: &Reading) -> Result<GltfScene> {
-    let (json, chunk) = if bytes.starts_with(super::MAGIC) { container::split(bytes)? } else { (bytes, None) };
+    let (json, chunk) = container::split(bytes)?;
     let json = text::decode(json)?;
     let document = parse(&json)?;
     let data = Data::new(&document, chunk, reading);

@@ -6,7 +6,7 @@
 use super::{Map, Report, TransferOptions, listed};
 use crate::body::deforming;
 use crate::math::{quat, rotation_of, vector};
-use crate::names::namesakes;
+use crate::spelling::namesakes;
 use crate::tracks::{Rebase, constant};
 use glam::{DAffine3, DQuat, DVec3};
 use throng_core::asset::{Asset, Skeleton};
@@ -65,7 +65,7 @@ struct Link {
 }
 
 fn links(from: &Skeleton, to: &Skeleton, map: &Map, is_bone: &[bool]) -> Vec<Link> {
-    let [from_rest, to_rest] = [from, to].map(|skeleton| skeleton.to_model(|joint| skeleton.joints()[joint].rest));
+    let [from_rest, to_rest] = [from, to].map(Skeleton::rest_model);
     let size = |joint: DAffine3| joint.transform_vector3(DVec3::ONE).length();
     let unit = |from: DAffine3, to: DAffine3| {
         let ratio = size(from) / size(to);

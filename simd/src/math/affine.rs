@@ -1,3 +1,5 @@
+//! Affine transforms, one in each lane.
+
 use crate::{Lanes, Quat, Vec3};
 use std::ops::Mul;
 

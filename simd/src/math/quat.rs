@@ -1,3 +1,5 @@
+//! Rotations, one in each lane.
+
 use crate::{Lanes, Vec3, trig};
 use std::ops::Mul;
 
@@ -109,6 +111,19 @@ impl<L: Lanes> Quat<L> {
             Vec3::new(xy + wz, not_xx - zz, yz - wx),
             Vec3::new(zx - wy, yz + wx, not_xx - yy),
         ]
+    }
+
+    /// What the signs of a scale do to the rotations below it: nothing if they agree, and otherwise the same as half a
+    /// turn about the odd axis.
+    #[inline(always)]
+    pub fn of_scale_signs(scale: Vec3<L>) -> Self {
+        let (x_y_differ, x_z_differ) =
+            ((scale.x * scale.y).less(L::splat(0.0)), (scale.x * scale.z).less(L::splat(0.0)));
+        Self::select(
+            x_y_differ,
+            Self::select(x_z_differ, Self::splat([1.0, 0.0, 0.0, 0.0]), Self::splat([0.0, 1.0, 0.0, 0.0])),
+            Self::select(x_z_differ, Self::splat([0.0, 0.0, 1.0, 0.0]), Self::identity()),
+        )
     }
 }
 

@@ -1,3 +1,5 @@
+//! Vectors, one in each lane.
+
 use crate::Lanes;
 
 /// A point or direction in each lane.

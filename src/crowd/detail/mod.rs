@@ -6,21 +6,17 @@
 //! | `budget.rs` | chooses among those who are due, when not all can be afforded |
 //! | `motions.rs` | keeps root motion where the host can read it in order |
 //! | `palette.rs` | writes the visible characters side by side |
-//! | `previous.rs` | keeps the last frame's outputs |
 
 mod budget;
 mod motions;
 mod pacing;
 mod palette;
-mod previous;
 
 pub use budget::Budget;
 pub(super) use pacing::Pacing;
-pub use palette::Skipped;
-pub(super) use previous::Previous;
 
 use super::change::Change;
-use super::{CharacterId, Crowd, Work, advance};
+use super::{CharacterId, Crowd, Skipped, Work, advance};
 use crate::model::ParameterType;
 use crate::{Error, Graph, Parameter, Result, Value};
 use std::borrow::Cow;

@@ -1,27 +1,7 @@
 //! The outputs of the visible characters, side by side in a buffer of the host's.
 
-use crate::crowd::{CharacterId, Crowd, Target, Work};
+use crate::crowd::{CharacterId, Crowd, Skipped, Target, Work};
 use crate::{Error, Result};
-
-/// What becomes of the characters whose pose has not changed, because their level has skipped them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Skipped {
-    /// They are written like the others, so the buffer may hold anything beforehand.
-    WriteAgain,
-    /// Their bytes are left alone, and the host is told who they are.
-    Leave,
-}
-
-impl Work<'_, '_> {
-    /// Chooses what becomes of characters whose pose has not changed since it was last written. For the host's
-    /// buffers, [`Detail::new_pose`](super::Detail::new_pose) tells them from the others.
-    ///
-    /// They are written again by default, unless the work is for everyone and for the crowd's own outputs.
-    pub fn skipped(self, skipped: Skipped) -> Self {
-        Self { skipped: Some(skipped), ..self }
-    }
-}
 
 impl Crowd {
     /// Writes some characters into a target. Returns for each whether its pose is new since the last frame in which it
@@ -39,15 +19,16 @@ impl Crowd {
             self.run(work.skipped(skipped).to(std::slice::from_mut(&mut target)))?;
         }
         let is_new = |id: &CharacterId| self.pacing.as_mut().is_none_or(|pacing| pacing.entries[id.index()].show());
-        self.report.clear();
-        self.report.extend(characters.iter().map(is_new));
+        self.palette_is_new.clear();
+        self.palette_is_new.extend(characters.iter().map(is_new));
         if let Some(kept) = kept {
-            let is_written = |&(position, _): &(usize, _)| skipped == Skipped::WriteAgain || self.report[position];
+            let is_written =
+                |&(position, _): &(usize, _)| skipped == Skipped::WriteAgain || self.palette_is_new[position];
             for (position, id) in characters.iter().enumerate().filter(is_written) {
                 target.copy(&self.buffers[kept], position, id.index());
             }
         }
-        Ok(&self.report)
+        Ok(&self.palette_is_new)
     }
 
     /// As [`Crowd::palette`], with the [previous](crate::CrowdOptions::keep_previous) outputs of all who are listed.

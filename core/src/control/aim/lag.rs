@@ -5,7 +5,7 @@
 use super::limits::{Cone, Region};
 use super::{keep, recall};
 use crate::control::{Call, Space};
-use crate::run::Columns;
+use crate::kernel::Columns;
 use std::f32::consts::LN_2;
 use throng_simd::{Lanes, MinMax, Vec3, trig};
 

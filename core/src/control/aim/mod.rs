@@ -18,7 +18,7 @@ pub use spring::AimSpring;
 use super::{Call, LineKind, Solver, Space};
 use crate::asset::Skeleton;
 use crate::bake::{Part, Varying};
-use crate::run::Columns;
+use crate::kernel::Columns;
 use crate::{Error, Result};
 use glam::{DMat3, DVec3};
 use limits::Region;

@@ -1,6 +1,6 @@
 //! The ray that an aiming joint carries.
 
-use crate::run::Columns;
+use crate::kernel::Columns;
 use throng_simd::{Lanes, Quat, Vec3};
 
 /// Parts that an aim has no use for are left out, and so cost nothing.

@@ -6,7 +6,7 @@
 
 use super::{keep, recall};
 use crate::control::{Call, Space};
-use crate::run::Columns;
+use crate::kernel::Columns;
 use throng_simd::{Lanes, Vec3};
 
 /// A target that outruns this many metres a second, by more than its distance from the joint, has been teleported.

@@ -10,10 +10,10 @@
 mod newton;
 
 use super::hinge::bend;
-use super::{Call, LineKind, Solver, Space, strand};
+use super::{Call, LineKind, Solver, Space, chain};
 use crate::asset::Skeleton;
 use crate::bake::{Part, Varying};
-use crate::run::Columns;
+use crate::kernel::Columns;
 use crate::{Error, Result};
 use throng_simd::{Lanes, Quat, Vec3, trig};
 
@@ -65,7 +65,7 @@ impl ChainIk {
 
     /// A solver that turns `start`, and every joint between that and `end`.
     pub fn new(skeleton: &Skeleton, [start, end]: [usize; 2], settings: ChainSettings) -> Result<Self> {
-        let mut joints = strand::between(skeleton, start, end)?;
+        let mut joints = chain::between(skeleton, start, end)?;
         joints.pop();
         if joints.len() > Self::MAX_JOINTS {
             let message = format!("the chain has {} joints that turn; the most is {}", joints.len(), Self::MAX_JOINTS);
@@ -74,7 +74,7 @@ impl ChainIk {
         let halved = |radians: f32| trig::sin_cos(radians * 0.5);
         let link = |(index, &joint): (usize, &usize)| Link {
             joint,
-            rest: skeleton.joints()[joint].rest.to_quat().as_quat().to_array(),
+            rest: skeleton.joints()[joint].rest.unit_rotation(),
             limit: settings.max_angles.get(index).copied().map(halved),
         };
         let (links, step) = (joints.iter().enumerate().map(link).collect(), halved(settings.max_step));

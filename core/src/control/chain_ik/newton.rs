@@ -5,7 +5,7 @@
 //! so that the pose follows the target without jumps.
 
 use super::{ChainIk, Link};
-use crate::run::Columns;
+use crate::kernel::Columns;
 use throng_simd::{Lanes, Quat, Vec3};
 
 /// Damping, per metre that is left and metre of lever. With much less, a chain zigzags toward what it cannot reach.

@@ -9,7 +9,7 @@ pub(crate) use reports::Reports;
 
 use super::Resolved;
 use crate::expr::math;
-use crate::node::prelude::*;
+use crate::prelude::*;
 use glam::DVec3;
 use mount::{Angles, Limits, Mount};
 use throng_core::control::{Edit, EditMode, Edits, JointEdit};
@@ -102,11 +102,15 @@ impl Turret {
         Self { joint: joint.into(), ..Self::default() }
     }
 
+    pub(super) fn controlled<'m>(&'m self, cx: &mut Resolver<'m>) -> Result<Vec<usize>> {
+        Ok(vec![cx.joint("joint", &self.joint)?])
+    }
+
     pub(super) fn resolve<'m>(&'m self, cx: &mut Resolver<'m>, name: Option<&str>) -> Result<Drive> {
         let (skeleton, joint) = (cx.asset.skeleton(), cx.joint("joint", &self.joint)?);
         let barrel = self.pitch_joint.as_ref().map(|name| cx.joint("pitch_joint", name)).transpose()?;
         let barrel = barrel.filter(|&barrel| barrel != joint);
-        if let Some(barrel) = barrel.filter(|&barrel| skeleton.ancestors(barrel).all(|above| above != joint)) {
+        if let Some(barrel) = barrel.filter(|&barrel| !skeleton.is_below(barrel, joint)) {
             let [barrel, joint] = [barrel, joint].map(|joint| &skeleton.joints()[joint].name);
             return cx.fail("pitch_joint", format!("joint `{barrel}` is not below `{joint}`"));
         }

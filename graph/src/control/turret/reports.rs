@@ -3,7 +3,7 @@
 use crate::NameId;
 use crate::control::ControlReading;
 use crate::decide::{EventKind, EventRecord};
-use crate::node::prelude::*;
+use crate::prelude::*;
 
 const READINGS: usize = ControlReading::OF_TURRETS.len();
 

@@ -4,8 +4,8 @@ mod profile;
 
 pub use profile::{AimProfile, AimProfileChoice, JointOffset};
 
-use super::prelude::*;
 use crate::decide::fold::Fold;
+use crate::prelude::*;
 use throng_core::control;
 use throng_core::program::Instruction;
 

@@ -2,7 +2,7 @@
 
 use crate::document::{self, Document};
 use crate::model::{GraphDef, Origin, ReferenceFrame, RotationSpace};
-use crate::node::prelude::*;
+use crate::prelude::*;
 use std::path::Path;
 
 /// The offsets for nine directions: `center`, `left`, `right`, `up`, `down`, and corners such as `left_up`.

@@ -3,9 +3,9 @@
 mod grid;
 mod mesh;
 
-use super::prelude::*;
-use super::space::Space;
+use super::space::BlendSpace;
 use crate::decide::span::Position;
+use crate::prelude::*;
 use glam::DVec2;
 use grid::Grid;
 use mesh::Mesh;
@@ -99,7 +99,7 @@ impl Blend2d {
             Some(grid) => Shape::Grid(grid),
             None => Shape::Mesh(Mesh::new(&samples, wrap).map_err(|error| cx.locate("points", error))?),
         };
-        let space = Space::resolve(cx, &self.start_phase, &self.nearest)?;
+        let space = BlendSpace::resolve(cx, &self.start_phase, &self.nearest)?;
         Ok(Kind::Blend2d(Blend2dNode { x, y, left, wrap, shape, space }))
     }
 }
@@ -118,7 +118,7 @@ pub(crate) struct Blend2dNode {
     left: f64,
     wrap: Option<f64>,
     shape: Shape,
-    space: Space,
+    space: BlendSpace,
 }
 
 impl Behavior for Blend2dNode {

@@ -2,9 +2,9 @@
 
 mod names;
 
-use super::prelude::*;
 use crate::decide::fold::Fold;
 use crate::model::ReferenceFrame;
+use crate::prelude::*;
 use glam::{DAffine3, DMat3, DVec3};
 use names::Pairing;
 use throng_core::asset::{Asset, Skeleton, Transform, neutral_pose, rotation_and_scale};

@@ -5,7 +5,7 @@ use super::{EndEvent, SlotNode};
 use crate::decide::fade::Fade;
 use crate::decide::{EventKind, EventRecord};
 use crate::model::Ease;
-use crate::node::prelude::*;
+use crate::prelude::*;
 
 impl SlotNode {
     /// Whether it has had neither a step nor a command.

@@ -3,14 +3,13 @@
 use super::SlotNode;
 use super::state::{BASE, Channel, Request};
 use crate::NameId;
-use crate::compile::resolve::MAX_CHANNELS;
-use crate::decide::fade::FadeEntry;
-use crate::decide::state::Wide;
+use crate::decide::fade::{FadeEntry, MAX_CHANNELS};
 use crate::decide::sync::Gearing;
 use crate::decide::walk::INSTANT;
 use crate::decide::{Command, Driven, EventKind, PlayOptions};
 use crate::node::modifier::MAX_RATE;
-use crate::node::prelude::*;
+use crate::prelude::*;
+use crate::words::Wide;
 
 impl SlotNode {
     pub(super) fn obey(&self, step: &mut Step, node: &Node, command: &Command) -> Result<f32> {

@@ -2,7 +2,7 @@
 
 use super::SlotNode;
 use super::state::{BASE, Channel, Request, SlotState};
-use crate::node::prelude::*;
+use crate::prelude::*;
 
 impl SlotNode {
     pub(super) fn describe_words(&self, out: &mut Description) {

@@ -10,18 +10,17 @@ mod playback;
 mod players;
 mod state;
 
-use super::DEFAULT_BLEND;
 use super::layers::{LayerMode, LayersNode, Overlay};
-use super::prelude::*;
 use crate::compile::clip_names::{Baseline, ClipName};
 use crate::compile::library::Treatment;
 use crate::decide::Command;
 use crate::decide::clock::ClockPlace;
-use crate::decide::direct::Direct;
-use crate::decide::fade::FadePlace;
-use crate::decide::sets::Binding;
+use crate::decide::direct::DirectClip;
+use crate::decide::fade::{DEFAULT_BLEND, FadePlace};
+use crate::decide::sets::ClipsBySet;
 use crate::expr::Expr;
 use crate::model::{MaskChoice, Reference, RootMotion};
+use crate::prelude::*;
 use state::{Channel, Request, SlotState};
 use throng_core::bake::RootModes;
 
@@ -170,7 +169,7 @@ impl Slot {
                 blend_out: cx.constant_or("blend_out", &action.blend_out, Type::Float, blend_out)?,
                 ..plain.with(Request::LOOPS, action.looping).with(Request::HOLDS, action.hold)
             };
-            Ok(Offer::new(
+            Ok(SlotAction::new(
                 cx.clip(Some("clip"), &action.clip, action.optional)?,
                 cx.baseline(&action.reference)?,
                 request,
@@ -178,7 +177,7 @@ impl Slot {
         })?;
         if actions.is_empty() {
             for name in cx.clip_names().collect::<indexmap::IndexSet<_>>() {
-                actions.push(Offer::new(cx.graph_clip(name)?, None, plain));
+                actions.push(SlotAction::new(cx.graph_clip(name)?, None, plain));
             }
         }
         cx.note_clips(actions.iter().map(|offer| &offer.clip));
@@ -187,7 +186,7 @@ impl Slot {
         let default = self.default.as_ref().map(|name| cx.clip(Some("default"), name, is_optional(name)));
         let default = default.transpose()?.map(|clip| {
             actions.iter().position(|action| action.clip.name == clip.name).unwrap_or_else(|| {
-                actions.push(Offer::new(clip, None, plain));
+                actions.push(SlotAction::new(clip, None, plain));
                 actions.len() - 1
             })
         });
@@ -222,25 +221,25 @@ impl Slot {
 
 /// One of a slot's actions.
 #[derive(Clone, Debug, PartialEq)]
-struct Offer {
+struct SlotAction {
     clip: ClipName,
     baseline: Option<Baseline>,
     request: Request,
-    binding: Binding,
+    binding: ClipsBySet,
     /// Its default clip, if that need not always be listed.
-    direct: Option<Direct>,
+    direct: Option<DirectClip>,
 }
 
-impl Offer {
+impl SlotAction {
     fn new(clip: ClipName, baseline: Option<Baseline>, request: Request) -> Self {
-        Self { clip, baseline, request, binding: Binding::default(), direct: None }
+        Self { clip, baseline, request, binding: ClipsBySet::default(), direct: None }
     }
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct SlotNode {
     id: NodeId,
-    actions: Vec<Offer>,
+    actions: Vec<SlotAction>,
     /// How many of them `index` can name.
     listed: usize,
     default: Option<Request>,
@@ -283,7 +282,7 @@ impl Behavior for SlotNode {
             let baseline = action.baseline.clone().or(context.treatment.baseline.clone());
             let treatment = Treatment { additive, baseline, ..context.treatment.clone() };
             action.binding = cx.bind(&action.clip, &treatment, self.root, self.group.and_then(|clock| clock.group))?;
-            action.direct = Direct::new(&cx.library, action.binding.default, true).filter(|_| is_direct);
+            action.direct = DirectClip::new(&cx.library, action.binding.default, true).filter(|_| is_direct);
         }
         cx.has_deadlines = true;
         let base = match cx.children(id).first() {

@@ -4,7 +4,7 @@ use super::state::{Channel, Request};
 use super::{EndEvent, SlotNode};
 use crate::decide::EventKind;
 use crate::decide::walk::INSTANT;
-use crate::node::prelude::*;
+use crate::prelude::*;
 
 impl SlotNode {
     /// Brings the slot up to date, before the walk.

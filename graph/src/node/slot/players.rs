@@ -3,12 +3,16 @@
 use super::SlotNode;
 use super::state::{BASE, Channel, Request};
 use crate::decide::clock::{ClockPlace, ClockState, Player};
-use crate::decide::direct::{Direct, Run};
+use crate::decide::direct::{DirectClip, Run};
 use crate::decide::probe::ProbeId;
 use crate::decide::walk::settle;
 use crate::node::modifier::MAX_RATE;
-use crate::node::prelude::*;
+use crate::prelude::*;
 use throng_core::program::tape::Term;
+
+/// A slot's two layers over its base, as indices into its `layer_weights`.
+const MASKED: usize = 0;
+const ADDED: usize = 1;
 
 impl SlotNode {
     /// An input of the fade: its key, its weight, and the layer over the base that it is in, if any.
@@ -20,7 +24,7 @@ impl SlotNode {
         }
         let is_delta = self.actions[self.channel(state, key).request.action as usize - 1].baseline.is_some();
         let [masked, added] = self.layer_weights.map(|address| address.is_some());
-        Some((key, weight, if is_delta && added { Some(1) } else { masked.then_some(0) }))
+        Some((key, weight, if is_delta && added { Some(ADDED) } else { masked.then_some(MASKED) }))
     }
 
     /// The named sync group whose clock a channel follows in place of its own. Only loops do.
@@ -35,7 +39,7 @@ impl SlotNode {
     fn play_channel(&self, step: &mut Step, channel: u32, visit: &Visit) {
         step.work.played.push(self.address(channel));
         let Channel { request, clip, skip, .. } = *self.channel(step.state, channel);
-        if let Some(Direct { clip: usual, seconds, marks }) = &self.actions[request.action as usize - 1].direct
+        if let Some(DirectClip { clip: usual, seconds, marks }) = &self.actions[request.action as usize - 1].direct
             && clip == *usual
             && request.is_whole()
             && skip == 0.0

@@ -4,7 +4,7 @@ use super::SlotNode;
 use crate::decide::clock::ClockState;
 use crate::decide::fade::Fade;
 use crate::decide::span::Mode;
-use crate::node::prelude::*;
+use crate::prelude::*;
 
 /// The base's key in a slot's fade. The others are channels.
 pub(super) const BASE: u32 = u32::MAX;

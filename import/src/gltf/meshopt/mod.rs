@@ -24,9 +24,10 @@ pub fn decode(stream: &Meshopt, bytes: &[u8]) -> Result<Vec<u8>> {
         }
     };
     let mut decoded = decoded.ok_or_else(|| Error::invalid("its meshopt data is damaged"))?;
-    // The other filters are for normals and colours, which we never read.
+    // The only other filter is for the colours of vertices, which are never read.
     match (stream.filter.as_deref().unwrap_or("NONE"), stride) {
         ("NONE", _) => {}
+        ("OCTAHEDRAL", 4 | 8) => decoded.chunks_exact_mut(stride).for_each(filters::octahedral),
         ("QUATERNION", 8) => decoded.as_chunks_mut().0.iter_mut().for_each(filters::quaternion),
         ("EXPONENTIAL", _) => decoded.as_chunks_mut().0.iter_mut().for_each(filters::exponential),
         (filter, _) => return Err(Error::invalid(format!("meshopt filter `{filter}` does not suit this data"))),

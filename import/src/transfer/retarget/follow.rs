@@ -53,11 +53,11 @@ impl<'a> Follower<'a> {
             let inherited = skeleton.joints()[joint].parent.map_or(DQuat::IDENTITY, |parent| matched[parent]);
             matched[joint] = if joint == hips { source.attitude() * target.attitude().inverse() } else { inherited };
             let Some(leader) = map[joint] else { continue };
-            let travels = joint == hips || skeleton.ancestors(hips).any(|ancestor| ancestor == joint);
+            let travels = joint == hips || skeleton.is_below(hips, joint);
 
             let child = aimed_at(&target, joint, &children[joint]).filter(|_| !travels);
             let aim = child.and_then(|child| Some((map[child]?, target.reach(joint, child))));
-            let aim = aim.filter(|&(child, _)| source.skeleton.ancestors(child).any(|ancestor| ancestor == leader));
+            let aim = aim.filter(|&(child, _)| source.skeleton.is_below(child, leader));
             let soles = source.legs.iter().zip(&target.legs).find_map(|(theirs, ours)| {
                 let part = ours.joints[2..].iter().position(|&part| part == joint)?;
                 Some((ours.sole_up[part], theirs.sole_up[part]))

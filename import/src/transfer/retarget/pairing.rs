@@ -1,7 +1,7 @@
 //! Which joint follows which: by role, then by name, then as the caller says.
 
 use crate::body::roles::{self, Role, Roles};
-use crate::names::namesakes;
+use crate::spelling::namesakes;
 use crate::transfer::{Map, TransferOptions};
 use throng_core::Result;
 use throng_core::asset::{Asset, Skeleton};
@@ -23,7 +23,7 @@ impl Pairing {
         let hips = to.get(&Role::Hips).filter(|_| from.contains_key(&Role::Hips));
         for (follower, leader) in namesakes(source.skeleton(), skeleton).into_iter().enumerate() {
             // Above the hips, a name such as `Armature` says nothing about a joint's job.
-            let is_in_body = hips.is_none_or(|hips| skeleton.ancestors(follower).any(|ancestor| ancestor == *hips));
+            let is_in_body = hips.is_none_or(|hips| skeleton.is_below(follower, *hips));
             if map[follower].is_none() && is_in_body && !map.contains(&leader) {
                 map[follower] = leader;
             }

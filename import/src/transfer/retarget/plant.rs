@@ -61,7 +61,7 @@ impl Planting {
         let drops = spread(&drops, timeline.steps_in(SPREAD), footwork.loops);
 
         let skeleton = target.skeleton;
-        let is_within = |joint: usize, top: usize| joint == top || skeleton.ancestors(joint).any(|other| other == top);
+        let is_within = |joint: usize, top: usize| joint == top || skeleton.is_below(joint, top);
         let between =
             |top, end| (0..target.rest.len()).filter(|&it| is_within(it, top) && !is_within(it, end)).collect();
         let carried =

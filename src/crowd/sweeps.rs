@@ -1,26 +1,10 @@
-//! Reading sockets, bounds and sweeps.
+//! What swings pass through, and what they hit.
 
 use super::change::Change;
 use super::{CharacterId, Crowd};
-use crate::{Bounds, Matrix3x4, Output, Result, Segment, Socket, Sweep};
+use crate::{Result, Segment, Sweep};
 
 impl Crowd {
-    /// A character's sockets in the world, in the graph's order, if [`Output::Sockets`] is among the outputs.
-    pub fn sockets(&self, id: CharacterId) -> Result<&[Matrix3x4]> {
-        self.read(id, Output::Sockets)
-    }
-
-    /// One of [`Crowd::sockets`].
-    pub fn socket(&self, id: CharacterId, socket: Socket) -> Result<Matrix3x4> {
-        let index = self.graph.id.accept(socket.0, socket.1)?;
-        Ok(self.sockets(id)?[index])
-    }
-
-    /// The box around a character's skinned joints, if [`Output::Bounds`] is among the outputs.
-    pub fn bounds(&self, id: CharacterId) -> Result<Bounds> {
-        Ok(self.read(id, Output::Bounds)?[0])
-    }
-
     /// What a sweep's points passed through between a character's last two evaluations, in order of time. There is
     /// nothing outside a swing.
     ///

@@ -5,14 +5,14 @@ use throng_simd::{LINE, Lanes, Line, Quat, Vec3};
 
 /// The local poses of a batch.
 pub(crate) struct Columns<'a, L: Lanes> {
-    pub(super) channels: &'a Channels,
-    pub(super) columns: &'a mut [L],
+    pub(crate) channels: &'a Channels,
+    pub(crate) columns: &'a mut [L],
     /// The lanes that writes reach. The others keep their bits.
-    pub(super) active: L::Mask,
+    pub(crate) active: L::Mask,
 }
 
 /// One register of each character of a batch.
-pub(super) struct Rows<'a> {
+pub(crate) struct Rows<'a> {
     pub lines: &'a mut [Line],
     /// The lines from one character's register to the next one's.
     pub stride: usize,
@@ -20,7 +20,7 @@ pub(super) struct Rows<'a> {
 
 impl<'a, L: Lanes> Columns<'a, L> {
     #[inline(always)]
-    pub(super) fn new(channels: &'a Channels, lines: &'a mut [Line]) -> Self {
+    pub(crate) fn new(channels: &'a Channels, lines: &'a mut [Line]) -> Self {
         Self { channels, columns: bytemuck::cast_slice_mut(lines), active: L::splat(0.0).less(L::splat(1.0)) }
     }
 
@@ -135,7 +135,7 @@ impl<'a, L: Lanes> Columns<'a, L> {
 
     /// Fills the columns from whole rows or, with `BACK`, the rows from the columns.
     #[inline(always)]
-    pub(super) fn transpose<const BACK: bool>(&mut self, rows: &mut Rows) {
+    pub(crate) fn transpose<const BACK: bool>(&mut self, rows: &mut Rows) {
         let (parts, channels) = (LINE / L::WIDTH, self.channels);
         let (lanes, stride): (&mut [L], _) = (bytemuck::cast_slice_mut(rows.lines), rows.stride * parts);
         for group in 0..channels.rotations.div_ceil(L::WIDTH) {
@@ -151,7 +151,7 @@ impl<'a, L: Lanes> Columns<'a, L> {
 
     /// Gives every rotation unit length.
     #[inline(always)]
-    pub(super) fn normalize(&mut self) {
+    pub(crate) fn normalize(&mut self) {
         for rotation in &mut self.columns.as_chunks_mut::<4>().0[..self.channels.rotations] {
             *rotation = Quat::from(*rotation).normalize().to_array();
         }
@@ -159,7 +159,7 @@ impl<'a, L: Lanes> Columns<'a, L> {
 
     /// Fills one lane of some columns from that character's row or, with `BACK`, the other way.
     #[inline(always)]
-    pub(super) fn fetch<const BACK: bool>(&mut self, rows: &mut Rows, lane: usize, places: &[[u32; 2]]) {
+    pub(crate) fn fetch<const BACK: bool>(&mut self, rows: &mut Rows, lane: usize, places: &[[u32; 2]]) {
         let row: &mut [f32] = bytemuck::cast_slice_mut(&mut rows.lines[lane * rows.stride..]);
         for &[column, in_row] in places {
             let (column, in_row) = (&mut self.columns[column as usize].lanes_mut()[lane], &mut row[in_row as usize]);

@@ -3,13 +3,11 @@
 //! The answer is kept as a plane. So one that comes a frame late still serves a foot that has moved on, and a control
 //! need not know in which way the host answers.
 
-use super::{Ground, Hit, Ray, plane_of};
-use crate::control::{Call, LineKind, Space};
-use crate::program::Program;
-use crate::run::Columns;
-use crate::{Error, Result};
+use super::{Call, LineKind, Space};
+use crate::ground::{Ground, Hit, Ray, plane_of};
+use crate::kernel::Columns;
 use bytemuck::{Pod, Zeroable};
-use throng_simd::{Lanes, Line, Vec3};
+use throng_simd::{Lanes, Vec3};
 
 /// The floats of a [`Probe`].
 pub(crate) const FLOATS: usize = size_of::<Probe<f32>>() / size_of::<f32>();
@@ -23,7 +21,7 @@ const SLACK: f32 = 1e-3;
 /// In world space. Flags are 0 or 1.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C, packed)]
-struct Probe<L> {
+pub(crate) struct Probe<L> {
     is_waiting: L,
     origin: [L; 3],
     direction: [L; 3],
@@ -35,20 +33,20 @@ struct Probe<L> {
 
 impl<L: Lanes> Probe<L> {
     #[inline(always)]
-    fn among(floats: &mut [L], index: usize) -> &mut Self {
+    pub(crate) fn among(floats: &mut [L], index: usize) -> &mut Self {
         &mut bytemuck::cast_slice_mut(floats)[index]
     }
 }
 
 impl Probe<f32> {
-    fn ray(self, character: usize, joint: usize, probe: usize) -> Option<Ray> {
+    pub(crate) fn ray(self, character: usize, joint: usize, probe: usize) -> Option<Ray> {
         let Self { is_waiting, origin, direction, length, .. } = self;
         let is_finite = origin.iter().chain(&direction).chain([&length]).all(|value| value.is_finite());
         let (character, joint) = (Some(character), Some(joint));
         (is_waiting != 0.0 && is_finite).then_some(Ray { origin, direction, length, character, joint, probe })
     }
 
-    fn answer(&mut self, ray: &Ray, hit: Option<Hit>) {
+    pub(crate) fn answer(&mut self, ray: &Ray, hit: Option<Hit>) {
         let plane = plane_of(ray, hit);
         (self.is_waiting, self.is_hit) = (0.0, f32::from(plane.is_some()));
         [self.point, self.normal] = plane.unwrap_or_default();
@@ -169,32 +167,4 @@ pub(crate) struct ProbePlace {
     pub first: usize,
     pub control: usize,
     pub joint: usize,
-}
-
-impl Program {
-    /// The rays in one character's pose memory that wait for an answer.
-    pub fn rays<'a>(&'a self, character: usize, memory: &'a [Line]) -> impl Iterator<Item = Ray> + 'a {
-        let floats: &[f32] = bytemuck::cast_slice(memory);
-        self.probes.iter().enumerate().filter(|(_, place)| floats[place.control] != 0.0).filter_map(
-            move |(index, place)| {
-                bytemuck::cast_slice::<_, Probe<f32>>(&floats[place.first..][..FLOATS])[0].ray(
-                    character,
-                    place.joint,
-                    index,
-                )
-            },
-        )
-    }
-
-    /// Checks that a ray is one that [`Program::rays`] can have given.
-    pub fn check_ray(&self, ray: &Ray) -> Result<()> {
-        let is_own = self.probes.get(ray.probe).is_some_and(|place| Some(place.joint) == ray.joint);
-        is_own.then_some(()).ok_or_else(|| Error::argument("it is not one that this crowd listed"))
-    }
-
-    /// Keeps the answer to a checked ray in its character's pose memory.
-    pub fn answer(&self, memory: &mut [Line], ray: &Ray, hit: Option<Hit>) {
-        let floats: &mut [f32] = bytemuck::cast_slice_mut(memory);
-        Probe::among(&mut floats[self.probes[ray.probe].first..][..FLOATS], 0).answer(ray, hit);
-    }
 }

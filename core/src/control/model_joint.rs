@@ -2,18 +2,18 @@
 
 use super::{Call, Space};
 use crate::asset::Skeleton;
-use crate::run::Columns;
+use crate::kernel::Columns;
 use throng_simd::{Lanes, Quat, Vec3};
 
 /// A joint that a control moves or turns in model space.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Moved {
+pub struct ModelJoint {
     pub(super) joint: usize,
     own: Space,
     parent: Space,
 }
 
-impl Moved {
+impl ModelJoint {
     /// The joint with this index.
     pub fn new(skeleton: &Skeleton, joint: usize) -> Self {
         let parent = Space::joint(skeleton, skeleton.joints()[joint].parent);

@@ -3,7 +3,7 @@
 //! It needs no pose, so a character that is only advanced feels the ground too.
 
 use crate::Compiled;
-use crate::decide::state::{view, words};
+use crate::words::{view, words};
 use bytemuck::{Pod, Zeroable};
 use std::mem::offset_of;
 use throng_core::ground::{self, Hit, Ray};

@@ -1,7 +1,7 @@
 //! What controls on a run of joints share: finding the run, and carrying a frame down it.
 
 use crate::asset::Skeleton;
-use crate::run::Columns;
+use crate::kernel::Columns;
 use crate::{Error, Result};
 use throng_simd::{Affine, Lanes, Quat, Vec3};
 

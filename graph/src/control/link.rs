@@ -6,11 +6,11 @@ use crate::decide::pen::Stencil;
 use crate::decide::walk::settle;
 use crate::expr::Code;
 use crate::model::Control;
-use crate::node::prelude::*;
+use crate::prelude::*;
 use throng_core::program::{Builder, Register};
 
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) struct ControlStage {
+pub(crate) struct Link {
     /// Its name, or else its place in the list.
     label: String,
     effect: Effect,
@@ -23,7 +23,7 @@ pub(crate) struct ControlStage {
     strength: Option<usize>,
 }
 
-impl ControlStage {
+impl Link {
     /// Resolves the control that is at this place in its list.
     pub(crate) fn resolve<'m>(cx: &mut Resolver<'m>, index: usize, control: &'m Control) -> Result<Self> {
         let active = cx.optional("active", &control.active, Type::Bool)?;

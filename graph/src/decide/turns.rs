@@ -9,7 +9,7 @@ use crate::node::Node;
 
 /// The cross-fade and the frames of a state machine or a random node. A *channel* is a frame's number.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub(crate) struct Stage {
+pub(crate) struct Turns {
     pub fade: FadePlace,
     /// Where the first frame is within the owner's words.
     pub frames: usize,
@@ -19,12 +19,12 @@ pub(crate) struct Stage {
 
 /// What a fade's key stands for.
 #[derive(Clone, Copy, PartialEq)]
-pub(crate) struct Actor {
+pub(crate) struct Occupant {
     pub child: usize,
     pub channel: usize,
 }
 
-impl Actor {
+impl Occupant {
     #[inline(always)]
     pub(crate) fn of(key: u32) -> Self {
         Self { child: (key >> 8) as usize, channel: (key & 0xff) as usize }
@@ -35,23 +35,23 @@ impl Actor {
     }
 }
 
-impl Stage {
+impl Turns {
     /// The child that was entered last.
     #[inline(always)]
-    pub(crate) fn current(&self, state: &mut [u32], base: usize) -> Option<Actor> {
-        self.fade.target(state, base).map(Actor::of)
+    pub(crate) fn current(&self, state: &mut [u32], base: usize) -> Option<Occupant> {
+        self.fade.target(state, base).map(Occupant::of)
     }
 
     #[inline(always)]
-    pub(crate) fn frame(&self, base: usize, actor: Actor) -> usize {
-        base + self.frames + actor.channel * self.frame_words
+    pub(crate) fn frame(&self, base: usize, occupant: Occupant) -> usize {
+        base + self.frames + occupant.channel * self.frame_words
     }
 
     /// The newest frame in which a child plays.
     pub(crate) fn frame_of(&self, state: &mut [u32], base: usize, child: usize) -> Option<usize> {
         let fade = self.fade.open(state, base);
-        let mut actors = fade.entries().iter().map(|entry| Actor::of(entry.key));
-        actors.rfind(|actor| actor.child == child).map(|actor| self.frame(base, actor))
+        let mut occupants = fade.entries().iter().map(|entry| Occupant::of(entry.key));
+        occupants.rfind(|occupant| occupant.child == child).map(|occupant| self.frame(base, occupant))
     }
 
     /// Starts a child from its beginning in a free channel, and fades to it. Returns its frame.
@@ -64,21 +64,21 @@ impl Stage {
         let mut reused = None;
         if fade.is_full() {
             let entries = fade.entries();
-            let same = |a: u32, b: u32| a != b && Actor::of(a).child == Actor::of(b).child;
+            let same = |a: u32, b: u32| a != b && Occupant::of(a).child == Occupant::of(b).child;
             let twins =
                 entries.iter().flat_map(|a| entries.iter().map(move |b| (a, b))).filter(|(a, b)| same(a.key, b.key));
-            let own = entries.iter().map(|entry| Actor::of(entry.key)).find(|actor| actor.child == child);
+            let own = entries.iter().map(|entry| Occupant::of(entry.key)).find(|occupant| occupant.child == child);
             match (twins.min_by_key(|(light, _)| light.weight.to_bits()).map(|(a, b)| (a.key, b.key)), own) {
                 (Some((light, other)), _) => fade.merge(light, other),
-                (None, Some(actor)) => reused = Some(actor),
+                (None, Some(occupant)) => reused = Some(occupant),
                 (None, None) => fade.drop_lightest(None),
             }
         }
-        let is_free = |channel: &usize| fade.entries().iter().all(|entry| Actor::of(entry.key).channel != *channel);
-        let actor =
-            reused.unwrap_or_else(|| Actor { child, channel: (0..self.fade.capacity).find(is_free).unwrap_or(0) });
-        fade.start(actor.key(), seconds, curve);
-        let frame = self.frame(base, actor);
+        let is_free = |channel: &usize| fade.entries().iter().all(|entry| Occupant::of(entry.key).channel != *channel);
+        let occupant =
+            reused.unwrap_or_else(|| Occupant { child, channel: (0..self.fade.capacity).find(is_free).unwrap_or(0) });
+        fade.start(occupant.key(), seconds, curve);
+        let frame = self.frame(base, occupant);
         state[frame..][..self.frame_words].fill(0);
         frame
     }
@@ -94,11 +94,11 @@ impl Stage {
         probe: ProbeId,
         adjust: impl Fn(&[u32], Visit) -> Visit,
     ) {
-        let Some(actor) = self.fade.settled(step.state, site.base).map(Actor::of) else {
+        let Some(occupant) = self.fade.settled(step.state, site.base).map(Occupant::of) else {
             return self.visit_fading(step, (node, site), visit, probe, adjust);
         };
-        let visit = Visit { frame: self.frame(site.base, actor) as u32, probe, ..*visit };
-        step.visit(node.children[actor.child], &adjust(step.state, visit));
+        let visit = Visit { frame: self.frame(site.base, occupant) as u32, probe, ..*visit };
+        step.visit(node.children[occupant.child], &adjust(step.state, visit));
     }
 
     #[inline(never)]
@@ -113,16 +113,16 @@ impl Stage {
         step.advance_fade(self.fade, site.base, site.snap);
         let (current, mut index) = (self.fade.open(step.state, site.base).target(), 0);
         while let Some((key, weight)) = self.fade.open(step.state, site.base).input(index) {
-            let (actor, probe) = (Actor::of(key), if Some(key) == current { probe } else { ProbeId::NONE });
-            let visit = Visit { frame: self.frame(site.base, actor) as u32, probe, ..visit.times(weight) };
-            step.visit(node.children[actor.child], &adjust(step.state, visit));
+            let (occupant, probe) = (Occupant::of(key), if Some(key) == current { probe } else { ProbeId::NONE });
+            let visit = Visit { frame: self.frame(site.base, occupant) as u32, probe, ..visit.times(weight) };
+            step.visit(node.children[occupant.child], &adjust(step.state, visit));
             index += 1;
         }
     }
 }
 
 impl Step<'_> {
-    /// Whether a node in this frame is in the current state of every stage above it, rather than one that fades away.
+    /// Whether a node in this frame is in the current state of every node above it, rather than one that fades away.
     pub(crate) fn is_current(&mut self, node: &Node, frame: usize) -> bool {
         self.current_frame(node) == Some(frame)
     }
@@ -130,8 +130,11 @@ impl Step<'_> {
     fn current_frame(&mut self, node: &Node) -> Option<usize> {
         let Some((owner, child)) = node.home else { return Some(0) };
         let owner = self.graph.node(owner);
-        let (stage, base) = (owner.kind.stage()?, self.current_frame(owner)? + owner.address as usize);
-        stage.current(self.state, base).filter(|actor| actor.child == child).map(|actor| stage.frame(base, actor))
+        let (turns, base) = (owner.kind.turns()?, self.current_frame(owner)? + owner.address as usize);
+        turns
+            .current(self.state, base)
+            .filter(|occupant| occupant.child == child)
+            .map(|occupant| turns.frame(base, occupant))
     }
 
     /// Tells the host that every state at or below a node is left, innermost first, unless it has heard so already.
@@ -143,11 +146,11 @@ impl Step<'_> {
 
     fn report_left(&mut self, node: &Node, frame: usize, weight: f32) {
         let (graph, base) = (self.graph, frame + node.address as usize);
-        let Some(stage) = node.kind.stage() else {
+        let Some(turns) = node.kind.turns() else {
             return node.children.iter().for_each(|&child| self.report_left(graph.node(child), frame, weight));
         };
-        if let Some(actor) = stage.current(self.state, base) {
-            self.report_left(graph.node(node.children[actor.child]), stage.frame(base, actor), weight);
+        if let Some(occupant) = turns.current(self.state, base) {
+            self.report_left(graph.node(node.children[occupant.child]), turns.frame(base, occupant), weight);
         }
         if let Some(name) = node.kind.state_name(self.state, base) {
             self.emit(EventRecord::new(EventKind::Exited, name, Some(node.id), weight));

@@ -3,8 +3,8 @@
 //! A character that was not posed in this frame has not moved, so its previous outputs equal its present ones. So do
 //! those of one that has only just appeared.
 
-use crate::crowd::evaluate::Buffer;
-use crate::crowd::{CharacterId, Crowd, CrowdOptions, Work};
+use super::buffer::Buffer;
+use super::{CharacterId, Crowd, CrowdOptions, Work};
 use crate::{Error, Graph, Matrix3x4, Output, Result};
 
 /// How a character's previous outputs stand to its present ones.
@@ -18,7 +18,7 @@ enum Mark {
     Moved,
 }
 
-pub(in crate::crowd) struct Previous {
+pub(super) struct Previous {
     /// In step with the crowd's first buffers.
     buffers: Vec<Buffer>,
     marks: Vec<Mark>,
@@ -30,7 +30,7 @@ pub(in crate::crowd) struct Previous {
 }
 
 impl Previous {
-    pub(in crate::crowd) fn new(graph: &Graph, options: &CrowdOptions) -> Result<Option<Box<Self>>> {
+    pub(super) fn new(graph: &Graph, options: &CrowdOptions) -> Result<Option<Box<Self>>> {
         if !options.keeps_previous {
             return Ok(None);
         }
@@ -45,17 +45,17 @@ impl Previous {
         })))
     }
 
-    pub(in crate::crowd) fn reserve(&mut self, places: usize) -> Result<()> {
+    pub(super) fn reserve(&mut self, places: usize) -> Result<()> {
         self.buffers.iter_mut().try_for_each(|buffer| buffer.reserve(places))
     }
 
-    pub(in crate::crowd) fn grow(&mut self, places: usize) {
+    pub(super) fn grow(&mut self, places: usize) {
         self.buffers.iter_mut().for_each(|buffer| buffer.grow(places));
         self.marks.resize(places, Mark::Absent);
     }
 
     /// Empties a place.
-    pub(in crate::crowd) fn clear(&mut self, index: usize) {
+    pub(super) fn clear(&mut self, index: usize) {
         self.buffers.iter_mut().for_each(|buffer| buffer.clear(index));
         self.forget(index);
     }

@@ -1,10 +1,9 @@
 //! How much of a layer each joint takes.
 
+use super::{Channel, Channels};
 use crate::asset::Transform;
-use crate::bake::{Channel, Channels};
-use crate::kernel::row::Shape;
 use std::ops::Range;
-use throng_simd::{Lanes, Line};
+use throng_simd::Line;
 
 /// Weights in `0..=1`.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,7 +24,7 @@ pub(crate) struct BakedMask {
     pub name: String,
     pub row: Vec<Line>,
     /// The varying rotations outside of which all weights are zero.
-    rotations: Range<usize>,
+    pub rotations: Range<usize>,
 }
 
 impl BakedMask {
@@ -46,11 +45,5 @@ impl BakedMask {
         let rotations =
             weighted.iter().min().zip(weighted.iter().max()).map_or(0..0, |(&first, &last)| first..last + 1);
         Self { name: mask.name.clone(), row, rotations }
-    }
-
-    /// The groups of rotations that a kernel must visit.
-    #[inline(always)]
-    pub(crate) fn groups<L: Lanes>(&self, shape: Shape) -> Range<usize> {
-        self.rotations.start / L::WIDTH..self.rotations.end.div_ceil(L::WIDTH).min(shape.rotations)
     }
 }

@@ -7,19 +7,18 @@
 //! for a swing about a shoulder, wherever the shoulder is.
 
 use crate::decide::events::Open;
-use crate::decide::state::{Header, Wide, read, view, words};
+use crate::decide::state::{Header, List};
 use crate::decide::walk::INSTANT;
 use crate::decide::{EventKind, EventRecord};
 use crate::persist::{Shape, record};
+use crate::words::{Wide, read, view, words};
 use crate::{Compiled, NameId};
 use bytemuck::{Pod, Zeroable};
 use std::sync::Arc;
 use throng_core::asset::{Matrix3x4, rotation_and_scale};
+use throng_core::limits::STALE_SECONDS;
 use throng_core::program::Socket;
 use throng_simd::{Affine, MinMax, Quat, Vec3, trig};
-
-/// After more seconds than this between two evaluations, nothing is known of the path.
-const STALE: f64 = 0.5;
 
 /// A sweep with its names looked up.
 #[derive(Clone, Debug, PartialEq)]
@@ -176,7 +175,7 @@ impl Compiled {
     /// What a sweep's points passed through between a character's last two evaluations, in order of time.
     pub fn segments(&self, state: &[u32], sweep: usize) -> impl Iterator<Item = Segment> + use<> {
         let sweep = &self.attachments.sweeps[sweep];
-        let (swing, (address, count)) = (read::<Swing>(state, sweep.address), self.layout.open_events);
+        let (swing, List { address, count }) = (read::<Swing>(state, sweep.address), self.layout.open_events);
         let open: &[Open] = bytemuck::cast_slice(&state[address..][..count * words::<Open>()]);
         let goes_on = open.iter().any(|open| open.owner.clock != 0 && open.is_clip == 0 && open.name == sweep.event);
 
@@ -184,7 +183,8 @@ impl Compiled {
         let (from, to) =
             (earlier.larger(swing.began.get()), if goes_on { later } else { later.smaller(swing.ended.get()) });
         let travel = Vec3::from(swing.later.translation()) - Vec3::from(swing.earlier.translation());
-        let is_swept = to - from > INSTANT.into() && later - earlier <= STALE && travel.length() <= sweep.teleport;
+        let is_swept =
+            to - from > INSTANT.into() && later - earlier <= STALE_SECONDS.into() && travel.length() <= sweep.teleport;
         let path = is_swept.then(|| {
             let screw = Screw::new([swing.earlier, swing.later]);
             let [from, to] = [from, to].map(|time| ((time - earlier) / (later - earlier)) as f32);
