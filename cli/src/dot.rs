@@ -21,7 +21,7 @@ pub fn lines(outline: &Outline) -> Vec<String> {
     .into();
     // Identifiers are indices, so a name is never anything but a label.
     for (index, node) in outline.nodes.iter().enumerate() {
-        lines.push(format!("  n{index} [label={}, fillcolor=\"{}\"]", label(describe(node)), colour(node.kind)));
+        lines.push(format!("  n{index} [label={}, fillcolor=\"{}\"]", label(describe(node)), color(node.kind)));
         for (slot, child) in node.children.iter().enumerate() {
             lines.push(format!("  n{} -> n{index} [label={}]", child.node, label(role(node, slot, child))));
         }
@@ -79,7 +79,7 @@ fn states(index: usize, machine: &Node, initial: usize) -> Vec<String> {
         format!("    graph [label={}, style=rounded, color=gray70]", label([format!("states of {}", machine.name)])),
     ];
     for (state, Child { label: name, .. }) in machine.children.iter().enumerate() {
-        let (name, fill, rings) = (label([name.clone()]), colour(machine.kind), 1 + usize::from(state == initial));
+        let (name, fill, rings) = (label([name.clone()]), color(machine.kind), 1 + usize::from(state == initial));
         lines.push(format!("    s{index}_{state} [label={name}, fillcolor=\"{fill}\", peripheries={rings}]"));
     }
     if machine.transitions.iter().any(|transition| transition.from.is_none()) {
@@ -97,7 +97,7 @@ fn states(index: usize, machine: &Node, initial: usize) -> Vec<String> {
     lines
 }
 
-fn colour(kind: &str) -> &'static str {
+fn color(kind: &str) -> &'static str {
     match kind {
         "clip" | "host_pose" => "#e3f0dc",
         "blend" | "blend_1d" | "blend_2d" => "#dce9f7",

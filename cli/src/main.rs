@@ -2,6 +2,7 @@
 //!
 //! - `commands` has a file for each subcommand.
 //! - `source` opens the assets and graphs that they name, `print` writes what they say, and `output` what they make.
+//! - `flags`, `timing`, `shown`, `pose`, `names`, `normals` and `random` hold the little that several of them share.
 //! - `script` is the timeline that `run` plays.
 //! - `starter` writes a first graph for an asset, `dot` one for Graphviz, and `bake` what one plays.
 //! - `humanoid` makes the built-in rig, and `picture` draws skeletons.
@@ -13,13 +14,17 @@ mod bake;
 mod commands;
 mod dot;
 mod failure;
-mod floor;
+mod flags;
 mod humanoid;
 mod names;
+mod normals;
 mod output;
 mod picture;
+mod pose;
 mod print;
+mod random;
 mod script;
+mod shown;
 mod source;
 mod starter;
 mod timing;

@@ -1,30 +1,11 @@
 //! What the commands that time a crowd share.
 
 use crate::failure::{Failure, Result};
-use clap::builder::{PossibleValuesParser, RangedU64ValueParser};
 use std::num::NonZero;
-use throng::{Backend, Crowd};
+use throng::Crowd;
 
 pub const MAX_CHARACTERS: u32 = 1_000_000;
 pub const MAX_THREADS: u32 = 256;
-
-pub fn from_one_to(most: u32) -> RangedU64ValueParser<usize> {
-    (1..=u64::from(most)).into()
-}
-
-pub fn backend_names() -> PossibleValuesParser {
-    PossibleValuesParser::new(["auto"].into_iter().chain(Backend::NAMES.iter().copied()))
-}
-
-pub fn backend(name: &str) -> Result<Backend> {
-    if name == "auto" {
-        return Ok(Backend::default());
-    }
-    Backend::from_name(name).ok_or_else(|| {
-        let available = Backend::available().map(Backend::name).collect::<Vec<_>>().join("`, `");
-        Failure::about("--backend", format!("this processor has no `{name}`; it has `{available}`"))
-    })
-}
 
 pub fn cores() -> usize {
     std::thread::available_parallelism().map_or(1, NonZero::get)

@@ -31,9 +31,9 @@ impl Scene {
             Vec3::new(x, ground.height(x, z).unwrap_or(0.0), z)
         };
         for (x, z) in (-48..48).flat_map(|x| (-40..72).map(move |z| (x, z))) {
-            let colour = Vec3::new(0.5, 0.7, 0.42) * if ((x >> 1) + (z >> 1)) & 1 == 0 { 1.0 } else { 0.93 };
-            self.add_lit([at(x, z), at(x, z + 1), at(x + 1, z)], colour);
-            self.add_lit([at(x + 1, z), at(x, z + 1), at(x + 1, z + 1)], colour);
+            let color = Vec3::new(0.5, 0.7, 0.42) * if ((x >> 1) + (z >> 1)) & 1 == 0 { 1.0 } else { 0.93 };
+            self.add_lit([at(x, z), at(x, z + 1), at(x + 1, z)], color);
+            self.add_lit([at(x + 1, z), at(x, z + 1), at(x + 1, z + 1)], color);
         }
     }
 
@@ -63,11 +63,11 @@ impl Scene {
         }
     }
 
-    fn add_lit(&mut self, [a, b, c]: [Vec3; 3], colour: Vec3) {
-        self.add([a, b, c], colour * (0.4 + 0.6 * (b - a).cross(c - a).normalize_or_zero().dot(SUN).max(0.0)));
+    fn add_lit(&mut self, [a, b, c]: [Vec3; 3], color: Vec3) {
+        self.add([a, b, c], color * (0.4 + 0.6 * (b - a).cross(c - a).normalize_or_zero().dot(SUN).max(0.0)));
     }
 
-    fn add(&mut self, corners: [Vec3; 3], colour: Vec3) {
+    fn add(&mut self, corners: [Vec3; 3], color: Vec3) {
         let (frame, zoom) = (Vec2::new(WIDTH as f32, HEIGHT as f32), WIDTH as f32 / (8.6 * self.size));
         let centre = (frame * Vec2::new(0.5, 0.6)).extend(0.0);
         let seen = corners.map(|at| Quat::from_rotation_x(0.42) * at * Vec3::new(zoom, -zoom, zoom) + centre);
@@ -79,13 +79,13 @@ impl Scene {
             let shares = Vec3::from(areas) / (b - a).perp_dot(c - a);
             let (nearness, pixel) = (shares.dot(seen.map(|at| at.z).into()), y as usize * WIDTH + x as usize);
             if shares.cmpge(Vec3::ZERO).all() && nearness > self.pixels[pixel].0 {
-                self.pixels[pixel] = (nearness, colour);
+                self.pixels[pixel] = (nearness, color);
             }
         }
     }
 
     pub fn save(&self, path: &Path) -> Result {
-        let bytes = self.pixels.iter().flat_map(|(_, colour)| colour.extend(1.0).to_array().map(|x| (x * 255.0) as u8));
+        let bytes = self.pixels.iter().flat_map(|(_, color)| color.extend(1.0).to_array().map(|x| (x * 255.0) as u8));
         let image =
             IntSize::from_wh(WIDTH as u32, HEIGHT as u32).and_then(|size| Pixmap::from_vec(bytes.collect(), size));
         let png = image.ok_or("the picture has no size")?.encode_png()?;

@@ -76,7 +76,7 @@ impl Scene {
             top: None,
         };
         for joint in joints {
-            let (rest, rotation) = (joint.rest, joint.rest.to_quat().as_quat().to_array());
+            let (rest, rotation) = (joint.rest, joint.rest.unit_rotation());
             let node = json!({ "name": joint.name, "translation": rest.translation, "rotation": rotation, "scale": rest.scale });
             scene.document.push("nodes", node);
         }
@@ -117,7 +117,7 @@ impl Scene {
         let skin = document.push("skins", json!({ "joints": joints, "inverseBindMatrices": binds }));
         let attributes = json!({
             "POSITION": document.bounded(&shape.positions, Some(VERTICES)),
-            "NORMAL": document.accessor(&shape.normals(), Some(VERTICES)),
+            "NORMAL": document.accessor(&crate::normals::smooth(&shape.positions, &shape.triangles), Some(VERTICES)),
             "JOINTS_0": document.accessor(&shape.joints, Some(VERTICES)),
             "WEIGHTS_0": document.accessor(&shape.weights, Some(VERTICES)),
         });

@@ -25,7 +25,7 @@ impl Shape {
     /// A spindle from each joint to each of its children. A joint that has neither gets a small one of its own.
     pub fn of_bones(asset: &Asset) -> Self {
         let (skeleton, joints) = (asset.skeleton(), asset.skeleton().joints());
-        let rest: Vec<DVec3> = skeleton.to_model(|joint| joints[joint].rest).iter().map(|at| at.translation).collect();
+        let rest: Vec<DVec3> = skeleton.rest_model().iter().map(|at| at.translation).collect();
         let size = rest.iter().map(|at| at.distance(rest[0])).fold(0.0, f64::max);
         let (positions, triangles, weights) = Default::default();
         let mut shape = Self {
@@ -64,15 +64,5 @@ impl Shape {
                 self.weights.extend([[1.0, 0.0, 0.0, 0.0]; 3]);
             }
         }
-    }
-
-    /// For each vertex, the mean of its faces' normals, weighted by their areas.
-    pub fn normals(&self) -> Vec<[f32; 3]> {
-        let mut sums = vec![DVec3::ZERO; self.positions.len()];
-        for triangle in &self.triangles {
-            let [a, b, c] = triangle.map(|vertex| DVec3::from(self.positions[vertex as usize].map(f64::from)));
-            triangle.iter().for_each(|&vertex| sums[vertex as usize] += (b - a).cross(c - a));
-        }
-        sums.iter().map(|sum| sum.normalize_or(DVec3::Y).as_vec3().to_array()).collect()
     }
 }

@@ -1,7 +1,7 @@
 //! Records one character's poses, root motion and events at even steps.
 
 use crate::failure::{Failure, Result};
-use crate::floor::Floor;
+use crate::flags::GroundFlags;
 use crate::script::{Player, Script};
 use crate::source::Loaded;
 use glam::{DAffine3, DQuat, DVec3};
@@ -45,7 +45,7 @@ pub struct Recorder<'a> {
     pub loaded: &'a Loaded,
     pub skin: usize,
     pub seed: u32,
-    pub floor: &'a Floor,
+    pub ground: &'a GroundFlags,
     pub takes: Vec<Take>,
 }
 
@@ -62,7 +62,7 @@ impl Recorder<'_> {
         }
         let mut player = Player::with_outputs(script, self.loaded, self.seed, &self.outputs())?;
         let mut start = Player::at_start(script, self.loaded, self.seed, &self.outputs())?;
-        [&mut player, &mut start].into_iter().for_each(|player| self.floor.lay(&mut player.crowd));
+        [&mut player, &mut start].into_iter().for_each(|player| self.ground.lay(&mut player.crowd));
         start.crowd.advance(0.0)?;
         take.add_key(&mut start.crowd, start.id, self.skin)?;
         for _ in 0..frames {
@@ -140,11 +140,7 @@ impl Take {
     }
 
     fn add_key(&mut self, crowd: &mut Crowd, id: CharacterId, skin: usize) -> Result {
-        // By its id, which poses a hidden one too.
-        crowd.evaluate(&[id])?;
-        if crowd.graph().waits_for_physics() {
-            crowd.evaluate_after_physics(&[id], &[None])?;
-        }
+        crate::pose::evaluate(crowd, &[id])?;
         let step = crowd.root_motion(id)?;
         let (position, rotation) = self.keys.last().map_or((DVec3::ZERO, DQuat::IDENTITY), |last| {
             let (travel, turn) = in_model_space(step, crowd.graph().model_offset());

@@ -1,9 +1,8 @@
 //! `throng bake` writes what a graph plays as a GLB file or an animation texture.
 
-use super::run::seconds;
 use crate::bake::{Recorder, Scene, Take, Texture};
 use crate::failure::{Failure, Result};
-use crate::floor::Floor;
+use crate::flags::{GroundFlags, seconds};
 use crate::output;
 use crate::print::{self, Printer, count, fixed};
 use crate::script::{DEFAULT_DT, Script};
@@ -39,7 +38,7 @@ pub struct Bake {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
     #[command(flatten)]
-    floor: Floor,
+    ground: GroundFlags,
     /// Replace files that exist
     #[arg(long)]
     force: bool,
@@ -115,7 +114,8 @@ impl Bake {
     }
 
     fn record(&self, loaded: &Loaded, outputs: &[&Path]) -> Result<Vec<Take>> {
-        let mut recorder = Recorder { loaded, skin: self.skin, seed: self.seed, floor: &self.floor, takes: Vec::new() };
+        let mut recorder =
+            Recorder { loaded, skin: self.skin, seed: self.seed, ground: &self.ground, takes: Vec::new() };
         let unscripted = (self.script.is_empty() && self.clip.is_empty()).then_some(None);
         for path in self.script.iter().map(|path| Some(path.as_path())).chain(unscripted) {
             let script = Script::read(path, self.dt, &self.source)?;

@@ -1,10 +1,12 @@
 //! `throng demo` runs and times a crowd on the built-in rig.
 
 use crate::failure::Result;
+use crate::flags::{self, backend_names, from_one_to};
 use crate::humanoid::{self, RUN_SPEED, WALK_SPEED};
 use crate::picture;
 use crate::print::{Printer, count};
-use crate::timing::{self, MAX_CHARACTERS, MAX_THREADS, backend_names, from_one_to};
+use crate::random::variation;
+use crate::timing::{self, MAX_CHARACTERS, MAX_THREADS};
 use serde::Serialize;
 use std::path::PathBuf;
 use std::time::Instant;
@@ -61,7 +63,7 @@ impl Demo {
         let threads = self.threads.unwrap_or_else(timing::cores);
         let mut crowd = Crowd::with_options(
             &graph,
-            CrowdOptions::default().backend(timing::backend(&self.backend)?).threads(threads),
+            CrowdOptions::default().backend(flags::backend(&self.backend)?).threads(threads),
         )?;
         let characters = (0..self.characters).map(|index| spawn(&mut crowd, index)).collect::<Result<Vec<_>>>()?;
 
@@ -106,7 +108,7 @@ impl Report {
 
 /// Adds a character that stands, walks or runs on uneven ground, and may wave.
 fn spawn(crowd: &mut Crowd, index: usize) -> Result<CharacterId> {
-    let between = |low: f32, high: f32, stream| low + (high - low) * humanoid::variation(index, stream);
+    let between = |low: f32, high: f32, stream| low + (high - low) * variation(index, stream);
     let (speed, wave_chance) = match between(0.0, 1.0, 0) {
         ..0.2 => (0.0, 0.6),
         ..0.65 => (WALK_SPEED * between(0.85, 1.2, 1), 0.2),

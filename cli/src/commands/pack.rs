@@ -14,7 +14,7 @@ pub struct Pack {
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
     /// How far compression may move a point 3 cm from any joint, such as 0.001 or 1mm
-    #[arg(long, value_name = "METRES", default_value = "0.0001", value_parser = metres)]
+    #[arg(long, value_name = "METRES", default_value_t = throng::PackOptions::default().max_error, value_parser = metres)]
     max_error: f32,
     /// Print JSON
     #[arg(long)]

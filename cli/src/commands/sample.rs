@@ -2,13 +2,14 @@
 
 use crate::failure::{Failure, Result};
 use crate::print::{Printer, count, fixed, numbers};
+use crate::shown::Joint;
 use crate::source::ImportFlags;
 use indexmap::IndexMap;
 use serde::Serialize;
 use std::path::PathBuf;
 use throng::asset::{self, Asset};
 use throng::model::{Clip, GraphDef};
-use throng::{Crowd, CrowdOptions, Graph, Matrix3x4, Output};
+use throng::{Crowd, CrowdOptions, Graph, Output};
 
 #[derive(clap::Args)]
 pub struct Sample {
@@ -35,23 +36,6 @@ fn seconds(text: &str) -> Result<f32, &'static str> {
 struct Report<'a> {
     joints: Vec<Joint<'a>>,
     morphs: Vec<Morph<'a>>,
-}
-
-#[derive(Serialize)]
-pub struct Joint<'a> {
-    pub name: &'a str,
-    node: Option<usize>,
-    matrix: [f32; 12],
-}
-
-impl<'a> Joint<'a> {
-    pub fn new(joint: &'a asset::Joint, matrix: &Matrix3x4) -> Self {
-        Self { name: &joint.name, node: joint.node, matrix: matrix.0 }
-    }
-
-    pub fn position(&self) -> [f32; 3] {
-        Matrix3x4(self.matrix).translation()
-    }
 }
 
 #[derive(Serialize)]

@@ -1,9 +1,9 @@
 //! `throng view` serves the viewer.
 
 use crate::failure::Result;
+use crate::flags::from_one_to;
 use crate::print::Printer;
 use crate::source::GraphSource;
-use crate::timing::from_one_to;
 use crate::view::{MAX_CHARACTERS, Server, Session};
 
 #[derive(clap::Args)]

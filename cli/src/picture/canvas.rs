@@ -7,15 +7,15 @@ use std::path::Path;
 use tiny_skia::{Color, LineCap, Paint, PathBuilder, Pixmap, Stroke, Transform};
 
 /// Red, green and blue, from 0 to 255.
-pub type Colour = Vec3;
+pub type Rgb = Vec3;
 
-pub const fn colour(hex: u32) -> Colour {
+pub const fn color(hex: u32) -> Rgb {
     let [_, red, green, blue] = hex.to_be_bytes();
     Vec3::new(red as f32, green as f32, blue as f32)
 }
 
-fn opaque(colour: Colour) -> Color {
-    let [red, green, blue] = colour.to_array().map(|channel| channel.round() as u8);
+fn opaque(color: Rgb) -> Color {
+    let [red, green, blue] = color.to_array().map(|channel| channel.round() as u8);
     Color::from_rgba8(red, green, blue, u8::MAX)
 }
 
@@ -27,20 +27,20 @@ pub fn check_path(path: &Path) -> Result {
 pub struct Canvas(Pixmap);
 
 impl Canvas {
-    pub fn new(size: Vec2, background: Colour) -> Self {
+    pub fn new(size: Vec2, background: Rgb) -> Self {
         let mut pixels = Pixmap::new(size.x as u32, size.y as u32).expect("pictures have sizes of our own choosing");
         pixels.fill(opaque(background));
         Self(pixels)
     }
 
     /// A line `width` pixels wide, or a dot if its ends are the same. One that is not finite is left out.
-    pub fn stroke(&mut self, from: Vec2, to: Vec2, width: f32, colour: Colour) {
+    pub fn stroke(&mut self, from: Vec2, to: Vec2, width: f32, color: Rgb) {
         let mut path = PathBuilder::new();
         path.move_to(from.x, from.y);
         path.line_to(to.x, to.y);
         let Some(path) = path.finish() else { return };
         let mut paint = Paint::default();
-        paint.set_color(opaque(colour));
+        paint.set_color(opaque(color));
         let stroke = Stroke { width, line_cap: LineCap::Round, ..Stroke::default() };
         self.0.stroke_path(&path, &paint, &stroke, Transform::identity(), None);
     }

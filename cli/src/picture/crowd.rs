@@ -1,7 +1,7 @@
 //! The demo's crowd, as mannequins on a plain that fades into haze. Lengths are metres.
 
-use super::canvas::{Canvas, Colour, colour};
-use crate::humanoid::variation;
+use super::canvas::{Canvas, Rgb, color};
+use crate::random::variation;
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use throng::Matrix3x4;
 use throng::asset::Skeleton;
@@ -19,9 +19,9 @@ const SPACING: f32 = 1.75;
 /// The distances at which the haze begins, and hides everything.
 const HAZE: [f32; 2] = [11.0, 68.0];
 
-const GROUND: Colour = colour(0xf6f3ec);
-const SHADOW: Colour = colour(0xdfdacf);
-const BODIES: [Colour; 5] = [colour(0x27496d), colour(0x2a9d8f), colour(0xe76f51), colour(0xe9b44c), colour(0x5c7cba)];
+const GROUND: Rgb = color(0xf6f3ec);
+const SHADOW: Rgb = color(0xdfdacf);
+const BODIES: [Rgb; 5] = [color(0x27496d), color(0x2a9d8f), color(0xe76f51), color(0xe9b44c), color(0x5c7cba)];
 
 /// The thickness of the bone that ends at a joint, and how much of each end its round cap replaces.
 fn flesh(joint: &str) -> Option<(f32, f32)> {
@@ -45,7 +45,7 @@ fn flesh(joint: &str) -> Option<(f32, f32)> {
 struct Limb {
     ends: [Vec3; 2],
     thickness: f32,
-    colour: Colour,
+    color: Rgb,
 }
 
 /// Draws characters of the built-in rig, given the model matrices of one after another.
@@ -62,7 +62,7 @@ pub fn crowd(skeleton: &Skeleton, poses: &[Matrix3x4]) -> Canvas {
     let mut canvas = Canvas::new(SIZE, GROUND);
     for limb in &limbs {
         let ends = limb.ends.map(|end| Vec3::new(end.x + 0.42 * end.y, 0.0, end.z - 0.3 * end.y));
-        Limb { ends, thickness: 0.6 * limb.thickness, colour: SHADOW }.draw(&mut canvas);
+        Limb { ends, thickness: 0.6 * limb.thickness, color: SHADOW }.draw(&mut canvas);
     }
     limbs.iter().for_each(|limb| limb.draw(&mut canvas));
     canvas
@@ -91,7 +91,7 @@ fn mannequin(skeleton: &Skeleton, pose: &[Matrix3x4], index: usize, spot: Vec3) 
         let [from, to] = [joint.parent?, own].map(|joint| world.transform_point3(pose[joint].translation().into()));
         // The left limbs are the far ones, and shade sets them off from the trunk.
         let shade = if joint.name.ends_with("_left") && !joint.name.starts_with("shoulder") { 0.8 } else { 1.0 };
-        Some(Limb { ends: [from.lerp(to, inset), to.lerp(from, inset)], thickness, colour: body * shade })
+        Some(Limb { ends: [from.lerp(to, inset), to.lerp(from, inset)], thickness, color: body * shade })
     })
 }
 
@@ -102,7 +102,7 @@ impl Limb {
         };
         let distance = -self.ends[0].midpoint(self.ends[1]).z;
         let clear = ((HAZE[1] - distance) / (HAZE[1] - HAZE[0])).clamp(0.0, 1.0);
-        let (width, colour) = (self.thickness * FOCAL_PIXELS / distance, GROUND.lerp(self.colour, clear * clear));
-        canvas.stroke(project(self.ends[0]), project(self.ends[1]), width, colour);
+        let (width, color) = (self.thickness * FOCAL_PIXELS / distance, GROUND.lerp(self.color, clear * clear));
+        canvas.stroke(project(self.ends[0]), project(self.ends[1]), width, color);
     }
 }

@@ -10,19 +10,12 @@ pub use crowd::{MAX_CROWD, crowd};
 pub use figure::{Bone, figure};
 pub use strip::Strip;
 
-use glam::{Affine3A, Quat, Vec3};
+use glam::Vec3;
 use throng::asset::Skeleton;
 
 /// Where each joint is at rest, in model space.
 pub fn rest_pose(skeleton: &Skeleton) -> Vec<Vec3> {
-    let mut model = vec![Affine3A::IDENTITY; skeleton.joints().len()];
-    for &index in skeleton.depth_first() {
-        let (parent, rest) = (skeleton.joints()[index].parent, skeleton.joints()[index].rest);
-        let rotation = Quat::from_array(rest.rotation).normalize();
-        let local = Affine3A::from_scale_rotation_translation(rest.scale.into(), rotation, rest.translation.into());
-        model[index] = parent.map_or(local, |parent| model[parent] * local);
-    }
-    model.into_iter().map(|matrix| matrix.translation.into()).collect()
+    skeleton.rest_model().iter().map(|matrix| matrix.translation.as_vec3()).collect()
 }
 
 /// The box around some points.

@@ -1,7 +1,7 @@
 //! Frames of one character side by side, from the front and from its right. The left side is blue and the right red.
 
 use super::Bounds;
-use super::canvas::{Canvas, Colour, colour};
+use super::canvas::{Canvas, Rgb, color};
 use super::figure::{Bone, Side, figure};
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use throng::asset::Asset;
@@ -15,11 +15,11 @@ const MARGIN: f32 = 22.0;
 /// Degrees that the figure is turned in each row, if it faces +Z.
 const VIEWS: [f32; 2] = [20.0, 90.0];
 
-const PAPER: Colour = colour(0xf6f3ec);
-const FAINT: Colour = colour(0xd5d0c4);
-const INK: Colour = colour(0x30343c);
-const LEFT: Colour = colour(0x2274d6);
-const RIGHT: Colour = colour(0xe0482f);
+const PAPER: Rgb = color(0xf6f3ec);
+const FAINT: Rgb = color(0xd5d0c4);
+const INK: Rgb = color(0x30343c);
+const LEFT: Rgb = color(0x2274d6);
+const RIGHT: Rgb = color(0xe0482f);
 
 pub struct Strip {
     wanted: Vec<u64>,
@@ -73,7 +73,7 @@ impl Strip {
                     let ends = [line.from, line.to].map(|end| to_pixels((view * Vec3::from(end)).xy()));
                     let [red, green, blue] = line.kind.color();
                     if let Some([from, to]) = clip(ends, corners) {
-                        canvas.stroke(from, to, 1.5, colour(u32::from_be_bytes([0, red, green, blue])));
+                        canvas.stroke(from, to, 1.5, color(u32::from_be_bytes([0, red, green, blue])));
                     }
                 }
             }
@@ -94,15 +94,15 @@ fn draw_figure(canvas: &mut Canvas, bones: &[Bone], project: impl Fn(Vec3) -> Ve
     let mut lines: Vec<_> = bones.iter().map(|bone| (bone.ends.map(&project), bone.side)).collect();
     lines.sort_by(|(a, _), (b, _)| (a[0].z + a[1].z).total_cmp(&(b[0].z + b[1].z)));
     for ([from, to], side) in lines {
-        let colour = match side {
+        let color = match side {
             Side::Left => LEFT,
             Side::Middle => INK,
             Side::Right => RIGHT,
         };
         // Fingers would be a blot at the width of a limb.
         let width = (from.xy().distance(to.xy()) / 5.0).clamp(1.5, 3.5);
-        canvas.stroke(from.xy(), to.xy(), width, colour);
-        canvas.stroke(to.xy(), to.xy(), 1.8 * width, colour);
+        canvas.stroke(from.xy(), to.xy(), width, color);
+        canvas.stroke(to.xy(), to.xy(), 1.8 * width, color);
     }
 }
 

@@ -36,7 +36,7 @@ impl<'a> Rig<'a> {
     pub fn of(asset: &'a Asset) -> Self {
         let (skeleton, anatomy) = (asset.skeleton(), throng::unstable::anatomy(asset));
         let name = |joint: usize| skeleton.joints()[joint].name.as_str();
-        let rest = skeleton.to_model(|joint| skeleton.joints()[joint].rest);
+        let rest = skeleton.rest_model();
         let corner = |pick: fn(DVec3, DVec3) -> DVec3| rest.iter().map(|at| at.translation).reduce(pick);
         let size = corner(DVec3::max).zip(corner(DVec3::min)).map_or(0.0, |(most, least)| (most - least).max_element());
 
@@ -80,11 +80,8 @@ impl<'a> Rig<'a> {
             skeleton.ancestors(hips).filter(|&up| self.asset.clips().iter().any(|clip| travels(up, clip))).last();
         let joint = root.or(gaits.iter().any(|clip| travels(hips, clip)).then_some(hips))?;
         // Where feet hang from the root rather than the hips, holding the hips still would leave them behind.
-        let is_related = |other: usize| {
-            other == joint
-                || skeleton.ancestors(other).any(|up| up == joint)
-                || skeleton.ancestors(joint).any(|up| up == other)
-        };
+        let is_related =
+            |other: usize| other == joint || skeleton.is_below(other, joint) || skeleton.is_below(joint, other);
         let carries_all = self.asset.skins().iter().flat_map(|skin| &skin.joints).all(|&other| is_related(other));
         carries_all.then_some(&skeleton.joints()[joint].name)
     }

@@ -4,7 +4,7 @@
 //! motion took it, which a script has to be told.
 
 use super::stage::{POSITION, ROTATION, Stage, settable};
-use super::timeline::{Deed, Timeline};
+use super::timeline::{Edit, Timeline};
 use serde_json::{Map, json};
 use throng::Result;
 
@@ -29,9 +29,9 @@ pub fn script(timeline: &Timeline) -> Result<String> {
     let (mut cues, mut floor, mut place) = (cues.iter().peekable(), None, String::from("{}"));
     for frame in origin.frame..timeline.frame() {
         while let Some(cue) = cues.next_if(|cue| cue.frame == frame) {
-            match &cue.deed {
-                Deed::Floor(floor) => stage.set_floor(*floor),
-                Deed::Act { on, action, text } => {
+            match &cue.edit {
+                Edit::Floor(floor) => stage.set_floor(*floor),
+                Edit::Act { on, action, text } => {
                     let is_meant = on.is_none_or(|index| index == inspected);
                     if is_meant && action.command(&mut stage.crowd, id).is_ok() {
                         write(frame, text);

@@ -3,6 +3,7 @@
 use super::packet::{Packet, Span};
 use super::stage::Floor;
 use super::timeline::Timeline;
+use crate::shown::Shown;
 use indexmap::IndexMap;
 use serde::Serialize;
 use std::collections::HashMap;
@@ -65,7 +66,7 @@ struct Report<'a> {
     /// The rest is about the character with this index.
     inspected: usize,
     /// In the order of the scene's variables, and of its curves.
-    values: Vec<Shown>,
+    values: Vec<Option<Shown<'static>>>,
     curves: &'a [f32],
     nodes: Vec<Node<'a>>,
     /// The newest first.
@@ -73,28 +74,6 @@ struct Report<'a> {
     /// In model space, and in the world.
     lines: Vec<Line>,
     sweeps: Vec<Line>,
-}
-
-#[derive(Serialize)]
-#[serde(untagged)]
-pub enum Shown {
-    Bool(bool),
-    Int(i32),
-    Float(f32),
-    List(Vec<f32>),
-}
-
-impl From<Value> for Shown {
-    fn from(value: Value) -> Self {
-        match value {
-            Value::Bool(flag) => Self::Bool(flag),
-            Value::Int(number) => Self::Int(number),
-            Value::Float(number) => Self::Float(number),
-            Value::Vec3(vector) => Self::List(vector.into()),
-            Value::Quat(rotation) => Self::List(rotation.into()),
-            _ => Self::List(Vec::new()),
-        }
-    }
 }
 
 /// One that is active.
@@ -108,7 +87,7 @@ struct Node<'a> {
     time: f32,
     phase: f32,
     rate: f32,
-    inputs: IndexMap<String, Shown>,
+    inputs: IndexMap<String, Option<Shown<'static>>>,
 }
 
 #[derive(Serialize)]
@@ -129,7 +108,7 @@ struct Line {
 pub fn packet(timeline: &Timeline, status: &Status, refusal: Option<&Error>, poses: &[f32]) -> Result<Vec<u8>> {
     let (stage, mut packet) = (&timeline.stage, Packet::default());
     let (crowd, graph, id) = (&stage.crowd, stage.crowd.graph(), stage.actors[timeline.inspected()].id);
-    let value = |name| Ok(crowd.get(id, graph.parameter::<Value>(name)?)?.into());
+    let value = |name| Ok(show(crowd.get(id, graph.parameter::<Value>(name)?)?));
     let events = timeline.traces().flat_map(|(frame, trace)| trace.events.iter().rev().map(move |own| (frame, own)));
     let trail = timeline.traces().take_while(|(frame, _)| frame + TRAIL > timeline.frame());
     let report = Report {
@@ -168,7 +147,7 @@ fn nodes(graph: &Graph, active: Vec<ActiveNode>) -> Result<Vec<Node<'_>>> {
             time: status.time,
             phase: status.phase,
             rate: status.rate,
-            inputs: inputs.into_iter().map(|(key, value)| (key, value.into())).collect(),
+            inputs: inputs.into_iter().map(|(key, value)| (key, show(value))).collect(),
         })
     };
     active.into_iter().map(describe).collect()
@@ -177,4 +156,9 @@ fn nodes(graph: &Graph, active: Vec<ActiveNode>) -> Result<Vec<Node<'_>>> {
 fn event<'a>(graph: &'a Graph, frame: u64, event: &throng::Event) -> Result<Event<'a>> {
     let node = event.node().map(|node| graph.node_name(node)).transpose()?;
     Ok(Event { frame, kind: event.kind().name(), name: graph.text(event.name())?, node })
+}
+
+/// The page has the names of ints' values already.
+pub fn show(value: Value) -> Option<Shown<'static>> {
+    Shown::new(value, &[])
 }

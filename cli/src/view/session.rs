@@ -3,7 +3,7 @@
 use super::report::{self, Fault, Status};
 use super::stage::{DEMO_LANES, Floor, Stage};
 use super::subject::{Kind, Subject};
-use super::timeline::{Deed, Timeline};
+use super::timeline::{Edit, Timeline};
 use super::watch::Watch;
 use super::{DT, MAX_CHARACTERS, recording, scene};
 use crate::print;
@@ -133,7 +133,7 @@ impl Session {
                 // It turns under the inspected character, who would otherwise be flung up or down.
                 let stage = &self.timeline.stage;
                 let pivot = stage.floor().under(stage.actors[inspected].position).into();
-                self.perform(Deed::Floor(Floor { pivot, slope, raised }))?;
+                self.perform(Edit::Floor(Floor { pivot, slope, raised }))?;
             }
             Command::Floor { .. } => return Err(Error::argument("the floor is too steep or too far")),
             Command::Inspect(index) if index < characters => self.timeline.inspect(index),
@@ -162,8 +162,8 @@ impl Session {
         Ok(())
     }
 
-    fn perform(&mut self, deed: Deed) -> Result<()> {
-        if self.status.paused { self.timeline.amend(deed) } else { self.timeline.add(deed) }
+    fn perform(&mut self, edit: Edit) -> Result<()> {
+        if self.status.paused { self.timeline.amend(edit) } else { self.timeline.add(edit) }
     }
 
     fn pass_time(&mut self) -> Result<()> {
@@ -198,9 +198,9 @@ fn sweeps(subject: &Subject) -> Result<Vec<Sweep>> {
 }
 
 /// `written` is a table with one key, as in a script's step.
-fn act(on: Option<usize>, written: &Value) -> Result<Deed> {
+fn act(on: Option<usize>, written: &Value) -> Result<Edit> {
     let table = written.to_string();
     let text = table.strip_prefix('{').and_then(|rest| rest.strip_suffix('}'));
     let text = text.ok_or_else(|| Error::invalid("expected one action"))?.to_owned();
-    Ok(Deed::Act { on, action: Box::new(Action::parse(&table)?), text })
+    Ok(Edit::Act { on, action: Box::new(Action::parse(&table)?), text })
 }

@@ -2,7 +2,7 @@
 
 use super::DT;
 use super::subject::{Kind, Subject};
-use crate::humanoid::variation;
+use crate::random::variation;
 use glam::{Mat4, Quat, Vec3};
 use serde::Serialize;
 use std::sync::Arc;
@@ -97,27 +97,27 @@ impl Stage {
     pub fn populate(&mut self, subject: &Subject, characters: usize) -> Result<()> {
         self.keep_only(0)?;
         let (graph, first, mut snapshot) = (&subject.graph, self.actors[0], Vec::new());
-        let mut wings = Crowd::with_options(graph, CrowdOptions::default().threads(1).outputs([]))?;
+        let mut warm_up = Crowd::with_options(graph, CrowdOptions::default().threads(1).outputs([]))?;
         for (index, cell) in spiral().enumerate().take(characters).skip(1) {
-            let (new, either_way) = (wings.spawn_seeded(index as u32), |stream| variation(index, stream) * 2.0 - 1.0);
+            let (new, either_way) = (warm_up.spawn_seeded(index as u32), |stream| variation(index, stream) * 2.0 - 1.0);
             let mut heading = first.heading;
             if subject.kind == Kind::Demo {
                 let speed = DEMO_LANES[cell[0].rem_euclid(DEMO_LANES.len() as i32) as usize];
                 let (turn, wave_chance) = if speed == 0.0 { (1.2 * either_way(6), 0.5) } else { (0.0, 0.12) };
-                wings.set(new, graph.parameter("speed")?, speed)?;
-                wings.set(new, graph.parameter("phase")?, variation(index, 2))?;
-                wings.set(new, graph.parameter("waving")?, variation(index, 5) < wave_chance)?;
+                warm_up.set(new, graph.parameter("speed")?, speed)?;
+                warm_up.set(new, graph.parameter("phase")?, variation(index, 2))?;
+                warm_up.set(new, graph.parameter("waving")?, variation(index, 5) < wave_chance)?;
                 heading *= Quat::from_rotation_y(turn);
             } else {
                 for own in graph.parameters().filter(|own| own.is_settable) {
                     let parameter = graph.parameter::<Value>(own.name)?;
-                    wings.set(new, parameter, self.crowd.get(first.id, parameter)?)?;
+                    warm_up.set(new, parameter, self.crowd.get(first.id, parameter)?)?;
                 }
             }
             // Each has played alone for a while, so that the crowd is not in step.
-            wings.advance(2.0 + either_way(7))?;
-            wings.snapshot_character(new, &mut snapshot)?;
-            wings.despawn(new)?;
+            warm_up.advance(2.0 + either_way(7))?;
+            warm_up.snapshot_character(new, &mut snapshot)?;
+            warm_up.despawn(new)?;
             let id = self.crowd.spawn();
             self.crowd.restore_character(id, &snapshot)?;
             let offset = Vec3::new(cell[0] as f32 + 0.3 * either_way(8), 0.0, cell[1] as f32 + 0.3 * either_way(9));
@@ -139,10 +139,7 @@ impl Stage {
         // A list poses the hidden too, whose outputs would otherwise be those of some other moment after a scrub.
         let everyone = Vec::from_iter(self.crowd.characters());
         self.crowd.advance(DT as f32)?;
-        self.crowd.evaluate(&everyone)?;
-        if self.crowd.graph().waits_for_physics() {
-            self.crowd.evaluate_after_physics(&everyone, &vec![None; everyone.len()])?;
-        }
+        crate::pose::evaluate(&mut self.crowd, &everyone)?;
         for actor in &mut self.actors {
             let motion = self.crowd.root_motion(actor.id)?;
             let travel = actor.travel + actor.heading * Vec3::from(motion.translation);

@@ -48,10 +48,10 @@ pub struct Keyframe {
 
 pub struct Cue {
     pub frame: u64,
-    pub deed: Deed,
+    pub edit: Edit,
 }
 
-pub enum Deed {
+pub enum Edit {
     /// On the character with this index, or on all. `text` is the action as a script's key and value.
     Act {
         on: Option<usize>,
@@ -67,7 +67,7 @@ pub struct Trace {
     pub segments: Vec<Segment>,
 }
 
-impl Deed {
+impl Edit {
     /// Fails only if every character refuses, since what a node accepts depends on the state that it is in.
     fn carry_out(&self, stage: &mut Stage) -> Result<()> {
         match self {
@@ -83,7 +83,7 @@ impl Deed {
         }
     }
 
-    /// Whether an earlier deed makes no difference if this one follows it at once, as when a slider moves.
+    /// Whether an earlier edit makes no difference if this one follows it at once, as when a slider moves.
     fn replaces(&self, earlier: &Self) -> bool {
         match (self, earlier) {
             (Self::Floor(_), Self::Floor(_)) => true,
@@ -175,13 +175,13 @@ impl Timeline {
     }
 
     /// Does something before the next step. What had followed the present frame is forgotten.
-    pub fn add(&mut self, deed: Deed) -> Result<()> {
+    pub fn add(&mut self, edit: Edit) -> Result<()> {
         self.carry_out_cues();
-        deed.carry_out(&mut self.stage)?;
+        edit.carry_out(&mut self.stage)?;
         let frame = self.frame;
         self.cues.truncate(self.done);
-        self.cues.pop_if(|last| last.frame == frame && deed.replaces(&last.deed));
-        self.cues.push(Cue { frame, deed });
+        self.cues.pop_if(|last| last.frame == frame && edit.replaces(&last.edit));
+        self.cues.push(Cue { frame, edit });
         self.keyframes.retain(|keyframe| keyframe.frame <= frame);
         self.traces.split_off(&(frame + 1));
         (self.done, self.latest) = (self.cues.len(), frame);
@@ -189,12 +189,12 @@ impl Timeline {
     }
 
     /// Does something before the last step, and takes that again, so that it shows while time is stopped.
-    pub fn amend(&mut self, deed: Deed) -> Result<()> {
+    pub fn amend(&mut self, edit: Edit) -> Result<()> {
         // Going back would lose what was done just before time stopped.
         if self.cues[..self.done].last().is_none_or(|last| last.frame < self.frame) {
             self.rewind(self.frame - 1)?;
         }
-        let outcome = self.add(deed);
+        let outcome = self.add(edit);
         self.step()?;
         // With time stopped no keyframe comes along to trim the recording.
         if self.recorded_bytes() > 2 * MAX_RECORDED_BYTES {
@@ -217,7 +217,7 @@ impl Timeline {
     fn carry_out_cues(&mut self) {
         while let Some(cue) = self.cues.get(self.done).filter(|cue| cue.frame == self.frame) {
             // It was accepted when it was added, in this very state.
-            _ = cue.deed.carry_out(&mut self.stage);
+            _ = cue.edit.carry_out(&mut self.stage);
             self.done += 1;
         }
     }
@@ -249,6 +249,6 @@ impl Timeline {
     }
 
     fn recorded_bytes(&self) -> usize {
-        self.cues.iter().map(|cue| cue.deed.bytes()).sum()
+        self.cues.iter().map(|cue| cue.edit.bytes()).sum()
     }
 }

@@ -1,22 +1,23 @@
 //! `throng bench` times a crowd that runs the user's own graph.
 
 mod report;
-mod stage;
+mod timed;
 
 use crate::failure::{Failure, Result};
+use crate::flags::{self, backend_names, from_one_to};
 use crate::print::{self, Printer};
 use crate::script::{Player, Script};
 use crate::source::GraphSource;
-use crate::timing::{self, MAX_CHARACTERS, MAX_THREADS, backend_names, from_one_to};
+use crate::timing::{self, MAX_CHARACTERS, MAX_THREADS};
 use indexmap::IndexSet;
 use indicatif::{ProgressBar, ProgressStyle};
 use report::{Breakdown, Memory, Report, Run};
-use stage::{Stage, Work};
 use std::path::PathBuf;
 use std::time::Duration;
 use throng::{Backend, CrowdOptions, Output};
+use timed::{TimedCrowd, Workload};
 
-/// The frames that one crowd runs before the next has its turn, so that all meet the same moods of the machine.
+/// The frames that one crowd runs before the next has its turn, so that all meet the same background load.
 const TURN: usize = 10;
 /// How often each figure of the breakdown is measured.
 const ROUNDS: usize = 9;
@@ -54,8 +55,12 @@ impl Bench {
         let script = Script::read(self.script.as_deref(), None, &self.source)?;
         script.unreached(script.frames).into_iter().for_each(|warning| print::remark("warning", warning));
         Player::rehearse(&script, &loaded, 0)?;
-        let work =
-            Work { loaded: &loaded, script: &script, is_scripted: self.script.is_some(), characters: self.characters };
+        let work = Workload {
+            loaded: &loaded,
+            script: &script,
+            is_scripted: self.script.is_some(),
+            characters: self.characters,
+        };
         let (setups, memory) = (self.setups()?, Memory::of(&loaded.graph, self.characters)?);
         let bytes = memory.total_bytes as u64 * setups.len() as u64;
         if bytes > MAX_BYTES {
@@ -74,18 +79,18 @@ impl Bench {
         let bar = ProgressBar::new((self.frames.div_ceil(TURN) + setups.len()) as u64).with_style(style);
         let options =
             |&(backend, threads): &(Backend, usize)| CrowdOptions::default().backend(backend).threads(threads);
-        let mut stages: Vec<Stage> =
-            bar.wrap_iter(setups.iter()).map(|setup| Stage::new(&work, options(setup))).collect::<Result<_>>()?;
+        let mut crowds: Vec<TimedCrowd> =
+            bar.wrap_iter(setups.iter()).map(|setup| TimedCrowd::new(&work, options(setup))).collect::<Result<_>>()?;
         for first in bar.wrap_iter((0..self.frames).step_by(TURN)) {
-            stages.iter_mut().try_for_each(|stage| stage.take_turn(TURN.min(self.frames - first)))?;
+            crowds.iter_mut().try_for_each(|timed| timed.take_turn(TURN.min(self.frames - first)))?;
         }
-        let hash = same_hash(&mut stages)?;
+        let hash = same_hash(&mut crowds)?;
         let runs = setups
             .iter()
-            .zip(&stages)
-            .map(|(&(backend, threads), stage)| Run::new(backend, threads, &stage.times, self.characters));
+            .zip(&crowds)
+            .map(|(&(backend, threads), timed)| Run::new(backend, threads, &timed.times, self.characters));
         let runs = runs.collect();
-        drop(stages);
+        drop(crowds);
         let breakdown = self.breakdown(&work, setups[0].0)?;
         bar.finish_and_clear();
 
@@ -107,7 +112,7 @@ impl Bench {
     fn setups(&self) -> Result<Vec<(Backend, usize)>> {
         let names: IndexSet<&str> = match self.backend.is_empty() {
             true => [Backend::default()].into_iter().chain(Backend::available()).map(Backend::name).collect(),
-            false => self.backend.iter().map(|name| timing::backend(name).map(Backend::name)).collect::<Result<_>>()?,
+            false => self.backend.iter().map(|name| flags::backend(name).map(Backend::name)).collect::<Result<_>>()?,
         };
         let threads = if self.threads.is_empty() { vec![1, timing::cores()] } else { self.threads.clone() };
         let threads: IndexSet<usize> = threads.into_iter().collect();
@@ -116,27 +121,27 @@ impl Bench {
     }
 
     /// Profiles a crowd without outputs, whose times are steadier. What the outputs add is measured against it.
-    fn breakdown(&self, work: &Work, backend: Backend) -> Result<Breakdown> {
-        let stage = |outputs: &[Output]| {
-            Stage::new(work, CrowdOptions::default().backend(backend).threads(1).outputs(outputs.to_vec()))
+    fn breakdown(&self, work: &Workload, backend: Backend) -> Result<Breakdown> {
+        let timed = |outputs: &[Output]| {
+            TimedCrowd::new(work, CrowdOptions::default().backend(backend).threads(1).outputs(outputs.to_vec()))
         };
-        let mut stages = [stage(&[])?, stage(&[Output::Skinning(0)])?];
+        let mut crowds = [timed(&[])?, timed(&[Output::Skinning(0)])?];
         let mut best = [Duration::MAX; 2];
         for _ in 0..ROUNDS {
-            for (stage, best) in stages.iter_mut().zip(&mut best) {
+            for (timed, best) in crowds.iter_mut().zip(&mut best) {
                 // With levels of detail, a pose that has not moved on is not worked out again.
-                stage.advance()?;
-                *best = stage.evaluate().min(*best);
+                timed.advance()?;
+                *best = timed.evaluate().min(*best);
             }
         }
-        let profile = stages[0].crowd().profile(ROUNDS);
+        let profile = crowds[0].crowd().profile(ROUNDS);
         Ok(Breakdown::new(backend, &profile, best[1].saturating_sub(best[0]), self.characters))
     }
 }
 
 /// The hash of the last frame, on which all must agree: times of work that differs cannot be compared.
-fn same_hash(stages: &mut [Stage]) -> Result<String> {
-    let hashes: IndexSet<String> = stages.iter_mut().map(|stage| timing::hash(stage.crowd())).collect::<Result<_>>()?;
+fn same_hash(crowds: &mut [TimedCrowd]) -> Result<String> {
+    let hashes: IndexSet<String> = crowds.iter_mut().map(|timed| timing::hash(timed.crowd())).collect::<Result<_>>()?;
     match hashes.len() {
         1 => Ok(hashes[0].clone()),
         _ => Err(Failure::Message(

@@ -1,6 +1,6 @@
 //! What a benchmark found, as JSON or as tables.
 
-use super::stage::FrameTime;
+use super::timed::FrameTime;
 use crate::failure::Result;
 use crate::print::{Printer, count};
 use serde::Serialize;

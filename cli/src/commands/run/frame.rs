@@ -1,10 +1,10 @@
 //! What is reported of one frame, as JSON or as a row of a table.
 
-use crate::commands::sample::Joint;
 use crate::print::{fixed, numbers};
+use crate::shown::{Joint, Shown};
 use indexmap::IndexMap;
 use serde::Serialize;
-use throng::{CharacterId, Crowd, Graph, Result, Value};
+use throng::{CharacterId, Crowd, Graph, Result};
 
 #[derive(Serialize)]
 pub struct Frame<'a> {
@@ -20,17 +20,6 @@ pub struct Frame<'a> {
     root_motion: RootMotion,
     curves: IndexMap<&'a str, f32>,
     joints: Vec<Joint<'a>>,
-}
-
-/// A parameter's value, as a script would write it.
-#[derive(Serialize)]
-#[serde(untagged)]
-enum Shown<'a> {
-    Bool(bool),
-    Int(i32),
-    Name(&'a str),
-    Float(f32),
-    List(Vec<f32>),
 }
 
 #[derive(Serialize)]
@@ -59,19 +48,6 @@ struct Event<'a> {
 struct RootMotion {
     translation: [f32; 3],
     rotation: [f32; 4],
-}
-
-impl<'a> Shown<'a> {
-    fn new(value: Value, names: &'a [String]) -> Option<Self> {
-        Some(match value {
-            Value::Bool(flag) => Self::Bool(flag),
-            Value::Int(index) => names.get(index as usize).map_or(Self::Int(index), |name| Self::Name(name)),
-            Value::Float(number) => Self::Float(number),
-            Value::Vec3(vector) => Self::List(vector.into()),
-            Value::Quat(rotation) => Self::List(rotation.into()),
-            _ => return None,
-        })
-    }
 }
 
 impl<'a> Event<'a> {

@@ -3,10 +3,10 @@
 mod frame;
 
 use crate::failure::{Failure, Result};
-use crate::floor::Floor;
+use crate::flags::{GroundFlags, seconds};
 use crate::picture::{self, Strip};
 use crate::print::{self, Printer};
-use crate::script::{DT_RANGE, Player, Script};
+use crate::script::{Player, Script};
 use crate::source::GraphSource;
 use frame::Frame;
 use std::path::PathBuf;
@@ -33,7 +33,7 @@ pub struct Run {
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u32,
     #[command(flatten)]
-    floor: Floor,
+    ground: GroundFlags,
     /// Draw eight frames, spread over the run, with controls and sockets
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
@@ -44,20 +44,13 @@ pub struct Run {
     source: GraphSource,
 }
 
-pub fn seconds(text: &str) -> Result<f64, String> {
-    let (above, below) = text.split_once('/').unwrap_or((text, "1"));
-    let quotient = above.parse::<f64>().ok().zip(below.parse::<f64>().ok()).map(|(above, below)| above / below);
-    let (least, most) = DT_RANGE.into_inner();
-    quotient.filter(|dt| DT_RANGE.contains(dt)).ok_or(format!("expected seconds from {least} to {most}"))
-}
-
 impl Run {
     pub fn run(&self, printer: &mut Printer) -> Result {
         self.png.as_deref().map(picture::check_path).transpose()?;
         let loaded = self.source.load()?;
         let script = Script::read(self.script.as_deref(), self.dt, &self.source)?;
         let mut player = Player::new(&script, &loaded, self.seed)?;
-        self.floor.lay(&mut player.crowd);
+        self.ground.lay(&mut player.crowd);
         for loaded in [&loaded].into_iter().chain(script.graphs.values()) {
             self.find_joints(loaded.asset.skeleton()).map_err(|error| Failure::about("--joints", error))?;
         }
@@ -69,12 +62,9 @@ impl Run {
         let (mut strip, mut rows, mut printed) = (Strip::new(frames), Vec::new(), Ok(()));
         for index in 0..frames {
             player.advance()?;
-            player.crowd.evaluate(&[player.id])?;
+            crate::pose::evaluate(&mut player.crowd, &[player.id])?;
             // A reload may have brought another rig.
             let joints = self.find_joints(player.crowd.graph().asset().skeleton())?;
-            if player.crowd.graph().waits_for_physics() {
-                player.crowd.evaluate_after_physics(&[player.id], &[None])?;
-            }
             if self.png.is_some() && strip.wants(index) {
                 let (pose, lines) = (player.crowd.model(player.id)?, player.crowd.debug_lines(player.id)?);
                 strip.add(index, player.crowd.graph().asset(), pose, lines);

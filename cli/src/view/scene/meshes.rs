@@ -1,7 +1,6 @@
 //! Meshes, in the arrays that the page hands to the graphics card.
 
 use crate::view::packet::{Packet, Span};
-use glam::Vec3;
 use serde::Serialize;
 use std::sync::Arc;
 use throng::import::Mesh;
@@ -56,10 +55,5 @@ fn normals(mesh: &Mesh) -> Vec<[f32; 3]> {
     if !mesh.surface.normals.is_empty() {
         return mesh.surface.normals.clone();
     }
-    let mut sums = vec![Vec3::ZERO; mesh.positions.len()];
-    for corners in &mesh.triangles {
-        let [a, b, c] = corners.map(|corner| Vec3::from(mesh.positions[corner as usize]));
-        corners.iter().for_each(|&corner| sums[corner as usize] += (b - a).cross(c - a));
-    }
-    sums.into_iter().map(|sum| sum.normalize_or(Vec3::Y).into()).collect()
+    crate::normals::smooth(&mesh.positions, &mesh.triangles)
 }

@@ -5,10 +5,11 @@ mod meshes;
 mod targets;
 
 use super::packet::Packet;
-use super::report::Shown;
+use super::report::show;
 use super::stage::{POSITION, ROTATION};
 use super::subject::{Kind, Subject};
 use super::{DT, MAX_CHARACTERS};
+use crate::shown::Shown;
 use glam::{Mat4, Quat};
 use serde::Serialize;
 use throng::model::ParameterType;
@@ -47,7 +48,7 @@ struct Variable<'a> {
     kind: &'static str,
     /// Neither an expression nor the stage sets it.
     editable: bool,
-    default: Shown,
+    default: Option<Shown<'static>>,
     values: &'a [String],
 }
 
@@ -55,7 +56,7 @@ impl<'a> From<throng::ParameterInfo<'a>> for Variable<'a> {
     fn from(own: throng::ParameterInfo<'a>) -> Self {
         let throng::ParameterInfo { name, kind, is_settable, default_value, value_names: values, .. } = own;
         let is_placing = matches!((name, kind), (POSITION, ParameterType::Vec3) | (ROTATION, ParameterType::Quat));
-        Self { name, kind: kind.name(), editable: is_settable && !is_placing, default: default_value.into(), values }
+        Self { name, kind: kind.name(), editable: is_settable && !is_placing, default: show(default_value), values }
     }
 }
 

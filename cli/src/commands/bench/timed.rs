@@ -1,7 +1,7 @@
 //! One crowd that is being timed.
 
 use crate::failure::Result;
-use crate::humanoid::variation;
+use crate::random::variation;
 use crate::script::{Script, Troupe};
 use crate::source::Loaded;
 use std::sync::Arc;
@@ -15,7 +15,7 @@ const SPREAD: u64 = 60;
 const MAX_SPREAD: u64 = 600;
 
 /// What every crowd of a run does.
-pub struct Work<'a> {
+pub struct Workload<'a> {
     pub loaded: &'a Loaded,
     pub script: &'a Script,
     pub is_scripted: bool,
@@ -28,15 +28,15 @@ pub struct FrameTime {
     pub evaluate: Duration,
 }
 
-pub struct Stage<'a> {
-    work: &'a Work<'a>,
+pub struct TimedCrowd<'a> {
+    work: &'a Workload<'a>,
     troupe: Troupe<'a>,
     pub times: Vec<FrameTime>,
 }
 
-impl<'a> Stage<'a> {
+impl<'a> TimedCrowd<'a> {
     /// A crowd on level ground, whose characters have all started at different times.
-    pub fn new(work: &'a Work<'a>, options: CrowdOptions) -> Result<Self> {
+    pub fn new(work: &'a Workload<'a>, options: CrowdOptions) -> Result<Self> {
         let mut crowd = Crowd::with_options(&work.loaded.graph, options)?;
         crowd.set_ground(Arc::new(GroundPlane::level(0.0)));
         let mut troupe = Troupe::new(work.script, work.loaded, crowd, work.characters)?;
