@@ -41,7 +41,7 @@ pub static GRAPHS: LazyLock<Vec<String>> = LazyLock::new(|| {
 pub fn graph(byte: u8) -> &'static Graph {
     static COMPILED: [OnceLock<Graph>; 128] = [const { OnceLock::new() }; 128];
     let index = usize::from(byte) % if byte < 128 { GRAPHS.len() } else { 2 };
-    COMPILED[index].get_or_init(|| crate::support::compile(&RIG, &GRAPHS[index]))
+    COMPILED[index].get_or_init(|| crate::common::compile(&RIG, &GRAPHS[index]))
 }
 
 /// A graph with the asset that it names, or else with [`RIG`].

@@ -15,7 +15,7 @@ mod play;
 mod promises;
 
 use borrowed::{common, compare, oracle, print, random, random_graph, script, source, subjects, support};
-use random_graph::Dice;
+use common::dice::Dice;
 
 /// One thing to fuzz.
 pub struct Target {

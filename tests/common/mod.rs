@@ -7,6 +7,7 @@ use throng::asset::{Asset, Clip, Joint, Skeleton, Track};
 use throng::model::GraphDef;
 use throng::{CharacterId, Crowd, CrowdOptions, Graph, Node, NodeStatus, Output, PlayOptions, Transform, Value};
 
+pub mod dice;
 pub mod sample;
 mod shared;
 
@@ -81,6 +82,16 @@ pub fn assert_turned(found: Quat, expected: Quat) {
     assert!(distance <= 0.01_f32.to_radians() / 2.0, "{found} is not {expected}");
 }
 
+#[track_caller]
+pub fn compile(asset: &Asset, text: &str) -> Graph {
+    GraphDef::parse(text).and_then(|graph| Graph::compile(&graph, asset)).unwrap_or_else(|error| panic!("{error}"))
+}
+
+/// The examples in a page of the manual.
+pub fn toml_blocks(page: &str) -> Vec<&str> {
+    page.split("```toml").skip(1).filter_map(|rest| rest.split("```").next()).collect()
+}
+
 /// The text of the error that a graph gives.
 #[track_caller]
 pub fn refusal(asset: &Asset, text: &str) -> String {
@@ -97,7 +108,7 @@ pub struct Actor {
 impl Actor {
     #[track_caller]
     pub fn new(asset: &Asset, text: &str) -> Self {
-        Self::of(&Graph::compile(&GraphDef::parse(text).unwrap(), asset).unwrap())
+        Self::of(&compile(asset, text))
     }
 
     pub fn of(graph: &Graph) -> Self {

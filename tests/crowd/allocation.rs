@@ -1,7 +1,6 @@
 //! Nothing allocates in a frame, not even in the first.
 
 use crate::common::*;
-use crate::compile;
 use crate::counting::allocations_so_far;
 use throng::asset::{Asset, ClipEvent, Track};
 use throng::{CharacterId, Crowd, CrowdOptions, Driven, Graph, Matrix3x4, Output, PlayOptions, Result, Target, Work};

@@ -1,7 +1,7 @@
 //! Spawning, despawning and time.
 
+use crate::assert_refused;
 use crate::common::*;
-use crate::{assert_refused, compile};
 use throng::ErrorKind::{Argument, Limit, StaleCharacter};
 use throng::{CharacterId, Crowd, CrowdOptions, Graph, Output, Target, Work};
 

@@ -1,7 +1,7 @@
 //! Outputs in the host's layout, axes and space, against matrices that are multiplied out here.
 
+use crate::assert_refused;
 use crate::common::*;
-use crate::{assert_refused, compile};
 use glam::{Mat4, Quat, Vec3};
 use throng::ErrorKind::{Argument, Limit};
 use throng::asset::{Asset, Joint, Skeleton, Skin};

@@ -10,18 +10,15 @@ mod characters;
 mod errors;
 mod formats;
 mod memory;
+mod outline;
 mod outputs;
 mod parameters;
+mod profile;
 mod schedulers;
 mod soundness;
+mod together;
 
-use throng::model::GraphDef;
-use throng::{ErrorKind, Graph, Result, asset::Asset};
-
-#[track_caller]
-fn compile(asset: &Asset, text: &str) -> Graph {
-    Graph::compile(&GraphDef::parse(text).unwrap(), asset).unwrap()
-}
+use throng::{ErrorKind, Result};
 
 #[track_caller]
 fn assert_refused<T>(result: Result<T>, kind: ErrorKind, text: &str) {

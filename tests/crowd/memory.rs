@@ -2,8 +2,8 @@
 
 #![allow(unsafe_code, reason = "an allocator is unsafe to implement")]
 
+use crate::assert_refused;
 use crate::common::*;
-use crate::{assert_refused, compile};
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex};

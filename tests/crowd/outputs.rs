@@ -1,7 +1,7 @@
 //! Evaluating, into the crowd's buffers and into the host's.
 
+use crate::assert_refused;
 use crate::common::*;
-use crate::{assert_refused, compile};
 use throng::ErrorKind::Argument;
 use throng::asset::{Curve, Skin, Track};
 use throng::{Backend, CharacterId, Crowd, CrowdOptions, Matrix3x4, Output, Target, Work};

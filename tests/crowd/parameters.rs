@@ -1,7 +1,7 @@
 //! Handles, and setting parameters through them.
 
+use crate::assert_refused;
 use crate::common::*;
-use crate::{assert_refused, compile};
 use throng::ErrorKind::{Argument, UnknownName};
 use throng::{Crowd, Graph, Value};
 

@@ -1,8 +1,8 @@
 //! The host's job system, and several crowds in one hand-off.
 
+use crate::assert_refused;
 use crate::common::*;
 use crate::counting::allocations_so_far;
-use crate::{assert_refused, compile};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use throng::ErrorKind::Argument;

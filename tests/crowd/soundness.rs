@@ -1,7 +1,6 @@
 //! The worst that a host can do to the unsafe code with safe calls. `.ci/memcheck` runs these under valgrind.
 
 use crate::common::*;
-use crate::compile;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use throng::{

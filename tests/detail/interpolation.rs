@@ -1,6 +1,6 @@
 //! Poses between steps.
 
-use crate::hero::Dice;
+use crate::common::dice::Dice;
 use crate::support::*;
 
 #[test]

@@ -4,7 +4,7 @@
 mod common;
 #[path = "../common/counting.rs"]
 mod counting;
-#[path = "../saves/hero.rs"]
+#[path = "../common/hero.rs"]
 #[allow(dead_code, reason = "the tests of saves use the rest")]
 mod hero;
 

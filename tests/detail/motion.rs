@@ -1,6 +1,6 @@
 //! Root motion: whole at each step, or a share in every frame.
 
-use crate::hero::Dice;
+use crate::common::dice::Dice;
 use crate::support::*;
 
 #[test]

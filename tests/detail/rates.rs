@@ -1,6 +1,6 @@
 //! Who is stepped when, and that no time, event or trigger is lost meanwhile.
 
-use crate::hero::Dice;
+use crate::common::dice::Dice;
 use crate::support::*;
 
 #[test]

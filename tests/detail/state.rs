@@ -1,6 +1,7 @@
 //! Levels, owed time and motion that is still to be handed out go wherever a character's state does.
 
-use crate::hero::{self, Dice, snapshot};
+use crate::common::dice::Dice;
+use crate::hero::{self, snapshot};
 use crate::support::*;
 
 /// The hero, with a spring and a joint read, which remember their evaluations.

@@ -3,7 +3,6 @@
 pub use crate::common::*;
 pub use glam::{Quat, Vec3};
 pub use throng::asset::{Asset, Clip, ClipEvent, Track};
-use throng::model::GraphDef;
 pub use throng::{Backend, Budget, CharacterId, Crowd, CrowdOptions, Graph, Output, PlayOptions, Skipped};
 
 /// A power of two, so that sums of frames are exact.
@@ -39,11 +38,6 @@ pub fn walker() -> Asset {
     walk.events.push(ClipEvent::new("glow", 0.07, Some(0.09)));
     let clips = [walk, clip("wave", 1.0, 0.0, 0.0), clip("circle", 1.0, 2.0, 90.0)];
     rig(&[("root", None, [0.0; 3]), ("arm", Some(0), [0.0; 3]), ("hand", Some(1), [0.0, 1.0, 0.0])], clips)
-}
-
-#[track_caller]
-pub fn compile(asset: &Asset, text: &str) -> Graph {
-    Graph::compile(&GraphDef::parse(text).unwrap(), asset).unwrap()
 }
 
 /// A graph of the [`walker`] with all [`LEVELS`], that extracts root motion.

@@ -1,9 +1,9 @@
 //! A week of play, and a million lives.
 
-use crate::common::{Actor, point, ramp, y_turn};
+use crate::common::{Actor, compile, point, ramp, y_turn};
 use crate::counting::allocations_so_far;
 use crate::random_graph::{self, RandomGraph, Style};
-use crate::support::{compile, is_unit};
+use crate::support::is_unit;
 use throng::asset::{Clip, ClipEvent, Track};
 use throng::{Crowd, CrowdOptions};
 

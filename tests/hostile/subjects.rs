@@ -1,7 +1,8 @@
 //! The graphs under test: each node and control alone, with the host's values in all its inputs, and random graphs.
 
+use crate::common::compile;
 use crate::random_graph::{Frame, RandomGraph, Style, asset};
-use crate::support::{FRAMES, compile};
+use crate::support::FRAMES;
 use std::panic::catch_unwind;
 use throng::Graph;
 

@@ -3,19 +3,12 @@
 use crate::subjects::Subject;
 use glam::Quat;
 use std::sync::Arc;
-use throng::asset::Asset;
-use throng::model::GraphDef;
 use throng::{CharacterId, Crowd, CrowdOptions, Graph, GroundPlane, Output, Value};
 
 /// A power of two, so that sums of frames are exact.
 pub const DT: f32 = 1.0 / 64.0;
 /// The frames for which a subject has commands.
 pub const FRAMES: usize = 72;
-
-#[track_caller]
-pub fn compile(asset: &Asset, text: &str) -> Graph {
-    GraphDef::parse(text).and_then(|graph| Graph::compile(&graph, asset)).unwrap_or_else(|error| panic!("{error}"))
-}
 
 /// A crowd on a level floor, for a [`Subject`].
 pub struct Host<'a> {

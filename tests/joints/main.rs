@@ -8,6 +8,7 @@ mod every_control;
 mod joint;
 mod properties;
 mod recipes;
+mod strength;
 mod turret;
 mod twist;
 mod vehicle;

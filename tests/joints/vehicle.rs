@@ -21,9 +21,7 @@ fn the_car_aims_at_its_enemy_and_clears_its_own_deck() {
 fn the_controls_in_the_manual_compile() {
     let parameters =
         "{ nod = 0.0, enemy = 'vec3', steer = 0.0, speed = 0.0, firing = false, turn = 0.0, damage = 0.0 }";
-    let blocks =
-        include_str!("../../docs/joints.md").split("```toml").skip(1).filter_map(|rest| rest.split("```").next());
-    let controls: String = blocks.collect();
+    let controls = toml_blocks(include_str!("../../docs/joints.md")).concat();
     assert_eq!(controls.matches("[[controls]]").count(), 6);
     let text = format!("output = {{ type = 'blend', inputs = [] }}\nparameters = {parameters}\n{controls}");
     assert!(Actor::new(&rig::vehicle().unwrap(), &text).step(0.1).position(12).is_finite());

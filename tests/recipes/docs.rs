@@ -1,6 +1,6 @@
 //! The manual's pages on recipes and on coming from Unreal.
 
-use crate::common::{Actor, held, point, shared};
+use crate::common::{Actor, held, point, shared, toml_blocks};
 use std::collections::BTreeSet;
 use std::fs::{read_dir, read_to_string};
 use std::path::Path;
@@ -83,7 +83,7 @@ fn the_table_of_recipes_lists_each_file_with_its_arguments() {
 #[test]
 fn the_graphs_in_the_page_on_recipes_run() {
     let asset = point(["Run", "Run_Back", "Strafe_Left", "Strafe_Right", "Limp"].map(|name| held(name, 1.0)));
-    let graphs: Vec<_> = RECIPES.split("```toml").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+    let graphs = toml_blocks(RECIPES);
     assert_eq!(graphs.len(), 2);
     for graph in graphs {
         assert_eq!(Actor::new(&asset, graph).step(0.1).x(), 1.0);

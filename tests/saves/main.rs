@@ -3,6 +3,7 @@
 #[path = "../common/mod.rs"]
 mod common;
 mod edits;
+#[path = "../common/hero.rs"]
 mod hero;
 mod inputs;
 mod properties;

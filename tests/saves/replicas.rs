@@ -1,4 +1,5 @@
-use crate::hero::{Dice, TEXT, compile, crowd, nth, poke_all, snapshot, step};
+use crate::common::dice::Dice;
+use crate::hero::{TEXT, compile, crowd, nth, poke_all, snapshot, step};
 use throng::{Crowd, PlayOptions};
 
 fn delta(server: &mut Crowd) -> Vec<u8> {

@@ -1,7 +1,8 @@
 //! Saves on the graph that they were made of.
 
+use crate::common::dice::Dice;
 use crate::common::*;
-use crate::hero::{self, DT, Dice, TEXT, compile, crowd, nth, play, poke_all, snapshot};
+use crate::hero::{self, DT, TEXT, compile, crowd, nth, play, poke_all, snapshot};
 use crate::snapshots::{busy_actor, sixty_steps};
 use serde_json::{Value, json};
 use throng::PlayOptions;

@@ -1,6 +1,7 @@
+use crate::common::dice::Dice;
 use crate::common::sample::one_in;
 use crate::common::*;
-use crate::hero::{self, DT, Dice, TEXT, compile, crowd, outcome, play, poke, poke_all, snapshot};
+use crate::hero::{self, DT, TEXT, compile, crowd, outcome, play, poke, poke_all, snapshot};
 use throng::PlayOptions;
 
 /// In the middle of a transition, with a slot playing and its ranged event open.

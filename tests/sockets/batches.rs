@@ -1,3 +1,4 @@
+use crate::common::compile;
 use crate::support::*;
 use throng::{Backend, Crowd, CrowdOptions, Graph, Output, Value};
 

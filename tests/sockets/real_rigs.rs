@@ -48,7 +48,7 @@ fn sockets_trails_and_splines_work_under_turned_and_scaled_parents() {
 fn the_manuals_examples_compile() {
     let Some(asset) = load("ual/ual.gltf") else { return };
     for page in [include_str!("../../docs/sockets.md"), include_str!("../../docs/chains.md")] {
-        let examples: Vec<_> = page.split("```toml").skip(1).filter_map(|rest| rest.split("```").next()).collect();
+        let examples = toml_blocks(page);
         assert_eq!(examples.len(), 2);
         actor(&asset, &format!("output = 'Sword_Attack'{}", examples.concat())).step(0.1);
     }

@@ -11,11 +11,6 @@ pub fn seeded() -> Config {
     Config { cases: 48, rng_seed: RngSeed::Fixed(7), failure_persistence: None, ..Config::default() }
 }
 
-#[track_caller]
-pub fn compile(asset: &Asset, text: &str) -> Graph {
-    Graph::compile(&GraphDef::parse(text).unwrap(), asset).unwrap()
-}
-
 /// The cause that a graph is refused for, without its place.
 #[track_caller]
 pub fn cause(asset: &Asset, text: &str) -> String {

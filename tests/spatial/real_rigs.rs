@@ -44,9 +44,9 @@ fn baked_pistol_aims_reproduce_their_clips() {
 #[test]
 fn the_manuals_examples_compile() {
     let Some(asset) = load("assets/ual/ual.gltf") else { return };
-    let examples: Vec<&str> = include_str!("../../docs/spatial.md").split("```toml").skip(1).collect();
+    let examples = toml_blocks(include_str!("../../docs/spatial.md"));
     assert_eq!(examples.len(), 4);
     for example in examples {
-        Actor::new(&asset, example.split("```").next().unwrap()).step(0.1);
+        Actor::new(&asset, example).step(0.1);
     }
 }

@@ -11,6 +11,7 @@ mod allocation;
 mod host_pose;
 mod inertia;
 mod machine;
+mod masked_slots;
 mod properties;
 mod random;
 mod select;

@@ -1,7 +1,7 @@
 //! What the host can tell a slot.
 
+use crate::common::dice::Dice;
 use crate::common::{Actor, assert_near};
-use crate::random_graph::Dice;
 use crate::slot::{fades, slot};
 use crate::{assert_path, timed};
 use throng::{Driven, PlayOptions, Result};

@@ -1,13 +1,6 @@
-//! What belongs to no one kind of node.
+//! What takes several kinds of node, or nodes and expressions, to show.
 
-#[path = "../common/mod.rs"]
-mod common;
-mod controls;
-mod masked_slots;
-mod outline;
-mod profile;
-
-use common::*;
+use crate::common::*;
 use throng::model::{GraphDef, Layer, Layers, StateMachine};
 use throng::{Graph, Output, Target, Work};
 

@@ -1,5 +1,6 @@
 //! A graph with every kind of state, inputs for it, and a record of all that it gives.
 
+use crate::common::dice::Dice;
 use crate::common::*;
 use throng::asset::{Asset, ClipEvent, Track};
 use throng::model::GraphDef;
@@ -35,18 +36,6 @@ pub fn crowd(graph: &Graph, characters: usize) -> Crowd {
     let mut crowd = Crowd::with_options(graph, options).unwrap();
     (0..characters).for_each(|_| _ = crowd.spawn());
     crowd
-}
-
-/// SplitMix64.
-pub struct Dice(pub u64);
-
-impl Dice {
-    pub fn below(&mut self, count: usize) -> usize {
-        self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let mixed = (self.0 ^ self.0 >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let mixed = (mixed ^ mixed >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        (mixed ^ mixed >> 31) as usize % count
-    }
 }
 
 /// Gives a character what input follows from `seed`, often none. A command that does not apply just now is refused.

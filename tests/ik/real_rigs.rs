@@ -88,10 +88,9 @@ fn the_manuals_examples_run() {
     let names = ["Spine", "Neck", "Head", "Aerial", "Tail1", "Tail2", "TailTip"];
     let joints: Vec<_> = names.iter().enumerate().map(|(k, &name)| (name, k.checked_sub(1), [0.0, 0.2, 0.0])).collect();
     let asset = rig(&joints, [throng::asset::Clip::new("pose", 1.0)]);
-    let examples: Vec<&str> = include_str!("../../docs/ik.md").split("```toml").skip(1).collect();
+    let examples = toml_blocks(include_str!("../../docs/ik.md"));
     assert_eq!(examples.len(), 3);
-    for example in examples {
-        let text = example.split("```").next().unwrap();
+    for text in examples {
         Actor::new(&asset, &format!("output = 'pose'\nparameters.interest = [1, 1, 1]\n{text}")).step(0.1);
     }
 }
