@@ -17,9 +17,9 @@ fn survives(target: &Target, count: usize, changes: u64) {
             }
         }
     }
-    // A harness whose inputs stop at the loader tests little.
+    // A harness whose inputs stop at the loader tests little. Some seeds are fragments from the manual, which do stop.
     println!("{}: {taken:?} of {}", target.name, chosen.len());
-    assert!(taken[0] * 2 > chosen.len() && taken[1] * 5 > chosen.len() * changes as usize, "{taken:?} were taken");
+    assert!(taken[0] * 3 > chosen.len() && taken[1] * 5 > chosen.len() * changes as usize, "{taken:?} were taken");
 }
 
 macro_rules! survive {
