@@ -1,6 +1,6 @@
 //! Controls: operations that follow the hierarchy, and so run with characters in the lanes.
 //!
-//! To add one, give it a file with a type that implements [`Solver`], and a line in the list at the end of this file.
+//! To add one, give it a file with a type that implements `Solver`, and a line in the list at the end of this file.
 
 mod aim;
 mod aim_offset;

@@ -2,13 +2,13 @@
 //!
 //! One step of one character has four stages:
 //!
-//! 1. Named expressions, animation sets and slots are brought up to date ([`services`]).
+//! 1. Named expressions, animation sets and slots are brought up to date (`services`).
 //! 2. The *walk* visits the active nodes from the output down. It takes transitions, hands out weights, and
-//!    writes the character's tape of pose instructions ([`walk`], [`fold`]). It advances the clocks that have an
-//!    uneventful step ([`direct`]), and lists the clips of the others.
+//!    writes the character's tape of pose instructions (`walk`, `fold`). It advances the clocks that have an
+//!    uneventful step (`direct`), and lists the clips of the others.
 //! 3. The *tick* advances those clocks, now that their members' weights are known. It fills in the tape's times and
-//!    collects events and root motion ([`clock`], [`events`], [`root_motion`]).
-//! 4. Nodes that wait for a clip to end learn how far it got ([`probe`]), and what expressions read of nodes is
+//!    collects events and root motion (`clock`, `events`, `root_motion`).
+//! 4. Nodes that wait for a clip to end learn how far it got (`probe`), and what expressions read of nodes is
 //!    updated (`status`).
 //!
 //! An advance is one step, unless something is due within it, such as the end of a state's clip. It is then cut at

@@ -1,6 +1,6 @@
 //! State that leaves the process and comes back.
 //!
-//! Each node [describes](crate::node::Behavior::describe) its words once, by name and [`Shape`]. From that come:
+//! Each node describes its words once, by name and `Shape`. From that come:
 //!
 //! | File | Does |
 //! | --- | --- |
