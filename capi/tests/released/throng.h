@@ -1680,6 +1680,7 @@ ThrongStatus throng_crowd_load_character(ThrongCrowd *crowd,
 ThrongStatus throng_crowd_reload(ThrongCrowd *crowd, const ThrongGraph *graph, ThrongDroppedList *dropped);
 
 // Starts or stops recording all that is done to characters but advancing them, for replicas.
+// Answers to rays are not recorded, so a replica needs the same ground or the same answers.
 ThrongStatus throng_crowd_record_deltas(ThrongCrowd *crowd, bool on);
 
 // The changes that were recorded since the last call. There are no bytes if there were none.
