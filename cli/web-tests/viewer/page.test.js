@@ -146,7 +146,7 @@ test("an edit reloads, and a broken one shows its line while the last good graph
 
   server.write("graph.toml", STICK.replace('"Walk"', '"Wlak"'));
   await until(async () =>
-    /^graph\.toml:11:\d+: .*did you mean `Walk`\?11 \| points = /.test(await page.locator("#fault").textContent()),
+    /^graph\.toml:12:\d+: .*did you mean `Walk`\?12 \| points = /.test(await page.locator("#fault").textContent()),
   );
   assert.ok(await page.getByRole("alert").isVisible());
   const clock = await page.locator("#clock").textContent();
