@@ -10,9 +10,6 @@
 //! - [`control`] has the solvers, with characters in the lanes.
 //! - [`program`] is the bytecode, and the tape on which each character lists the instructions that it needs.
 //! - [`run`] interprets tapes, a batch of characters at a time.
-//!
-//! The two exceptions are that the hierarchy writes through `run`'s `Writer`, and that a program asks `run` for the size
-//! of the poses between two steps.
 
 // Counted loops over registers need no closures, which would each have to be inlined by hand.
 #![allow(clippy::needless_range_loop)]

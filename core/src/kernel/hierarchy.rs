@@ -3,10 +3,9 @@
 //! The walk is planned once. It visits joints in the order of the output, so that matrices leave as they are made,
 //! and it keeps a joint only until its last child is done, so that what it keeps stays in the first cache.
 
-use super::Columns;
+use super::{Columns, Push};
 use crate::asset::{Matrix3x4, Skeleton, Skin};
 use crate::bake::{Channel, Channels, JointChannels, TOLERANCE};
-use crate::run::Writer;
 use glam::{DAffine3, DMat3, DQuat, DVec3};
 use throng_simd::{Affine, Lanes, Quat, Vec3};
 
@@ -181,7 +180,7 @@ impl Walk {
     }
 
     #[inline(always)]
-    pub(crate) fn run<L: Lanes>(&self, pose: &Columns<L>, kept: &mut [Kept<L>], out: &mut Writer<L>) {
+    pub(crate) fn run<L: Lanes>(&self, pose: &Columns<L>, kept: &mut [Kept<L>], out: &mut impl Push<L>) {
         if self.rigid {
             L::outlined(
                 #[inline(always)]
@@ -196,7 +195,7 @@ impl Walk {
     }
 
     #[inline(always)]
-    fn steps<L: Lanes, const RIGID: bool>(&self, pose: &Columns<L>, kept: &mut [Kept<L>], out: &mut Writer<L>) {
+    fn steps<L: Lanes, const RIGID: bool>(&self, pose: &Columns<L>, kept: &mut [Kept<L>], out: &mut impl Push<L>) {
         for step in &self.steps {
             let (model, emit) = take::<L, RIGID>(step, pose, kept);
             if let Some(matrix) = emit.of(model) {

@@ -13,3 +13,9 @@ pub(crate) mod sample;
 pub(crate) mod sockets;
 
 pub(crate) use columns::Columns;
+
+/// Where a kernel's results go, with characters in the lanes.
+pub(crate) trait Push<L> {
+    /// Appends `N` floats to every character's output. One output pushes one size of item only.
+    fn push<const N: usize>(&mut self, values: [L; N]);
+}

@@ -1,11 +1,10 @@
 //! Outputs that place things rather than skin them: sockets in the world, and the box around a character.
 
-use super::Columns;
 use super::hierarchy::{Kept, Walk};
+use super::{Columns, Push};
 use crate::asset::{Matrix3x4, Skeleton, Skin};
 use crate::bake::Channels;
 use crate::debug_line::{DebugLine, LineKind};
-use crate::run::Writer;
 use throng_simd::{Affine, Lanes, Vec3};
 
 /// Half the length in metres of the cross that shows a socket without a radius.
@@ -46,7 +45,13 @@ impl Sockets {
 
     /// Writes each one's matrix in the space in which the `actor` is placed.
     #[inline(always)]
-    pub(crate) fn run<L: Lanes>(&self, actor: Affine<L>, pose: &Columns<L>, kept: &mut [Kept<L>], out: &mut Writer<L>) {
+    pub(crate) fn run<L: Lanes>(
+        &self,
+        actor: Affine<L>,
+        pose: &Columns<L>,
+        kept: &mut [Kept<L>],
+        out: &mut impl Push<L>,
+    ) {
         let (model, mut step) = (actor * Affine::splat(&self.model_offset.0), 0);
         for socket in &self.all {
             out.push((model * self.place(socket, &mut step, pose, kept)).to_array());
@@ -70,7 +75,7 @@ impl Sockets {
 
 /// Writes the lowest and the highest corner of the box around the joints that a walk gives, which are one at least.
 #[inline(always)]
-pub(crate) fn bounds<L: Lanes>(walk: &Walk, pose: &Columns<L>, kept: &mut [Kept<L>], out: &mut Writer<L>) {
+pub(crate) fn bounds<L: Lanes>(walk: &Walk, pose: &Columns<L>, kept: &mut [Kept<L>], out: &mut impl Push<L>) {
     let (low, high, mut step) = (L::splat(f32::MAX), L::splat(f32::MIN), 0);
     let mut corners = [low, low, low, high, high, high];
     for _ in 0..walk.outputs {

@@ -6,7 +6,6 @@ use crate::bake::{BakedMask, Channels, Clips, JointSets, Part, Take, Varying};
 use crate::kernel::hierarchy::Walk;
 use crate::kernel::inertialize;
 use crate::kernel::sockets::{Socket, Sockets};
-use crate::run::between;
 use crate::{Error, Result};
 use std::sync::Arc;
 use throng_simd::LINE;
@@ -122,7 +121,7 @@ impl<'a> Builder<'a> {
                 probes.extend(control.probe_places());
             }
         }
-        let between = if self.interpolates { between::memory_lines(channels.lines()) } else { 0 };
+        let between = if self.interpolates { super::between_lines(channels.lines()) } else { 0 };
         let skeleton = asset.skeleton();
         let rest_skin = asset.skins().is_empty().then(|| skeleton.rest_skin());
         let readback = Skin::new("", self.readback.clone(), vec![Matrix3x4::IDENTITY; self.readback.len()]);

@@ -10,6 +10,11 @@ use throng_simd::LINE;
 /// Raise this when words of the history change their meaning but keep their places, so that older saves drop theirs.
 const HISTORY_LAYOUT: u32 = 1;
 
+/// The lines that a character needs to be shown between two steps: a header, and two poses of so many lines.
+pub(crate) fn between_lines(row_lines: usize) -> usize {
+    1 + 2 * row_lines
+}
+
 impl Program {
     /// The lines of a character's pose memory that are not the host's poses.
     pub fn history(&self) -> Range<usize> {

@@ -18,6 +18,7 @@ pub use crate::kernel::layer::LayerMode;
 pub use crate::kernel::sockets::Socket;
 pub use builder::Builder;
 pub use instruction::{Instruction, Register};
+pub(crate) use memory::between_lines;
 
 use crate::bake::{BakedMask, Channels, Clips};
 use crate::control::Control;

@@ -8,6 +8,7 @@ use super::{Columns, Output, Scratch, Writer, recollection};
 use crate::control::probe::{self, Probes};
 use crate::control::{Call, Control, FAR, MAX_OPERANDS, MEMORY_HEADER};
 use crate::ground::Ground;
+use crate::kernel::Push;
 use crate::kernel::columns::Rows;
 use crate::kernel::row::Shape;
 use crate::kernel::{blend, sockets};

@@ -8,12 +8,10 @@ use super::recollection::split;
 use super::{Columns, Scratch};
 use crate::kernel::blend;
 use crate::kernel::row::{Shape, Source};
-use crate::program::{Program, Register};
+use crate::limits::STALE_SECONDS;
+use crate::program::{Program, Register, between_lines};
 use bytemuck::{Pod, Zeroable};
 use throng_simd::{Lanes, Line, MinMax, Quat};
-
-/// A target that was passed more than this many seconds ago says nothing about where a character appears to be.
-const STALE: f32 = 0.5;
 
 /// The line before the source and the target.
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -41,14 +39,10 @@ impl Header {
     }
 }
 
-pub(crate) fn memory_lines(row_lines: usize) -> usize {
-    1 + 2 * row_lines
-}
-
 /// The header, the source and the target. They end the memory.
 #[inline(always)]
 fn parts(memory: &mut [Line], row_lines: usize) -> (&mut Header, &mut [Line], &mut [Line]) {
-    let first = memory.len() - memory_lines(row_lines);
+    let first = memory.len() - between_lines(row_lines);
     let (header, rows) = memory[first..].split_at_mut(1);
     let (source, target) = rows.split_at_mut(row_lines);
     (&mut bytemuck::cast_slice_mut(header)[0], source, target)
@@ -105,7 +99,7 @@ pub(super) fn aim<L: Lanes>(whole: &Program, set: u8, members: &mut [Member], sc
         let (age, lead, shown) = (member.time(), member.lead, &mut scratch.sum[..lines]);
         let ((header, source, target), now) = (parts(member.memory, lines), age - f64::from(lead));
         let (pose, passed) = (&rows.lines[lane * rows.stride..][..lines], header.until(now));
-        if header.set >= 1.0 && passed.abs() <= STALE + header.span {
+        if header.set >= 1.0 && passed.abs() <= STALE_SECONDS + header.span {
             let earlier = whole.with_joints((header.set - 1.0) as u8);
             mix::<L>(earlier, shown, [source, target], header.share(now));
             keep::<L>(program, source, shown);

@@ -24,7 +24,7 @@ pub use grade::{Grade, Grades, Posing};
 pub use physics::Pass;
 pub use scratch::Scratch;
 pub use share::{Distinct, Supply};
-pub(crate) use writer::Writer;
+use writer::Writer;
 
 use crate::asset::{Matrix3x4, Transform};
 use crate::kernel::Columns;

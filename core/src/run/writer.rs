@@ -6,6 +6,7 @@
 #![allow(unsafe_code)]
 
 use super::convert::Converter;
+use crate::kernel::Push;
 use throng_simd::{LINE, Lanes, Line, prefetch_line};
 
 const LINE_BYTES: usize = LINE * size_of::<f32>();
@@ -30,7 +31,7 @@ impl Default for Staging {
 }
 
 /// Writes one output for the characters of a batch.
-pub(crate) struct Writer<'a, 'b, L> {
+pub(super) struct Writer<'a, 'b, L> {
     lines: Lines<'a, 'b>,
     pending: &'b mut [L; PENDING],
     filled: usize,
@@ -71,17 +72,6 @@ impl<'a, 'b, L: Lanes> Writer<'a, 'b, L> {
         self.converter = Some(converter);
     }
 
-    /// Appends `N` floats to every character's output. One output pushes one size of item only.
-    #[inline(always)]
-    pub(crate) fn push<const N: usize>(&mut self, values: [L; N]) {
-        self.pending[self.filled..][..N].copy_from_slice(&values);
-        self.filled += N;
-        // Lines leave as soon as some are whole, so that the stores drain behind the arithmetic.
-        if self.filled.is_multiple_of(LINE) {
-            self.flush(false);
-        }
-    }
-
     /// Writes what is left, with zeros to the end of its line where the targets have room.
     #[inline(always)]
     pub(super) fn finish(&mut self) {
@@ -102,6 +92,18 @@ impl<'a, 'b, L: Lanes> Writer<'a, 'b, L> {
             }
         }
         self.filled = 0;
+    }
+}
+
+impl<L: Lanes> Push<L> for Writer<'_, '_, L> {
+    #[inline(always)]
+    fn push<const N: usize>(&mut self, values: [L; N]) {
+        self.pending[self.filled..][..N].copy_from_slice(&values);
+        self.filled += N;
+        // Lines leave as soon as some are whole, so that the stores drain behind the arithmetic.
+        if self.filled.is_multiple_of(LINE) {
+            self.flush(false);
+        }
     }
 }
 
