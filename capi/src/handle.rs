@@ -1,8 +1,9 @@
 //! Handles as C holds them: a graph's number and an index, which are checked on every use.
 
 use crate::graph::{Tables, ThrongGraph};
-use crate::pointers::{Text, put, required};
+use crate::pointers::{put, required};
 use crate::status::{Failure, Result, ThrongStatus, guard};
+use crate::text::Text;
 use crate::value::{ThrongType, Typed};
 use std::mem::MaybeUninit;
 use throng::{AnimationSet, Name, Node, Socket, Sweep};

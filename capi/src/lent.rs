@@ -1,13 +1,8 @@
 //! The memory behind lists and text that are lent to C.
 
-use crate::pointers::Text;
+use crate::text::{Text, c_string};
 use std::any::Any;
-use std::ffi::{CStr, CString};
-
-/// A zero would end the text early, so it becomes the replacement character.
-pub fn c_string(text: &str) -> CString {
-    CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()
-}
+use std::ffi::CStr;
 
 /// Keeps things at fixed addresses until it is dropped.
 #[derive(Default)]

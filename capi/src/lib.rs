@@ -29,6 +29,7 @@ mod crowd;
 mod bytes;
 
 mod lent;
+mod text;
 mod value;
 
 /// The release that this header is of, as major * 1000000 + minor * 1000 + patch.

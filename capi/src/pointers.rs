@@ -1,35 +1,17 @@
 //! Checking what C hands over. Each function takes the argument's name, for the error.
 
 use crate::status::{Failure, Result, ThrongStatus, guard};
+use crate::text::Text;
 use bytemuck::CheckedBitPattern;
-use std::ffi::{CStr, c_char};
+use std::ffi::CStr;
 use std::mem::MaybeUninit;
 use std::path::Path;
 use std::ptr::NonNull;
 
-/// Null, or text that ends with a zero and outlives the call.
-#[derive(Clone, Copy)]
-#[repr(transparent)]
-pub struct Text(*const c_char);
-
 impl Text {
-    /// cbindgen:ignore
-    pub const NULL: Self = Self(std::ptr::null());
-    /// cbindgen:ignore
-    pub const EMPTY: Self = Self(c"".as_ptr());
-
-    /// For handing to C, which is told how long it lasts.
-    pub fn of(text: &CStr) -> Self {
-        Self(text.as_ptr())
-    }
-
-    pub fn is_null(self) -> bool {
-        self.0.is_null()
-    }
-
     fn bytes(&self, name: &str) -> Result<&CStr> {
         // SAFETY: by the contract, text that is not null ends with a zero.
-        if self.is_null() { Err(null(name)) } else { Ok(unsafe { CStr::from_ptr(self.0) }) }
+        if self.is_null() { Err(null(name)) } else { Ok(unsafe { CStr::from_ptr(self.as_ptr()) }) }
     }
 
     pub fn read(&self, name: &str) -> Result<&str> {

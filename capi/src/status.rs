@@ -1,7 +1,6 @@
 //! Turning errors and panics into status codes.
 
-use crate::lent::c_string;
-use crate::pointers::Text;
+use crate::text::{Text, c_string};
 use std::any::Any;
 use std::cell::RefCell;
 use std::ffi::CString;

@@ -1,8 +1,9 @@
 //! Making rigs and clips from the host's own arrays.
 
 use super::{THRONG_NO_JOINT, ThrongAsset, ThrongClipEvent, ThrongCurve, ThrongJoint, ThrongSkin};
-use crate::pointers::{Text, array, choice, create, required};
+use crate::pointers::{array, choice, create, required};
 use crate::status::{Failure, Result, ThrongStatus, guard};
+use crate::text::Text;
 use bytemuck::CheckedBitPattern;
 use std::mem::MaybeUninit;
 use throng::asset::{Asset, Clip, ClipEvent, Curve, Interpolation, Joint, Skeleton, Skin, Track};

@@ -1,12 +1,25 @@
 //! Rigs and clips: the object, and what it tells of itself.
 
+/// The value of a block that needs the importers, or else an error. So one header serves all builds.
+macro_rules! with_importers {
+    ($body:block) => {{
+        #[cfg(feature = "import")]
+        $body
+        #[cfg(not(feature = "import"))]
+        Err($crate::status::Failure::without("import"))
+    }};
+}
+
 mod arrays;
 pub mod files;
+mod pack;
+mod transfer;
 
 use crate::lent::Lent;
 use crate::math::{ThrongMatrix, ThrongTransform};
-use crate::pointers::{Text, create, put, required};
+use crate::pointers::{create, put, required};
 use crate::status::{Result, ThrongStatus, guard};
+use crate::text::Text;
 use std::mem::MaybeUninit;
 use std::sync::OnceLock;
 use throng::asset::Asset;

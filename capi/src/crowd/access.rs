@@ -6,9 +6,10 @@
 use super::rays::Answers;
 use super::work::Lists;
 use crate::graph::{Tables, ThrongGraph};
-use crate::lent::{Lent, c_string};
+use crate::lent::Lent;
 use crate::pointers::required;
 use crate::status::{Failure, Result, ThrongStatus, guard};
+use crate::text::c_string;
 use std::cell::UnsafeCell;
 use std::ffi::CString;
 use std::ops::{Deref, DerefMut};

@@ -22,9 +22,10 @@ mod state;
 
 use crate::allocator::ThrongAllocator;
 use crate::graph::ThrongGraph;
-use crate::pointers::{Options, Text, array, array_mut, create, defaults, fill, options_or_defaults, put, required};
+use crate::pointers::{Options, array, array_mut, create, defaults, fill, options_or_defaults, put, required};
 use crate::scheduler::ThrongScheduler;
 use crate::status::{Failure, Result, ThrongStatus};
+use crate::text::Text;
 use access::{CrowdMut, Inner, ThrongCrowd, reading};
 use bytemuck::{Pod, Zeroable};
 use outputs::ThrongOutput;

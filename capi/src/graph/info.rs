@@ -5,7 +5,7 @@ use crate::asset::{ThrongAsset, joint_number};
 use crate::handle::{ThrongNode, ThrongParameter, ThrongSocket};
 use crate::lent::Lent;
 use crate::math::ThrongTransform;
-use crate::pointers::Text;
+use crate::text::Text;
 use crate::value::{ThrongType, ThrongValue};
 
 /// A parameter or a named expression.

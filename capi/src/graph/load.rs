@@ -3,8 +3,9 @@
 use super::ThrongGraph;
 use crate::asset::ThrongAsset;
 use crate::asset::files::ThrongImportOptions;
-use crate::pointers::{Options, Text, array, create, defaults, options_or_defaults, required};
+use crate::pointers::{Options, array, create, defaults, options_or_defaults, required};
 use crate::status::{Result, ThrongStatus};
+use crate::text::Text;
 use std::ffi::c_void;
 use std::mem::MaybeUninit;
 use std::path::Path;

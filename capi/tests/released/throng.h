@@ -608,6 +608,24 @@ typedef struct {
     bool allow_outside_folder;
 } ThrongImportOptions;
 
+// How to make a pack.
+typedef struct {
+    size_t size;
+    // The metres by which compression may move a point 3 cm from a joint. Default: 0.0001, which no one sees.
+    float max_error;
+} ThrongPackOptions;
+
+// Bytes that the library allocates and you free. Start with all fields zero, and only read them. A call replaces
+// the content and reuses the memory. A zero follows the content, so text can be used as it is.
+typedef struct {
+    // The content.
+    uint8_t *data;
+    // Its size, without the zero.
+    size_t size;
+    // What has been allocated.
+    size_t capacity;
+} ThrongBytes;
+
 // A name in one asset, and a name in another.
 typedef struct {
     const char *from;
@@ -632,24 +650,6 @@ typedef struct {
     // The target's left and right ankle, where neither skeleton's names tell. Default: both null.
     const char *feet[2];
 } ThrongTransferOptions;
-
-// How to make a pack.
-typedef struct {
-    size_t size;
-    // The metres by which compression may move a point 3 cm from a joint. Default: 0.0001, which no one sees.
-    float max_error;
-} ThrongPackOptions;
-
-// Bytes that the library allocates and you free. Start with all fields zero, and only read them. A call replaces
-// the content and reuses the memory. A zero follows the content, so text can be used as it is.
-typedef struct {
-    // The content.
-    uint8_t *data;
-    // Its size, without the zero.
-    size_t size;
-    // What has been allocated.
-    size_t capacity;
-} ThrongBytes;
 
 // A parameter or a named expression.
 //
@@ -1169,6 +1169,15 @@ ThrongStatus throng_asset_from_bytes(const void *data,
 // Reads the rig and clips of a pack that is in memory, at any address.
 ThrongStatus throng_asset_from_pack(const void *data, size_t size, ThrongAsset **asset);
 
+// Fills options for making a pack.
+ThrongStatus throng_pack_defaults(ThrongPackOptions *options, size_t size);
+
+// Packs an asset and the text of a graph. `options` may be null. It needs the importers.
+ThrongStatus throng_asset_pack(const ThrongAsset *asset,
+                               const char *graph,
+                               const ThrongPackOptions *options,
+                               ThrongBytes *pack);
+
 // Fills options for bringing clips over.
 ThrongStatus throng_transfer_defaults(ThrongTransferOptions *options, size_t size);
 
@@ -1180,15 +1189,6 @@ ThrongStatus throng_asset_transfer_clips(ThrongAsset *asset,
 
 // Adds the part of a clip between two times as a new clip. It needs the importers.
 ThrongStatus throng_asset_cut_clip(ThrongAsset *asset, const char *clip, float from, float to, const char *name);
-
-// Fills options for making a pack.
-ThrongStatus throng_pack_defaults(ThrongPackOptions *options, size_t size);
-
-// Packs an asset and the text of a graph. `options` may be null. It needs the importers.
-ThrongStatus throng_asset_pack(const ThrongAsset *asset,
-                               const char *graph,
-                               const ThrongPackOptions *options,
-                               ThrongBytes *pack);
 
 // Destroys a graph. Crowds that run it keep it, and its handles, alive.
 void throng_graph_destroy(ThrongGraph *graph);
