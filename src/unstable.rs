@@ -1,5 +1,6 @@
 //! For throng's own command line and C library. It may change in any release.
 
+pub use crate::crowd::is_character_save;
 pub use crate::source::is_pack;
 #[cfg(not(feature = "import"))]
 pub use crate::source::without_importers;

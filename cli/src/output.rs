@@ -40,7 +40,7 @@ pub fn check_replaceable(path: &Path, what: &str, signature: &[u8]) -> Result {
 }
 
 /// Writes a file beside `path` and renames it, so that a reader finds the old content or the new, and never a part.
-pub fn replace(path: &Path, bytes: &[u8]) -> Result {
+pub fn replace(path: &Path, bytes: &[u8]) -> throng::Result<()> {
     let write = || -> io::Result<()> {
         // Through a link, rather than over it.
         let path = path.canonicalize().unwrap_or_else(|_| path.into());
@@ -51,7 +51,7 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result {
         file.persist(&path)?;
         Ok(())
     };
-    write().map_err(|cause| Failure::about(path.display(), cause))
+    write().map_err(|cause| throng::Error::io(path, &cause))
 }
 
 pub fn folder_of(path: &Path) -> &Path {

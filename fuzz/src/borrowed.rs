@@ -19,6 +19,13 @@ pub mod subjects;
 #[path = "../../tests/hostile/support.rs"]
 pub mod support;
 
+/// In place of the command line's, which waits for the disk.
+pub mod output {
+    pub fn replace(path: &std::path::Path, bytes: &[u8]) -> throng::Result<()> {
+        std::fs::write(path, bytes).map_err(|cause| throng::Error::io(path, &cause))
+    }
+}
+
 /// In place of the command line's, which prints.
 pub mod print {
     pub fn remark(_kind: &str, text: impl std::fmt::Display) {

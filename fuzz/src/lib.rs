@@ -14,7 +14,7 @@ mod mutate;
 mod play;
 mod promises;
 
-use borrowed::{common, compare, oracle, print, random, random_graph, script, source, subjects, support};
+use borrowed::{common, compare, oracle, output, print, random, random_graph, script, source, subjects, support};
 use common::dice::Dice;
 
 /// One thing to fuzz.

@@ -6,27 +6,21 @@ use crate::{AnimationSet, Error, Graph, PlayOptions, Result, Transform};
 use throng_graph::decide::{Command, Driven};
 use throng_graph::{NameId, NodeId};
 
-/// The first field is the character's place.
+/// `place` is that of the character. A `parameter`, an `input` and a `sweep` are indices.
 #[derive(Clone, Copy)]
 pub(super) enum Change<'a> {
-    /// With its seed.
-    Spawn(usize, u32),
-    Despawn(usize),
-    /// A parameter's index, and what it now holds.
-    Set(usize, usize, ParameterType, [f32; 4]),
-    Command(usize, NodeId, Command<'a>),
-    /// Animation sets, and the seconds of the fade to them.
-    Sets(usize, &'a [AnimationSet], f32),
-    Pose(usize, NodeId, Option<&'a [Transform]>),
-    /// An input's index among a node's, and the value in its place.
-    Override(usize, NodeId, usize, Option<[f32; 4]>),
-    Wake(usize),
-    Importance(usize, f32),
-    /// A sweep's index, and the target that it has touched.
-    Hit(usize, usize, u64),
-    /// Snapshots.
-    Character(usize, &'a [u8]),
-    Crowd(&'a [u8]),
+    Spawn { place: usize, seed: u32 },
+    Despawn { place: usize },
+    Set { place: usize, parameter: usize, kind: ParameterType, floats: [f32; 4] },
+    Command { place: usize, node: NodeId, command: Command<'a> },
+    Sets { place: usize, sets: &'a [AnimationSet], blend: f32 },
+    Pose { place: usize, node: NodeId, pose: Option<&'a [Transform]> },
+    Override { place: usize, node: NodeId, input: usize, value: Option<[f32; 4]> },
+    Wake { place: usize },
+    Importance { place: usize, importance: f32 },
+    Hit { place: usize, sweep: usize, target: u64 },
+    Character { place: usize, snapshot: &'a [u8] },
+    Crowd { snapshot: &'a [u8] },
 }
 
 mod tag {
@@ -55,48 +49,53 @@ pub(super) struct Lists {
 impl<'a> Change<'a> {
     pub(super) fn write(self, out: &mut Writer) {
         match self {
-            Self::Spawn(place, seed) => out.indices(&[tag::SPAWN, place, seed as usize]),
-            Self::Despawn(place) => out.indices(&[tag::DESPAWN, place]),
-            Self::Set(place, index, ParameterType::Bool | ParameterType::Trigger, [value, ..]) => {
+            Self::Spawn { place, seed } => out.indices(&[tag::SPAWN, place, seed as usize]),
+            Self::Despawn { place } => out.indices(&[tag::DESPAWN, place]),
+            Self::Set {
+                place,
+                parameter: index,
+                kind: ParameterType::Bool | ParameterType::Trigger,
+                floats: [value, ..],
+            } => {
                 out.indices(&[tag::SET, place, index, value as usize]);
             }
-            Self::Set(place, index, kind, floats) => {
+            Self::Set { place, parameter: index, kind, floats } => {
                 out.indices(&[tag::SET, place, index]);
                 out.floats(&floats[..kind.words()]);
             }
-            Self::Command(place, node, command) => {
+            Self::Command { place, node, command } => {
                 out.indices(&[tag::COMMAND, place, index_of(node)]);
                 write_command(command, out);
             }
-            Self::Sets(place, sets, blend) => {
+            Self::Sets { place, sets, blend } => {
                 out.indices(&[tag::SETS, place, sets.len()]);
                 sets.iter().for_each(|set| out.indices(&[set.1]));
                 out.floats(&[blend]);
             }
-            Self::Pose(place, node, pose) => {
+            Self::Pose { place, node, pose } => {
                 out.indices(&[tag::POSE, place, index_of(node), pose.is_some().into()]);
                 out.floats(bytemuck::cast_slice(pose.unwrap_or_default()));
             }
-            Self::Override(place, node, input, value) => {
+            Self::Override { place, node, input, value } => {
                 out.indices(&[tag::OVERRIDE, place, index_of(node), input, value.is_some().into()]);
                 out.floats(value.as_slice().as_flattened());
             }
-            Self::Wake(place) => out.indices(&[tag::WAKE, place]),
-            Self::Importance(place, importance) => {
+            Self::Wake { place } => out.indices(&[tag::WAKE, place]),
+            Self::Importance { place, importance } => {
                 out.indices(&[tag::IMPORTANCE, place]);
                 out.floats(&[importance]);
             }
-            Self::Hit(place, sweep, target) => {
+            Self::Hit { place, sweep, target } => {
                 out.indices(&[tag::HIT, place, sweep]);
                 out.varint(target);
             }
-            Self::Character(place, bytes) => {
-                out.indices(&[tag::CHARACTER, place, bytes.len()]);
-                out.0.extend(bytes);
+            Self::Character { place, snapshot } => {
+                out.indices(&[tag::CHARACTER, place, snapshot.len()]);
+                out.0.extend(snapshot);
             }
-            Self::Crowd(bytes) => {
-                out.indices(&[tag::CROWD, 0, bytes.len()]);
-                out.0.extend(bytes);
+            Self::Crowd { snapshot } => {
+                out.indices(&[tag::CROWD, 0, snapshot.len()]);
+                out.0.extend(snapshot);
             }
         }
     }
@@ -110,8 +109,8 @@ impl<'a> Change<'a> {
         };
         let (tag, place) = (input.index()?, input.index()?);
         Ok(match tag {
-            tag::SPAWN => Self::Spawn(place, input.index()? as u32),
-            tag::DESPAWN => Self::Despawn(place),
+            tag::SPAWN => Self::Spawn { place, seed: input.index()? as u32 },
+            tag::DESPAWN => Self::Despawn { place },
             tag::SET => {
                 let (index, mut floats) = (input.index()?, [0.0; 4]);
                 let kind =
@@ -120,28 +119,43 @@ impl<'a> Change<'a> {
                     ParameterType::Bool | ParameterType::Trigger => floats[0] = input.index()? as f32,
                     _ => input.fill(bytemuck::cast_slice_mut(&mut floats[..kind.words()]))?,
                 }
-                kind.holds(&floats).then_some(Self::Set(place, index, kind, floats)).ok_or_else(out_of_range)?
+                kind.holds(&floats)
+                    .then_some(Self::Set { place, parameter: index, kind, floats })
+                    .ok_or_else(out_of_range)?
             }
-            tag::COMMAND => Self::Command(place, node(input)?, read_command(input, &mut lists.driven)?),
+            tag::COMMAND => {
+                Self::Command { place, node: node(input)?, command: read_command(input, &mut lists.driven)? }
+            }
             tag::SETS => {
                 let set =
                     |input: &mut Reader| Ok(AnimationSet(graph.id, below(input.index()?, compiled.sets().len())?));
-                Self::Sets(place, read_list(input.index()?, input, &mut lists.sets, set)?, float(input)?)
+                Self::Sets {
+                    place,
+                    sets: read_list(input.index()?, input, &mut lists.sets, set)?,
+                    blend: float(input)?,
+                }
             }
             tag::POSE => {
                 let (node, joints) = (node(input)?, graph.asset().skeleton().joints().len());
                 let local = |input: &mut Reader| input.floats::<10>().map(bytemuck::cast);
                 let pose = flag(input)?.then(|| read_list(joints, input, &mut lists.pose, local));
-                Self::Pose(place, node, pose.transpose()?)
+                Self::Pose { place, node, pose: pose.transpose()? }
             }
-            tag::OVERRIDE => {
-                Self::Override(place, node(input)?, input.index()?, flag(input)?.then(|| input.floats()).transpose()?)
+            tag::OVERRIDE => Self::Override {
+                place,
+                node: node(input)?,
+                input: input.index()?,
+                value: flag(input)?.then(|| input.floats()).transpose()?,
+            },
+            tag::CHARACTER => {
+                Self::Character { place, snapshot: input.index().and_then(|length| input.bytes(length))? }
             }
-            tag::CHARACTER => Self::Character(place, input.index().and_then(|length| input.bytes(length))?),
-            tag::CROWD => Self::Crowd(input.index().and_then(|length| input.bytes(length))?),
-            tag::WAKE => Self::Wake(place),
-            tag::IMPORTANCE => Self::Importance(place, float(input)?),
-            tag::HIT => Self::Hit(place, below(input.index()?, compiled.sweep_count())?, input.varint()?),
+            tag::CROWD => Self::Crowd { snapshot: input.index().and_then(|length| input.bytes(length))? },
+            tag::WAKE => Self::Wake { place },
+            tag::IMPORTANCE => Self::Importance { place, importance: float(input)? },
+            tag::HIT => {
+                Self::Hit { place, sweep: below(input.index()?, compiled.sweep_count())?, target: input.varint()? }
+            }
             _ => return Err(out_of_range()),
         })
     }

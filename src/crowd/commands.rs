@@ -103,15 +103,15 @@ impl Crowd {
             blend,
             &mut self.workspace,
         )?;
-        self.replication.record(|| Change::Sets(id.index(), sets, blend));
+        self.replication.record(|| Change::Sets { place: id.index(), sets, blend });
         Ok(())
     }
 
     /// Gives a `host_pose` node a local transform for every joint or, with `None`, takes them away.
-    pub fn set_pose(&mut self, id: CharacterId, input: Node, pose: Option<&[Transform]>) -> Result<()> {
-        let ((words, lines), input) = (self.ranges(self.roster.index(id)?), self.graph.id.accept(input.0, input.1)?);
-        self.graph.compiled.set_pose(&mut self.states[words], &mut self.memory[lines], input, pose)?;
-        self.replication.record(|| Change::Pose(id.index(), input, pose));
+    pub fn set_pose(&mut self, id: CharacterId, node: Node, pose: Option<&[Transform]>) -> Result<()> {
+        let ((words, lines), node) = (self.place_ranges(self.roster.index(id)?), self.graph.id.accept(node.0, node.1)?);
+        self.graph.compiled.set_pose(&mut self.states[words], &mut self.memory[lines], node, pose)?;
+        self.replication.record(|| Change::Pose { place: id.index(), node, pose });
         Ok(())
     }
 
@@ -124,7 +124,7 @@ impl Crowd {
         self.wake(id)?;
         let seconds = self.graph.compiled.command(&mut self.states[words], node, command, &mut self.workspace)?;
         advance::collect(&mut self.pending, &self.graph, id, &self.workspace);
-        self.replication.record(|| Change::Command(id.index(), node, *command));
+        self.replication.record(|| Change::Command { place: id.index(), node, command: *command });
         Ok(seconds)
     }
 }

@@ -40,7 +40,7 @@ impl Crowd {
 
     /// The lines that show a character's controls and sockets in the pose of its last advance. It changes nothing.
     pub fn debug_lines(&self, id: CharacterId) -> Result<Vec<DebugLine>> {
-        let (compiled, (words, lines)) = (&self.graph.compiled, self.ranges(self.roster.index(id)?));
+        let (compiled, (words, lines)) = (&self.graph.compiled, self.place_ranges(self.roster.index(id)?));
         let (mut only, mut memory, mut scratch) =
             (Distinct::default(), self.memory[lines].to_vec(), Scratch::new(compiled.program()));
         only.grow(1);

@@ -29,7 +29,7 @@ impl Crowd {
 
     /// The waiting rays of one character's controls and expressions.
     fn rays_of(&self, index: usize) -> impl Iterator<Item = Ray> {
-        let (compiled, (words, lines)) = (&self.graph.compiled, self.ranges(index));
+        let (compiled, (words, lines)) = (&self.graph.compiled, self.place_ranges(index));
         compiled.program().rays(index, &self.memory[lines]).chain(compiled.sensor_rays(index, &self.states[words]))
     }
 
@@ -76,7 +76,7 @@ impl Crowd {
     fn keep_answers(&mut self, rays: &[Ray], hits: &[Option<Hit>]) {
         for (ray, &hit) in rays.iter().zip(hits) {
             if let Some(place) = ray.character.filter(|&place| place < self.roster.generations.len()) {
-                let (compiled, (words, lines)) = (&self.graph.compiled, self.ranges(place));
+                let (compiled, (words, lines)) = (&self.graph.compiled, self.place_ranges(place));
                 match sensor_of(ray) {
                     Some(sensor) => compiled.answer_sensor(&mut self.states[words], sensor, ray, hit),
                     None => compiled.program().answer(&mut self.memory[lines], ray, hit),

@@ -76,7 +76,7 @@ impl<'a> Job<'a> {
     }
 
     /// Works until no block is left, as one of so many tasks.
-    fn help(&self, tasks: usize) {
+    fn run_task(&self, tasks: usize) {
         let Some(worker) = (self.evaluation.left() > 0).then(|| self.workers.take()).flatten() else { return };
         let mut is_first = true;
         while let Some(mut block) = self.evaluation.take(tasks) {
@@ -144,7 +144,7 @@ impl Threads<'_> {
 
 #[inline]
 pub(super) fn run_alone(job: Job) {
-    job.threads.hand_off(job.evaluation.left(), |_, tasks| job.help(tasks));
+    job.threads.hand_off(job.evaluation.left(), |_, tasks| job.run_task(tasks));
 }
 
 pub(super) fn run_together<'a>(mut jobs: impl ExactSizeIterator<Item = Job<'a>>) {
@@ -165,7 +165,7 @@ pub(super) fn run_together<'a>(mut jobs: impl ExactSizeIterator<Item = Job<'a>>)
             let (before, rest) = group[..count].split_at(index * count / tasks);
             let (own, after) = rest.split_at((index + 1) * count / tasks - before.len());
             let others = before.iter().rev().chain(after.iter().rev());
-            own.iter().chain(others).flatten().for_each(|job| job.help(tasks));
+            own.iter().chain(others).flatten().for_each(|job| job.run_task(tasks));
         });
     }
 }

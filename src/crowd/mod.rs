@@ -11,6 +11,7 @@ mod job;
 mod options;
 mod outputs;
 mod overrides;
+mod palette;
 mod parameters;
 mod previous;
 mod profile;
@@ -32,7 +33,7 @@ pub use options::CrowdOptions;
 pub use profile::{InstructionCost, Profile};
 pub use queries::{ActiveNode, NodeStatus, RootMotion};
 pub use roster::CharacterId;
-pub use save::Dropped;
+pub use save::{Dropped, is_character_save};
 pub use target::Target;
 pub use work::{Skipped, Work};
 
@@ -140,12 +141,12 @@ impl Crowd {
         if id.index() * self.graph.compiled.state_words() == self.states.len() {
             self.grow(id.index() + 1);
         }
-        let (words, lines) = self.ranges(id.index());
+        let (words, lines) = self.place_ranges(id.index());
         self.graph.compiled.reset(&mut self.states[words], seed);
         self.memory[lines].fill(Line::default());
         self.unpack_pace(id.index());
         (self.spawned, self.knows_everyone) = (self.spawned.wrapping_add(1), false);
-        self.replication.record(|| Change::Spawn(id.index(), seed));
+        self.replication.record(|| Change::Spawn { place: id.index(), seed });
         id
     }
 
@@ -160,10 +161,10 @@ impl Crowd {
         if self.pacing.is_none() {
             self.pending.retain(|event| event.character != id);
         }
-        let words = self.ranges(index).0;
+        let words = self.place_ranges(index).0;
         self.graph.compiled.end_events(&mut self.states[words], &mut self.workspace);
         advance::collect(&mut self.pending, &self.graph, id, &self.workspace);
-        self.replication.record(|| Change::Despawn(index));
+        self.replication.record(|| Change::Despawn { place: index });
         self.knows_everyone = false;
         Ok(())
     }
@@ -186,6 +187,19 @@ impl Crowd {
     /// Whether none is.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+
+    /// Pairs the living with values, for work that needs the whole crowd.
+    fn each_character<T>(
+        &mut self,
+        values: impl IntoIterator<Item = T>,
+        mut work: impl FnMut(&mut Self, CharacterId, T) -> Result<()>,
+    ) -> Result<()> {
+        let mut places = 0..self.roster.generations.len();
+        values.into_iter().try_for_each(|value| {
+            let id = places.find_map(|place| CharacterId::at(place, self.roster.generations[place]));
+            id.map_or(Ok(()), |id| work(self, id, value))
+        })
     }
 
     fn clear_outputs(&mut self, index: usize) {
@@ -212,7 +226,7 @@ impl Crowd {
 
     /// Where a place's words of state and lines of memory are.
     #[inline]
-    fn ranges(&self, index: usize) -> (std::ops::Range<usize>, std::ops::Range<usize>) {
+    fn place_ranges(&self, index: usize) -> (std::ops::Range<usize>, std::ops::Range<usize>) {
         let (words, lines) = (self.graph.compiled.state_words(), self.graph.compiled.program().memory_lines());
         (index * words..(index + 1) * words, index * lines..(index + 1) * lines)
     }

@@ -28,7 +28,7 @@ impl Crowd {
     ) -> Result<()> {
         let words = self.words(id)?;
         self.graph.compiled.set_override(&mut self.states[words], node, input, value)?;
-        self.replication.record(|| Change::Override(id.index(), node, input, value));
+        self.replication.record(|| Change::Override { place: id.index(), node, input, value });
         Ok(())
     }
 }

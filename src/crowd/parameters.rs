@@ -5,6 +5,7 @@ use super::replicate::Replication;
 use super::{CharacterId, Crowd};
 use crate::model::ParameterType;
 use crate::{Error, Parameter, ParameterValue, Result, Value};
+use std::ops::Range;
 
 /// A column is written so many places behind those that are asked for, since each may miss the cache.
 const LOOKAHEAD: usize = 16;
@@ -14,8 +15,20 @@ impl Crowd {
     #[inline]
     pub fn set<T: ParameterValue>(&mut self, id: CharacterId, parameter: Parameter<T>, value: T) -> Result<()> {
         let (words, floats) = (self.words(id)?, self.encode(parameter, value)?);
-        if self.heeds(parameter) {
-            self.heed(id, parameter.index as usize, floats[0])?;
+        self.set_floats(id, words, parameter, floats)
+    }
+
+    /// Sets a parameter among a living character's `words` to floats that have been checked.
+    #[inline(always)]
+    pub(super) fn set_floats<T>(
+        &mut self,
+        id: CharacterId,
+        words: Range<usize>,
+        parameter: Parameter<T>,
+        floats: [f32; 4],
+    ) -> Result<()> {
+        if self.affects_pacing(parameter) {
+            self.note_for_pacing(id, parameter.index as usize, floats[0])?;
         }
         store(&mut self.states[words], &mut self.replication, id, parameter, floats);
         Ok(())
@@ -48,7 +61,7 @@ impl Crowd {
             let message = format!("the crowd has {} characters, but there are {count} values", self.len());
             return Err(Error::argument(message));
         }
-        if self.heeds(parameter) {
+        if self.affects_pacing(parameter) {
             return self.each_character(values, |crowd, id, value| crowd.set(id, parameter, value));
         }
         let words = self.graph.compiled.state_words();
@@ -104,7 +117,7 @@ fn unsettable() -> Error {
 }
 
 #[inline(always)]
-pub(super) fn store<T>(
+fn store<T>(
     state: &mut [u32],
     replication: &mut Replication,
     id: CharacterId,
@@ -126,6 +139,6 @@ pub(super) fn store<T>(
 /// Notes a new value for the replicas, unless the parameter has it already.
 fn record(log: &mut Replication, old: &[u32], place: usize, parameter: usize, kind: ParameterType, new: [f32; 4]) {
     if old[..kind.words()].iter().zip(new).any(|(&word, float)| word != float.to_bits()) {
-        log.record(|| Change::Set(place, parameter, kind, new));
+        log.record(|| Change::Set { place, parameter, kind, floats: new });
     }
 }

@@ -5,7 +5,7 @@
 
 use super::change::{Change, Lists};
 use super::wire::{Reader, Writer};
-use super::{CharacterId, Crowd, parameters};
+use super::{CharacterId, Crowd};
 use crate::{Error, Node, Parameter, Result, Sweep, Value};
 use std::marker::PhantomData;
 
@@ -106,7 +106,7 @@ impl Crowd {
         let input = Reader::unseal(delta, self.seed_of_checksum());
         let mut input = input.ok_or_else(|| Error::invalid("it is damaged, or of another graph or release"))?;
         let (first, mut rest) = (input.varint()?, input);
-        let stands_alone = matches!(Change::read(&mut rest, &self.graph, lists)?, Change::Crowd(_));
+        let stands_alone = matches!(Change::read(&mut rest, &self.graph, lists)?, Change::Crowd { .. });
         while !rest.0.is_empty() {
             Change::read(&mut rest, &self.graph, lists)?;
         }
@@ -131,7 +131,7 @@ impl Crowd {
             let mut bytes = Vec::new();
             self.snapshot(&mut bytes);
             self.forget_changes();
-            self.replication.record(|| Change::Crowd(&bytes));
+            self.replication.record(|| Change::Crowd { snapshot: &bytes });
         }
     }
 
@@ -139,14 +139,14 @@ impl Crowd {
     pub(super) fn record_character(&mut self, id: CharacterId) {
         let mut bytes = Vec::new();
         if self.replication.is_recording && self.snapshot_character(id, &mut bytes).is_ok() {
-            self.replication.record(|| Change::Character(id.index(), &bytes));
+            self.replication.record(|| Change::Character { place: id.index(), snapshot: &bytes });
         }
     }
 
     fn apply(&mut self, change: Change) -> Result<()> {
         let graph = self.graph.id;
         match change {
-            Change::Spawn(place, seed) => {
+            Change::Spawn { place, seed } => {
                 let places = self.places_with(1);
                 self.admit(places, 0).and_then(|()| self.reserve_places(places))?;
                 match self.spawn_seeded(seed).index() {
@@ -154,29 +154,25 @@ impl Crowd {
                     own => Err(Error::argument(format!("character {place} was spawned as character {own}"))),
                 }
             }
-            Change::Despawn(place) => self.despawn(self.at(place)?),
-            Change::Set(place, index, kind, floats) => {
+            Change::Despawn { place } => self.despawn(self.at(place)?),
+            Change::Set { place, parameter: index, kind, floats } => {
                 let (id, address) = (self.at(place)?, self.graph.compiled.variables()[index].address as u32);
                 let (words, index) = (self.words(id)?, index as u32);
                 let parameter =
                     Parameter::<Value> { graph, index, address, kind, is_settable: true, value: PhantomData };
-                if self.heeds(parameter) {
-                    self.heed(id, index as usize, floats[0])?;
-                }
-                parameters::store(&mut self.states[words], &mut self.replication, id, parameter, floats);
-                Ok(())
+                self.set_floats(id, words, parameter, floats)
             }
-            Change::Command(place, node, command) => {
+            Change::Command { place, node, command } => {
                 self.command(self.at(place)?, Node(graph, node), &command).map(drop)
             }
-            Change::Sets(place, sets, blend) => self.use_sets(self.at(place)?, sets, blend),
-            Change::Pose(place, node, pose) => self.set_pose(self.at(place)?, Node(graph, node), pose),
-            Change::Override(place, node, input, value) => self.set_override(self.at(place)?, node, input, value),
-            Change::Wake(place) => self.wake(self.at(place)?),
-            Change::Importance(place, importance) => self.set_importance(self.at(place)?, importance),
-            Change::Hit(place, sweep, target) => self.hit(self.at(place)?, Sweep(graph, sweep), target).map(drop),
-            Change::Character(place, bytes) => self.restore_character(self.at(place)?, bytes),
-            Change::Crowd(bytes) => self.restore(bytes),
+            Change::Sets { place, sets, blend } => self.use_sets(self.at(place)?, sets, blend),
+            Change::Pose { place, node, pose } => self.set_pose(self.at(place)?, Node(graph, node), pose),
+            Change::Override { place, node, input, value } => self.set_override(self.at(place)?, node, input, value),
+            Change::Wake { place } => self.wake(self.at(place)?),
+            Change::Importance { place, importance } => self.set_importance(self.at(place)?, importance),
+            Change::Hit { place, sweep, target } => self.hit(self.at(place)?, Sweep(graph, sweep), target).map(drop),
+            Change::Character { place, snapshot } => self.restore_character(self.at(place)?, snapshot),
+            Change::Crowd { snapshot } => self.restore(snapshot),
         }
     }
 

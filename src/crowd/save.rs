@@ -8,6 +8,7 @@ use serde_json::{Map, Value};
 use std::fmt;
 use throng_core::run::{Allocator, Array};
 use throng_graph::decide::{EventRecord, Workspace};
+use throng_graph::persist::StateMap;
 use throng_simd::Line;
 
 /// The newest version of the format.
@@ -94,7 +95,8 @@ impl Crowd {
 
     /// As [`Crowd::load`], from a [save of one character](Crowd::save_character) into any living one.
     pub fn load_character(&mut self, id: CharacterId, save: &str) -> Result<Vec<Dropped>> {
-        let ((words, lines), mut batch) = (self.ranges(self.roster.index(id)?), Batch::new(&self.graph, 1, &None)?);
+        let ((words, lines), mut batch) =
+            (self.place_ranges(self.roster.index(id)?), Batch::new(&self.graph, 1, &None)?);
         let missing = || Error::argument("it is not of one character");
         let loaded = File::read(save).and_then(|file| {
             batch.load_events(&file.events, |_| Some(id))?;
@@ -158,7 +160,7 @@ impl Crowd {
     }
 
     fn tree_of(&self, id: CharacterId) -> Map<String, Value> {
-        let (state, lines) = (self.whole_state(id.index()), self.ranges(id.index()).1);
+        let (state, lines) = (self.whole_state(id.index()), self.place_ranges(id.index()).1);
         self.graph.state_map().save(&self.graph.compiled, &state, &self.memory[lines])
     }
 
@@ -175,6 +177,12 @@ impl Crowd {
     fn text_of(&self, id: CharacterId) -> Box<RawValue> {
         to_raw_value(&self.tree_of(id)).expect("a tree of JSON can be written")
     }
+}
+
+/// Whether some text is a save of one character, of a version that this release reads.
+pub fn is_character_save(text: &str) -> bool {
+    let character = File::read(text).ok().and_then(|file| parse(&file.character?).ok());
+    character.is_some_and(|character| StateMap::is_save(&character))
 }
 
 /// Characters that are loaded, and not yet in a crowd.

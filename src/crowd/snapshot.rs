@@ -144,11 +144,11 @@ impl Crowd {
 
     fn write_place(&self, index: usize, out: &mut Writer) {
         self.packed_state(index).into_iter().for_each(|words| out.words(words));
-        out.words(bytemuck::cast_slice(&self.memory[self.ranges(index).1]));
+        out.words(bytemuck::cast_slice(&self.memory[self.place_ranges(index).1]));
     }
 
     fn read_place(&mut self, index: usize, input: &mut Reader) -> Result<()> {
-        let (words, lines) = self.ranges(index);
+        let (words, lines) = self.place_ranges(index);
         input.fill(&mut self.states[words])?;
         self.unpack_pace(index);
         input.fill(bytemuck::cast_slice_mut(&mut self.memory[lines]))

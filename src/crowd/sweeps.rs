@@ -21,7 +21,7 @@ impl Crowd {
         let (words, sweep) = (self.words(id)?, self.graph.id.accept(sweep.0, sweep.1)?);
         let counts = self.graph.compiled.hit(&mut self.states[words], sweep, target);
         if counts {
-            self.replication.record(|| Change::Hit(id.index(), sweep, target));
+            self.replication.record(|| Change::Hit { place: id.index(), sweep, target });
         }
         Ok(counts)
     }

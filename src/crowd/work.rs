@@ -1,10 +1,11 @@
 //! What one call asks of a crowd: checking it, and running it alone or with that of other crowds.
 
+use super::detail::Pacing;
 use super::job::{self, Job};
 use super::{CharacterId, Crowd, Target, advance};
 use crate::{Error, Result, Transform};
 use std::borrow::BorrowMut;
-use throng_core::run::MAX_OUTPUTS;
+use throng_core::run::{Distinct, Grades, MAX_OUTPUTS, Posing};
 
 /// What [`Crowd::run`] is to do. The crowd's methods of the same names are short for the plain cases.
 #[derive(Debug)]
@@ -111,6 +112,31 @@ impl Crowd {
         job::run_together(crowds.iter_mut().map(|crowd| Job::new(crowd.borrow_mut(), Work::update(dt))));
         crowds.iter_mut().for_each(|crowd| crowd.borrow_mut().end_work());
         Ok(())
+    }
+
+    /// Readies the levels and the previous outputs for some work that has been checked.
+    #[inline]
+    pub(super) fn begin_work(&mut self, work: &Work) {
+        if let Some(pacing) = &mut self.pacing {
+            pacing.plan(work, &self.roster.generations, &self.chosen);
+        }
+        if let Some(previous) = &mut self.previous {
+            previous.begin(work, self.pacing.is_none(), &mut self.buffers);
+        }
+    }
+
+    /// The counterpart of [`Crowd::begin_work`], once the work is done.
+    #[inline]
+    fn end_work(&mut self) {
+        self.workers.merge_events();
+        if let Some(previous) = self.previous.as_mut().filter(|previous| previous.is_writing) {
+            let pacing = self.pacing.as_deref();
+            let listed: &Distinct = if previous.is_listed { &self.chosen } else { &self.everyone };
+            let places = pacing.and_then(Pacing::narrowed).unwrap_or(listed).as_slice().iter().map(|&at| at as usize);
+            let is_posed = |&index: &usize| pacing.is_none_or(|pacing| pacing.of(index).posing != Posing::Skip);
+            previous.end(places.filter(is_posed), &self.buffers);
+        }
+        self.pacing.iter_mut().for_each(|pacing| pacing.finish());
     }
 
     /// Checks some work and lists its characters.

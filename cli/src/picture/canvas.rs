@@ -48,6 +48,6 @@ impl Canvas {
     /// Writes a PNG file.
     pub fn save(&self, path: &Path) -> Result {
         let bytes = self.0.encode_png().map_err(|cause| Failure::about(path.display(), cause))?;
-        output::replace(path, &bytes)
+        Ok(output::replace(path, &bytes)?)
     }
 }

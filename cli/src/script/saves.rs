@@ -1,11 +1,11 @@
 //! The files that a script saves to and loads from.
 
+use crate::output;
 use indexmap::IndexMap;
-use serde::Deserialize;
-use serde::de::IgnoredAny;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use throng::unstable::is_character_save;
 use throng::{Error, Result};
 
 /// The largest save that is read.
@@ -23,11 +23,11 @@ impl Saves {
     /// Only an earlier save is ever replaced, so that a slip in a name cannot cost a graph.
     pub fn write(&mut self, path: PathBuf, save: String) -> Result<()> {
         let Self::Pretended(files) = self else {
-            return std::fs::write(&path, save).map_err(|cause| Error::io(&path, &cause));
+            return output::replace(&path, save.as_bytes());
         };
         let has_folder = path.parent().is_some_and(|folder| folder.join(".").is_dir());
         match read_start(&path) {
-            Ok(old) if is_save(&old) => {}
+            Ok(old) if str::from_utf8(&old).is_ok_and(is_character_save) => {}
             Ok(_) => return Err(Error::invalid("it is not a save, so it is not replaced").in_file(path)),
             Err(cause) if cause.kind() == ErrorKind::NotFound && has_folder => {}
             Err(cause) => return Err(Error::io(&path, &cause)),
@@ -64,22 +64,4 @@ pub fn check_kept(what: &str, kept: usize, bytes: usize) -> Result<()> {
 fn read_start(path: &Path) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(MAX_BYTES + 1).read_to_end(&mut bytes).map(|_| bytes)
-}
-
-/// Whether these are the keys of one character's save, and no others.
-fn is_save(bytes: &[u8]) -> bool {
-    #[derive(Deserialize)]
-    #[serde(deny_unknown_fields)]
-    #[allow(dead_code, reason = "only their presence and their types matter")]
-    struct Save {
-        version: u64,
-        character: Character,
-        events: Option<IgnoredAny>,
-    }
-    #[derive(Deserialize)]
-    #[allow(dead_code, reason = "as above")]
-    struct Character {
-        life: IndexMap<String, IgnoredAny>,
-    }
-    serde_json::from_slice::<Save>(bytes).is_ok()
 }

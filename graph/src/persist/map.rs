@@ -13,10 +13,15 @@ use crate::decide::state::{Header, List};
 use crate::decide::status::{Reading, Watch};
 use crate::decide::turns::Turns;
 use crate::expr::Operand;
+use crate::inputs::NodeInput;
 use crate::node::{Node, NodeId};
 use crate::words::words;
+use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
+
+/// The key of a character's [`Header`].
+const LIFE: &str = "life";
 
 /// What each word of one graph's characters holds.
 #[derive(Debug)]
@@ -56,6 +61,11 @@ impl StateMap {
         let mut rows = Fnv::EMPTY;
         _ = rows.write_str(&program.row_layout());
         Self { root, rows: format!("{:016x}", rows.0), hash: hash.0 }
+    }
+
+    /// Whether a table has the part that a character's save has on every graph.
+    pub fn is_save(table: &Map<String, Value>) -> bool {
+        table.get(LIFE).is_some_and(Value::is_object)
     }
 
     /// Equal for two graphs whose characters' words mean the same, on any processor, within one release.
@@ -150,11 +160,11 @@ impl<'a> Mapper<'a> {
         let (graph, mut frame) = (self.graph, Fields::new());
         for node in self.homes.remove(&home).unwrap_or_default() {
             node.kind.describe(&mut Description { graph, node, mapper: self, frame: &mut frame });
-            for (key, _, input) in &node.inputs {
-                add_filters(graph, &mut frame, &[label(node), "inputs", key], node.address as usize, *input);
-            }
-            for (&flag, (key, ty, _)) in node.overrides.iter().zip(&node.inputs) {
-                self.add(&["overrides", label(node), key], flag, Shape::Floats(1 + ty.words()));
+            for NodeInput { key, ty, operand, flag, is_repeat } in &node.inputs {
+                add_filters(graph, &mut frame, &[label(node), "inputs", key], node.address as usize, *operand);
+                if let Some(flag) = flag.filter(|_| !is_repeat) {
+                    self.add(&["overrides", label(node), key], flag, Shape::Floats(1 + ty.words()));
+                }
             }
         }
         frame
@@ -177,7 +187,7 @@ impl<'a> Mapper<'a> {
             draws: Shape::Count,
             deadline: Shape::SECONDS,
         });
-        self.add(&["life"], 0, header);
+        self.add(&[LIFE], 0, header);
         for variable in &graph.variables {
             let (name, address) = (variable.name.as_str(), variable.address);
             if variable.is_parameter {

@@ -5,22 +5,19 @@
 //! | `pacing.rs` | works out who is stepped and who is posed, without reading any state |
 //! | `budget.rs` | chooses among those who are due, when not all can be afforded |
 //! | `motions.rs` | keeps root motion where the host can read it in order |
-//! | `palette.rs` | writes the visible characters side by side |
 
 mod budget;
 mod motions;
 mod pacing;
-mod palette;
 
 pub use budget::Budget;
 pub(super) use pacing::Pacing;
 
 use super::change::Change;
-use super::{CharacterId, Crowd, Skipped, Work, advance};
+use super::{CharacterId, Crowd, advance};
 use crate::model::ParameterType;
 use crate::{Error, Graph, Parameter, Result, Value};
 use std::borrow::Cow;
-use throng_core::run::{Distinct, Grades, Posing};
 use throng_graph::detail::Pace;
 use throng_simd::MinMax;
 
@@ -88,7 +85,7 @@ impl Crowd {
             return Err(Error::argument(format!("the importance must be from {low} to {high}, not {importance}")));
         }
         if std::mem::replace(&mut pace.importance, importance) != importance {
-            self.replication.record(|| Change::Importance(index, importance));
+            self.replication.record(|| Change::Importance { place: index, importance });
         }
         Ok(())
     }
@@ -133,7 +130,7 @@ impl Crowd {
                 self.graph.compiled.catch_up(&mut self.states[words], seconds, &mut self.workspace);
                 advance::collect(&mut self.pending, &self.graph, id, &self.workspace);
             }
-            self.replication.record(|| Change::Wake(id.index()));
+            self.replication.record(|| Change::Wake { place: id.index() });
         }
         Ok(())
     }
@@ -143,26 +140,13 @@ impl Crowd {
         Ok(self.paced()?.entries[self.roster.index(id)?].detail())
     }
 
-    /// Pairs the living with values, for work that needs the whole crowd.
-    pub(super) fn each_character<T>(
-        &mut self,
-        values: impl IntoIterator<Item = T>,
-        mut work: impl FnMut(&mut Self, CharacterId, T) -> Result<()>,
-    ) -> Result<()> {
-        let mut places = 0..self.roster.generations.len();
-        values.into_iter().try_for_each(|value| {
-            let id = places.find_map(|place| CharacterId::at(place, self.roster.generations[place]));
-            id.map_or(Ok(()), |id| work(self, id, value))
-        })
-    }
-
     fn paced(&self) -> Result<&Pacing> {
         self.pacing.as_deref().ok_or_else(no_levels)
     }
 
-    /// Whether levels depend on this parameter, so that [`Crowd::heed`] must know before it is set.
+    /// Whether levels depend on this parameter, so that [`Crowd::note_for_pacing`] must know before it is set.
     #[inline(always)]
-    pub(super) fn heeds<T>(&self, parameter: Parameter<T>) -> bool {
+    pub(super) fn affects_pacing<T>(&self, parameter: Parameter<T>) -> bool {
         self.pacing.as_ref().is_some_and(|pacing| {
             let own = [pacing.levels.lod, pacing.levels.visible];
             parameter.kind == ParameterType::Trigger || own.contains(&(parameter.index as usize))
@@ -170,7 +154,7 @@ impl Crowd {
     }
 
     /// Takes note of the value that a living character's parameter is about to get.
-    pub(super) fn heed(&mut self, id: CharacterId, parameter: usize, value: f32) -> Result<()> {
+    pub(super) fn note_for_pacing(&mut self, id: CharacterId, parameter: usize, value: f32) -> Result<()> {
         let Some(Pacing { levels, entries, .. }) = self.pacing.as_deref_mut() else { return Ok(()) };
         let (entry, is_on) = (&mut entries[id.index()], value != 0.0);
         if parameter == levels.lod {
@@ -188,7 +172,7 @@ impl Crowd {
 
     /// Takes a character's pace from its state, which has just been made or has come from outside.
     pub(super) fn unpack_pace(&mut self, index: usize) {
-        let words = self.ranges(index).0;
+        let words = self.place_ranges(index).0;
         self.pacing
             .iter_mut()
             .for_each(|pacing| pacing.unpack(index, &self.graph.compiled, &self.states[words.clone()]));
@@ -196,7 +180,7 @@ impl Crowd {
 
     /// A character's state as it is to leave the crowd, in pieces: the middle one is its pace, if it has one.
     pub(super) fn packed_state(&self, index: usize) -> [&[u32]; 3] {
-        let state = &self.states[self.ranges(index).0];
+        let state = &self.states[self.place_ranges(index).0];
         let Some(pacing) = &self.pacing else { return [state, &[], &[]] };
         let pace: &[u32] = bytemuck::cast_slice(std::slice::from_ref(&pacing.entries[index].pace));
         [&state[..pacing.levels.pace], pace, &state[pacing.levels.pace + pace.len()..]]
@@ -208,31 +192,6 @@ impl Crowd {
             [state, [], []] => state.into(),
             pieces => pieces.concat().into(),
         }
-    }
-
-    /// Readies the levels and the previous outputs for some work that has been checked.
-    #[inline]
-    pub(super) fn begin_work(&mut self, work: &Work) {
-        if let Some(pacing) = &mut self.pacing {
-            pacing.plan(work, &self.roster.generations, &self.chosen);
-        }
-        if let Some(previous) = &mut self.previous {
-            previous.begin(work, self.pacing.is_none(), &mut self.buffers);
-        }
-    }
-
-    /// The counterpart of [`Crowd::begin_work`], once the work is done.
-    #[inline]
-    pub(super) fn end_work(&mut self) {
-        self.workers.merge_events();
-        if let Some(previous) = self.previous.as_mut().filter(|previous| previous.is_writing) {
-            let pacing = self.pacing.as_deref();
-            let listed: &Distinct = if previous.is_listed { &self.chosen } else { &self.everyone };
-            let places = pacing.and_then(Pacing::narrowed).unwrap_or(listed).as_slice().iter().map(|&at| at as usize);
-            let is_posed = |&index: &usize| pacing.is_none_or(|pacing| pacing.of(index).posing != Posing::Skip);
-            previous.end(places.filter(is_posed), &self.buffers);
-        }
-        self.pacing.iter_mut().for_each(|pacing| pacing.meter.stop());
     }
 }
 

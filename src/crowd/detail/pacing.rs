@@ -1,10 +1,10 @@
 //! Who is stepped and who is posed. It is all worked out from one small entry for each character, before the threads
 //! start, so that the state of one that is not due is never read.
 
+use super::Detail;
 use super::budget::{Claims, Meter};
 use super::motions::Motions;
-use super::{Detail, Skipped};
-use crate::crowd::{CharacterId, Work};
+use crate::crowd::{CharacterId, Skipped, Work};
 use crate::{Graph, Result};
 use bytemuck::{Pod, Zeroable};
 use throng_core::run::{Allocator, Array, Distinct, Grade, Grades, Posing};
@@ -34,12 +34,12 @@ const POSINGS: [Posing; 5] = [Posing::Skip, Posing::Tape, Posing::Repeat, Posing
 
 const VISIBLE: u16 = 1;
 /// Its parameter `lod` is no level's index.
-const BEYOND: u16 = 2;
+const LOD_OUT_OF_RANGE: u16 = 2;
 /// The crowd's own outputs lack its pose, and the host's buffers do.
-const STALE: u16 = 4;
-const UNSEEN: u16 = 8;
+const OWN_STALE: u16 = 4;
+const HOST_STALE: u16 = 8;
 /// The host's buffers have got a new pose since the last advance.
-const SEEN_NOW: u16 = 16;
+const HOST_WRITTEN: u16 = 16;
 /// A budget lets this advance step it.
 const AFFORDED: u16 = 32;
 
@@ -60,12 +60,12 @@ impl Entry {
     }
 
     pub(super) fn has_level(&self, level: usize) -> bool {
-        self.level() == level && !self.is(BEYOND)
+        self.level() == level && !self.is(LOD_OUT_OF_RANGE)
     }
 
     pub(super) fn set_lod(&mut self, levels: &Levels, lod: f32) {
         self.level = levels.nearest(lod) as u8;
-        self.set(BEYOND, f32::from(self.level) != lod);
+        self.set(LOD_OUT_OF_RANGE, f32::from(self.level) != lod);
     }
 
     pub(super) fn is_visible(&self) -> bool {
@@ -80,15 +80,15 @@ impl Entry {
     /// Returns the seconds by which it must be stepped now, if any.
     pub(super) fn wake(&mut self) -> Option<f32> {
         self.pace.set(Pace::WOKEN, true);
-        self.pace.catch_up().inspect(|_| self.marks |= STALE | UNSEEN)
+        self.pace.catch_up().inspect(|_| self.marks |= OWN_STALE | HOST_STALE)
     }
 
     /// Notes that the host's buffers get its pose. Returns whether that is new to them since the last advance.
-    pub(super) fn show(&mut self) -> bool {
-        if self.set(UNSEEN, false) {
-            self.marks |= SEEN_NOW;
+    pub(in crate::crowd) fn show(&mut self) -> bool {
+        if self.set(HOST_STALE, false) {
+            self.marks |= HOST_WRITTEN;
         }
-        self.is(SEEN_NOW)
+        self.is(HOST_WRITTEN)
     }
 
     pub(super) fn detail(&self) -> Detail {
@@ -97,7 +97,7 @@ impl Entry {
             visible: self.is_visible(),
             importance: self.pace.importance,
             stepped: self.pace.is(Pace::STEPPED),
-            new_pose: self.is(SEEN_NOW),
+            new_pose: self.is(HOST_WRITTEN),
             behind: self.pace.behind(),
         }
     }
@@ -115,20 +115,20 @@ impl Entry {
 
     #[inline]
     fn advance(&mut self, steps: bool, dt: f32, levels: &Levels) {
-        self.marks &= !SEEN_NOW;
+        self.marks &= !HOST_WRITTEN;
         if steps {
             self.stride = self.pace.step(dt, levels, self.level.into(), self.seed);
         }
         if steps || self.pace.has_moved() && levels.tiers[self.pace.level as usize].interpolates {
-            self.marks |= STALE | UNSEEN;
+            self.marks |= OWN_STALE | HOST_STALE;
         }
     }
 
     /// Decides how the present work poses it. Returns whether it does.
     #[inline]
-    fn pose(&mut self, wish: Wish, levels: &Levels) -> bool {
-        let lacking = if wish.is_for_host { UNSEEN | SEEN_NOW } else { STALE };
-        if !(wish.poses && (wish.is_listed || self.is(VISIBLE)) && (!wish.skips || self.is(lacking))) {
+    fn pose(&mut self, request: PoseRequest, levels: &Levels) -> bool {
+        let lacking = if request.is_for_host { HOST_STALE | HOST_WRITTEN } else { OWN_STALE };
+        if !(request.poses && (request.is_listed || self.is(VISIBLE)) && (!request.skips || self.is(lacking))) {
             self.posing = Posing::Skip as u8;
             return false;
         }
@@ -137,18 +137,18 @@ impl Entry {
             true => Posing::Between,
             false if self.pace.is(Pace::UNPOSED) => Posing::Tape,
             // Whom a call skips depends on what was written where, which no snapshot holds, so no state may.
-            false if self.pace.is(Pace::STEPPED) && !wish.skips => Posing::Tape,
+            false if self.pace.is(Pace::STEPPED) && !request.skips => Posing::Tape,
             false => Posing::Repeat,
         } as u8;
         self.pace.set(Pace::UNPOSED, false);
-        _ = if wish.is_for_host { self.show() } else { self.set(STALE, false) };
+        _ = if request.is_for_host { self.show() } else { self.set(OWN_STALE, false) };
         true
     }
 }
 
 /// Whose poses some work asks for.
 #[derive(Clone, Copy)]
-struct Wish {
+struct PoseRequest {
     poses: bool,
     is_listed: bool,
     is_for_host: bool,
@@ -156,7 +156,7 @@ struct Wish {
     skips: bool,
 }
 
-impl Wish {
+impl PoseRequest {
     fn of(work: &Work) -> Self {
         let (is_listed, is_for_host) = (work.characters.is_some(), work.targets.is_some());
         let skips = work.skipped.map_or(!is_listed && !is_for_host, |skipped| skipped == Skipped::Leave);
@@ -207,7 +207,7 @@ impl Pacing {
     pub(super) fn unpack(&mut self, index: usize, graph: &Compiled, state: &[u32]) {
         let ((pace, seed), entry) = (self.levels.unpack(state), &mut self.entries[index]);
         let value = |parameter: usize| f32::from_bits(state[graph.variables()[parameter].address]);
-        *entry = Entry { pace, seed, marks: STALE | UNSEEN, ..Entry::zeroed() };
+        *entry = Entry { pace, seed, marks: OWN_STALE | HOST_STALE, ..Entry::zeroed() };
         entry.set_lod(&self.levels, value(self.levels.lod));
         entry.set_visible(value(self.levels.visible) != 0.0);
         self.motions.set(index, graph.root_motion(state));
@@ -215,7 +215,7 @@ impl Pacing {
 
     /// Notes that the crowd's own outputs have been overwritten.
     pub(in crate::crowd) fn forget_outputs(&mut self) {
-        self.entries.iter_mut().for_each(|entry| entry.marks |= STALE);
+        self.entries.iter_mut().for_each(|entry| entry.marks |= OWN_STALE);
     }
 
     /// The list that stands in for everyone in the present work, if one does.
@@ -224,16 +224,16 @@ impl Pacing {
     }
 
     /// Works out what some work does to each character. If it lists any, they are the `chosen`.
-    pub(super) fn plan(&mut self, work: &Work, generations: &[u32], chosen: &Distinct) {
-        let (wish, dt, limit) = (Wish::of(work), work.seconds(), self.limit.take());
+    pub(in crate::crowd) fn plan(&mut self, work: &Work, generations: &[u32], chosen: &Distinct) {
+        let (request, dt, limit) = (PoseRequest::of(work), work.seconds(), self.limit.take());
         self.meter.start(dt.is_some());
         // The host's buffers may be in the order of the whole list.
-        self.is_narrowed = !wish.is_listed && !wish.is_for_host;
-        if wish.is_listed {
+        self.is_narrowed = !request.is_listed && !request.is_for_host;
+        if request.is_listed {
             return chosen
                 .as_slice()
                 .iter()
-                .for_each(|&index| _ = self.entries[index as usize].pose(wish, &self.levels));
+                .for_each(|&index| _ = self.entries[index as usize].pose(request, &self.levels));
         }
         if let Some((dt, limit)) = dt.zip(limit) {
             self.ration(dt, limit, generations);
@@ -246,12 +246,17 @@ impl Pacing {
                 entry.advance(is_due, dt, levels);
                 is_due
             });
-            if entry.pose(wish, levels) || is_stepped {
+            if entry.pose(request, levels) || is_stepped {
                 self.active.push(index as u32);
             }
             steps += usize::from(is_stepped);
         }
         self.meter.count(steps);
+    }
+
+    /// Notes that the work which was planned is done.
+    pub(in crate::crowd) fn finish(&mut self) {
+        self.meter.stop();
     }
 
     /// Counts an advance for everyone, and marks those that it steps: the woken, and the strongest claims.

@@ -1,6 +1,6 @@
 //! The outputs of the visible characters, side by side in a buffer of the host's.
 
-use crate::crowd::{CharacterId, Crowd, Skipped, Target, Work};
+use super::{CharacterId, Crowd, Skipped, Target, Work};
 use crate::{Error, Result};
 
 impl Crowd {
