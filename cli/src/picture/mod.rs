@@ -3,6 +3,7 @@
 mod canvas;
 mod crowd;
 mod figure;
+mod ground;
 mod strip;
 
 pub use canvas::check_path;

@@ -3,9 +3,9 @@
 use super::Bounds;
 use super::canvas::{Canvas, Rgb, color};
 use super::figure::{Bone, Side, figure};
+use super::ground::ground_under;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
-use throng::asset::Asset;
-use throng::{DebugLine, Matrix3x4};
+use throng::{CharacterId, Crowd, DebugLine, GroundPlane};
 
 const COLUMNS: u64 = 8;
 /// The pixels that a figure may fill, the least width of its cell, and the room around it.
@@ -23,7 +23,15 @@ const RIGHT: Rgb = color(0xe0482f);
 
 pub struct Strip {
     wanted: Vec<u64>,
-    shots: Vec<(u64, Vec<Bone>, Vec<DebugLine>)>,
+    shots: Vec<Shot>,
+}
+
+/// One frame, in model space.
+struct Shot {
+    frame: u64,
+    bones: Vec<Bone>,
+    lines: Vec<DebugLine>,
+    ground: Option<GroundPlane>,
 }
 
 impl Strip {
@@ -38,17 +46,19 @@ impl Strip {
         self.wanted.contains(&frame)
     }
 
-    /// Keeps a frame's model matrices and debug lines.
-    pub fn add(&mut self, frame: u64, asset: &Asset, pose: &[Matrix3x4], lines: Vec<DebugLine>) {
-        self.shots.push((frame, figure(asset, pose), lines));
+    /// Keeps a character's pose, its debug lines and the ground that it stands on.
+    pub fn add(&mut self, frame: u64, crowd: &mut Crowd, id: CharacterId) -> throng::Result<()> {
+        let (bones, lines) = (figure(crowd.graph().asset(), crowd.model(id)?), crowd.debug_lines(id)?);
+        self.shots.push(Shot { frame, bones, lines, ground: ground_under(crowd, id) });
+        Ok(())
     }
 
-    /// All figures have one scale and one floor. Each is centred in its cell, however far it has travelled.
+    /// All figures have one scale and one height of 0. Each is centred in its cell, however far it has travelled.
     pub fn draw(&self) -> Canvas {
         let views = VIEWS.map(|degrees| Quat::from_rotation_y(degrees.to_radians()));
         let bounds =
             |bones: &[Bone], view: Quat| Bounds::of(bones.iter().flat_map(|bone| bone.ends).map(|end| view * end));
-        let all = || self.shots.iter().flat_map(|(_, bones, _)| views.map(|view| bounds(bones, view)));
+        let all = || self.shots.iter().flat_map(|shot| views.map(|view| bounds(&shot.bones, view)));
         let heights = Bounds::of(all().flat_map(|bounds| [bounds.low, bounds.high]));
         let extent = Vec2::new(all().map(|bounds| bounds.size().x).fold(0.0, f32::max), heights.size().y);
         let scale = Some((ROOM / extent).min_element()).filter(|scale| scale.is_finite()).unwrap_or(1.0);
@@ -56,19 +66,25 @@ impl Strip {
 
         let size = cell * Vec2::new(self.shots.len() as f32, VIEWS.len() as f32) + Vec2::Y * MARGIN;
         let mut canvas = Canvas::new(size, PAPER);
-        for (column, (frame, bones, lines)) in self.shots.iter().enumerate() {
+        for (column, Shot { frame, bones, lines, ground }) in self.shots.iter().enumerate() {
             let middle = cell.x * (column as f32 + 0.5);
             number(&mut canvas, *frame, Vec2::new(middle, MARGIN / 2.0));
             for (row, view) in views.into_iter().enumerate() {
                 let anchor = Vec2::new(bounds(bones, view).centre().x, heights.low.y);
                 let base = Vec2::new(middle, cell.y * (row + 1) as f32);
                 let to_pixels = |point: Vec2| base + (point - anchor) * Vec2::new(scale, -scale);
-                let (floor, half) = (to_pixels(anchor.with_y(0.0)), Vec2::X * (cell.x - MARGIN) / 2.0);
-                if (floor.y - base.y).abs() < MARGIN {
-                    canvas.stroke(floor - half, floor + half, 1.5, FAINT);
+                let corners = [base - Vec2::new(cell.x / 2.0, cell.y - MARGIN), base + Vec2::new(cell.x / 2.0, MARGIN)];
+                let (centre, half) = (bounds(bones, view).centre(), (cell.x - MARGIN) / 2.0 / scale);
+                let floor = [-half, half].map(|side| {
+                    let place = centre + Vec3::X * side;
+                    to_pixels(Vec2::new(place.x, ground.map_or(0.0, |ground| height(ground, view, place))))
+                });
+                // A rig's origin may be anywhere, so without a ground it counts as the floor only near the feet.
+                let is_shown = ground.is_some() || (floor[0].y - base.y).abs() < MARGIN;
+                if let Some([from, to]) = clip(floor, corners).filter(|_| is_shown) {
+                    canvas.stroke(from, to, 1.5, FAINT);
                 }
                 draw_figure(&mut canvas, bones, |point| to_pixels((view * point).xy()).extend((view * point).z));
-                let corners = [base - Vec2::new(cell.x / 2.0, cell.y - MARGIN), base + Vec2::new(cell.x / 2.0, MARGIN)];
                 for line in lines {
                     let ends = [line.from, line.to].map(|end| to_pixels((view * Vec3::from(end)).xy()));
                     let [red, green, blue] = line.kind.color();
@@ -80,6 +96,12 @@ impl Strip {
         }
         canvas
     }
+}
+
+/// The height of a ground that is turned by `view`, under or over a place.
+fn height(ground: GroundPlane, view: Quat, place: Vec3) -> f32 {
+    let [point, normal] = [ground.point, ground.normal].map(|own| view * Vec3::from(own));
+    place.y + (point - place).dot(normal) / normal.y
 }
 
 /// The part of a line that lies in a box, so that a far target does not cross the other frames.

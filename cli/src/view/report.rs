@@ -65,7 +65,7 @@ struct Report<'a> {
     poses: Span,
     /// The rest is about the character with this index.
     inspected: usize,
-    /// In the order of the scene's variables, and of its curves.
+    /// In the order of the scene's parameters, and of its curves.
     values: Vec<Option<Shown<'static>>>,
     curves: &'a [f32],
     nodes: Vec<Node<'a>>,

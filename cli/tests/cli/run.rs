@@ -115,3 +115,18 @@ fn the_strip_shows_sockets_and_debug_lines() {
         }
     }
 }
+
+#[test]
+fn the_strip_shows_the_slope_of_the_ground() {
+    let folder = Folder::new();
+    folder.run("run demo --frames 1 --ground 0 --ground-normal 0,1,0.25 --png strip.png").text();
+    let picture = Pixmap::load_png(folder.path("strip.png")).unwrap();
+    // In the lower half the character faces right, where this ground falls by a quarter.
+    let ground_at = |x: u32| {
+        let is_inked = |&y: &u32| picture.pixel(x, y).unwrap().red() < 235;
+        (picture.height() * 3 / 4..picture.height()).find(is_inked).unwrap() as f32
+    };
+    let [left, right] = [20, picture.width() - 20];
+    let slope = (ground_at(right) - ground_at(left)) / (right - left) as f32;
+    assert!((slope - 0.25).abs() < 0.02, "{slope}");
+}

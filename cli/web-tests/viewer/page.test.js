@@ -162,7 +162,7 @@ test("an edit reloads, and a broken one shows its line while the last good graph
 test("pads, targets, triggers, overrides, slots and sets reach the engine", async (t) => {
   const server = await serve(t, ["graph.toml", "--paused"], { "graph.toml": CONTROLS });
   const { page, close } = await open(browser, server, { width: 1000, height: 760 });
-  const names = (await server.scene()).variables.map((variable) => variable.name);
+  const names = (await server.scene()).parameters.map((parameter) => parameter.name);
   const value = async (name) => (await server.frame()).values[names.indexOf(name)];
 
   const pad = await page.locator(".pad").boundingBox();

@@ -102,13 +102,13 @@ impl<'a> Frame<'a> {
         Ok(this)
     }
 
-    /// The cells under [`Self::HEADINGS`]. What is zero is left out.
+    /// The cells under [`Self::HEADINGS`]. What would show as zero is left out.
     pub fn row(&self) -> [String; 8] {
         fn list(items: impl Iterator<Item = String>) -> String {
             items.collect::<Vec<_>>().join(", ")
         }
         let clip = |(node, playing): (&&str, &Playing)| match self.weights[node] {
-            0.0 => None,
+            ..0.005 => None,
             _ if playing.in_slot => Some(format!("{node}: {}", playing.clip)),
             weight => Some(format!("{} {}", playing.clip, fixed(weight, 2))),
         };
@@ -124,7 +124,10 @@ impl<'a> Frame<'a> {
             list(self.clips.iter().filter_map(clip)),
             if travel == [0.0; 3] { String::new() } else { numbers(&travel) },
             list(
-                self.curves.iter().filter(|curve| *curve.1 != 0.0).map(|(name, &x)| format!("{name} {}", fixed(x, 2))),
+                self.curves
+                    .iter()
+                    .filter(|curve| curve.1.abs() >= 0.005)
+                    .map(|(name, &x)| format!("{name} {}", fixed(x, 2))),
             ),
             list(self.joints.iter().map(|joint| format!("{} {}", joint.name, numbers(&joint.position())))),
             list(self.events.iter().map(event)),

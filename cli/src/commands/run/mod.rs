@@ -34,7 +34,7 @@ pub struct Run {
     seed: u32,
     #[command(flatten)]
     ground: GroundFlags,
-    /// Draw eight frames, spread over the run, with controls and sockets
+    /// Draw eight frames, spread over the run, with controls, sockets and the ground
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
     /// Print a line of JSON for each frame
@@ -66,8 +66,7 @@ impl Run {
             // A reload may have brought another rig.
             let joints = self.find_joints(player.crowd.graph().asset().skeleton())?;
             if self.png.is_some() && strip.wants(index) {
-                let (pose, lines) = (player.crowd.model(player.id)?, player.crowd.debug_lines(player.id)?);
-                strip.add(index, player.crowd.graph().asset(), pose, lines);
+                strip.add(index, &mut player.crowd, player.id)?;
             }
             let frame = Frame::new(index, script.dt, &player.crowd, player.id, &joints)?;
             printed = printed.and_then(|()| {

@@ -17,7 +17,7 @@
 
 /** @typedef {{ kind: string, name: string | null }} Control */
 /** @typedef {{ nodes: OutlineNode[], output: number, controls: Control[], ranges: Record<string, number[]> }} Outline */
-/** @typedef {{ name: string, kind: string, editable: boolean, default: Value, values: string[] }} Variable */
+/** @typedef {{ name: string, kind: string, editable: boolean, default: Value, values: string[] }} Parameter */
 /** @typedef {{ parameter: string, space: "model" | "actor" | "world" | number }} Target */
 /** @typedef {{ joints: number[], along: number[], radii: number[] }} Bone */
 /** @typedef {{ name: string, vertices: Span, triangles: Span, color: number[] | null, image: number | null }} Part */
@@ -31,7 +31,7 @@
  * @property {number} max_characters
  * @property {Outline} outline
  * @property {boolean} overridable
- * @property {Variable[]} variables
+ * @property {Parameter[]} parameters
  * @property {Target[]} targets
  * @property {string[]} sets
  * @property {string[]} curves

@@ -24,7 +24,7 @@ struct Scene<'a> {
     max_characters: usize,
     outline: &'a Outline,
     overridable: bool,
-    variables: Vec<Variable<'a>>,
+    parameters: Vec<Parameter<'a>>,
     targets: Vec<targets::Target<'a>>,
     sets: Vec<&'a str>,
     curves: Vec<&'a str>,
@@ -43,7 +43,7 @@ struct Scene<'a> {
 }
 
 #[derive(Serialize)]
-struct Variable<'a> {
+struct Parameter<'a> {
     name: &'a str,
     kind: &'static str,
     /// Neither an expression nor the stage sets it.
@@ -52,7 +52,7 @@ struct Variable<'a> {
     values: &'a [String],
 }
 
-impl<'a> From<throng::ParameterInfo<'a>> for Variable<'a> {
+impl<'a> From<throng::ParameterInfo<'a>> for Parameter<'a> {
     fn from(own: throng::ParameterInfo<'a>) -> Self {
         let throng::ParameterInfo { name, kind, is_settable, default_value, value_names: values, .. } = own;
         let is_placing = matches!((name, kind), (POSITION, ParameterType::Vec3) | (ROTATION, ParameterType::Quat));
@@ -72,7 +72,7 @@ pub fn packet(subject: &Subject, number: u64) -> Vec<u8> {
         max_characters: MAX_CHARACTERS,
         outline: graph.outline(),
         overridable: definition.overridable,
-        variables: graph.parameters().map(Variable::from).collect(),
+        parameters: graph.parameters().map(Parameter::from).collect(),
         targets: targets::find(subject),
         sets: graph.animation_set_names().collect(),
         curves: asset.curves().iter().map(|curve| curve.name.as_str()).collect(),

@@ -17,7 +17,7 @@ export function pads(scene, act) {
   return scene.outline.nodes.flatMap((node) => {
     const axes = ["x", "y"].map((key) => {
       const name = node.inputs.find((input) => input.key === key)?.parameter;
-      return scene.variables.findIndex((own) => own.name === name && own.editable && own.kind === "float");
+      return scene.parameters.findIndex((own) => own.name === name && own.editable && own.kind === "float");
     });
     return node.kind === "blend_2d" && !axes.includes(-1) ? [pad(scene, node, axes, act)] : [];
   });
@@ -26,12 +26,12 @@ export function pads(scene, act) {
 /**
  * @param {Scene} scene
  * @param {OutlineNode} node
- * @param {number[]} axes Indices of variables.
+ * @param {number[]} axes Indices of parameters.
  * @param {Act} act
  * @returns {Panel}
  */
 function pad(scene, node, axes, act) {
-  const names = axes.map((index) => scene.variables[index].name);
+  const names = axes.map((index) => scene.parameters[index].name);
   const [x, y] = [scale(node, 0, MARGIN, WIDTH - MARGIN), scale(node, 1, HEIGHT - MARGIN, MARGIN)];
   const points = node.children.map(({ at, label }) =>
     svg("circle", { cx: x.toPad(at[0]), cy: y.toPad(at[1]), r: 3 }, svg("title", {}, label)),

@@ -4,7 +4,7 @@ import { button } from "../dom.js";
 import { choice, numbers, row, section, slider, toggle } from "./fields.js";
 import { pads } from "./pad.js";
 
-/** @import { Act, Scene, Value, Variable } from "../protocol.js" */
+/** @import { Act, Parameter, Scene, Value } from "../protocol.js" */
 /** @import { Field, Panel } from "./fields.js" */
 
 /**
@@ -13,9 +13,9 @@ import { pads } from "./pad.js";
  * @returns {Panel[]}
  */
 export function parameters(scene, act) {
-  const rows = scene.variables.flatMap((variable, index) => {
-    const set = (/** @type {Value} */ value) => act({ set: { [variable.name]: value } }, `set ${variable.name}`);
-    return variable.editable ? [{ index, ...field(scene, variable, set) }] : [];
+  const rows = scene.parameters.flatMap((parameter, index) => {
+    const set = (/** @type {Value} */ value) => act({ set: { [parameter.name]: value } }, `set ${parameter.name}`);
+    return parameter.editable ? [{ index, ...field(scene, parameter, set) }] : [];
   });
   if (rows.length === 0) return [];
   const planes = pads(scene, act);
@@ -33,12 +33,12 @@ export function parameters(scene, act) {
 
 /**
  * @param {Scene} scene
- * @param {Variable} variable
+ * @param {Parameter} parameter
  * @param {(value: Value) => void} set
  * @returns {Field<never>}
  */
-function field(scene, variable, set) {
-  const { name, kind, values } = variable;
+function field(scene, parameter, set) {
+  const { name, kind, values } = parameter;
   switch (kind) {
     case "bool":
       return toggle(name, set);
@@ -51,22 +51,22 @@ function field(scene, variable, set) {
     case "quat":
       return numbers(name, kind === "vec3" ? 3 : 4, set);
     default:
-      return values.length > 0 ? choice(name, values, set) : slider(name, range(scene, variable), kind === "int", set);
+      return values.length > 0 ? choice(name, values, set) : slider(name, range(scene, parameter), kind === "int", set);
   }
 }
 
 /**
  * What matters to the graph, with the default. Where the graph does not say, a guess.
  * @param {Scene} scene
- * @param {Variable} variable
+ * @param {Parameter} parameter
  */
-function range({ outline }, variable) {
-  const usual = Number(variable.default);
+function range({ outline }, parameter) {
+  const usual = Number(parameter.default);
   let known = [usual > 0 ? 0 : -1, 1, 2 * usual];
-  if (Object.hasOwn(outline.ranges, variable.name)) known = outline.ranges[variable.name];
-  else if (variable.kind === "int") known = [0, 8];
-  else if (/yaw|pitch|roll|angle|heading|direction|turn/i.test(variable.name)) known = [-180, 180];
-  else if (/speed/i.test(variable.name)) known = [0, 8];
+  if (Object.hasOwn(outline.ranges, parameter.name)) known = outline.ranges[parameter.name];
+  else if (parameter.kind === "int") known = [0, 8];
+  else if (/yaw|pitch|roll|angle|heading|direction|turn/i.test(parameter.name)) known = [-180, 180];
+  else if (/speed/i.test(parameter.name)) known = [0, 8];
   const [least, most] = [Math.min(...known, usual), Math.max(...known, usual)];
   return [least, most > least ? most : least + 1];
 }

@@ -12,7 +12,7 @@ import { readout, section } from "./fields.js";
  */
 export function readouts(scene) {
   const rows = [
-    ...scene.variables.flatMap(({ name, editable }, index) =>
+    ...scene.parameters.flatMap(({ name, editable }, index) =>
       editable ? [] : [{ ...readout(name), of: (/** @type {Report} */ report) => report.values[index] }],
     ),
     ...scene.curves.map((name, index) => ({

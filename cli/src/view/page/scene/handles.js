@@ -16,7 +16,7 @@ import { add, transform, untransform } from "./math.js";
  * @returns {Handle}
  */
 export function handle(scene, { parameter, space }, act) {
-  const index = scene.variables.findIndex((variable) => variable.name === parameter);
+  const index = scene.parameters.findIndex((own) => own.name === parameter);
   const element = html("div", { class: "handle" }, html("span", {}, parameter));
 
   /**
