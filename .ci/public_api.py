@@ -12,6 +12,8 @@ HEADING = re.compile(r'<(pre class="rust item-decl"|h[34] class="code-header")>(
 AUTO_TRAIT = re.compile(r"\b(Send|Sync|Unpin) for ")
 # The model's documentation leaves its serde and schemars traits out of the API.
 UNPROMISED = re.compile(r"\bStructuralPartialEq for |^throng::model::.*\b(Serialize|Deserialize<'de>|JsonSchema) for ")
+# The methods of another project's type change with its releases, not with ours.
+FOREIGN = re.compile(r"^throng::model::IndexMap: (?!pub struct )")
 # A type that throng re-exports is linked to its page in throng.
 INTERNAL_LINK = re.compile(r'href="[./]*(throng_\w+/[^"]*)"')
 
@@ -38,7 +40,7 @@ def main(root: Path) -> None:
         path = "::".join([*file.relative_to(root.parent).parent.parts, file.name.split(".")[1]])
         for markup in declarations(file.read_text(encoding="utf-8")):
             line = f"{path}: {text(markup)}"
-            if text(markup) in ("", "}") or UNPROMISED.search(line):
+            if text(markup) in ("", "}") or UNPROMISED.search(line) or FOREIGN.match(line):
                 continue
             if leak := INTERNAL_LINK.search(markup):
                 sys.exit(f"error: `{line}` has a type that users cannot name: {leak[1]}")

@@ -9,6 +9,7 @@ use crate::decide::playable::Playable;
 use crate::decide::state::{Header, Layout};
 use crate::decide::status::Watch;
 use crate::expr::{Code, Operand};
+use crate::inputs::NodeInput;
 use crate::model::ParameterType;
 use crate::node::shared::Shared;
 use crate::node::{Node, NodeId};
@@ -287,7 +288,7 @@ impl fmt::Display for Compiled {
                 node.name,
                 node.address
             )?;
-            for (key, _, operand) in &node.inputs {
+            for NodeInput { key, operand, .. } in &node.inputs {
                 writeln!(
                     out,
                     "        {key} = {}",

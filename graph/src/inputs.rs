@@ -1,35 +1,32 @@
 //! Nodes' inputs from outside: reading them, and putting a value of the host's in place of one.
 
 use crate::Compiled;
-use crate::compile::resolve::Resolver;
 use crate::decide::Workspace;
 use crate::decide::walk::Site;
-use crate::expr::{Expr, Operand, Type};
+use crate::expr::{Operand, Type};
 use crate::model::ParameterType;
 use crate::node::{Node, NodeId};
 use throng_core::{Error, Result, find};
 
-/// One input of the node that the host knows.
+/// One input of a node, as the host and saves know it.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct NodeInput {
+    /// The way to it from the node's table.
+    pub key: String,
+    pub ty: Type,
+    pub operand: Operand,
+    /// In a graph that is `overridable`, the address of a flag and of the host's value after it.
+    pub flag: Option<usize>,
+    /// A control's `for_each` has compiled it before, for other joints. The host sees only the first.
+    pub is_repeat: bool,
+}
+
+/// An input of the node that the host knows.
 struct Input<'a> {
     /// The part of that node which has it.
     part: &'a Node,
     key: String,
-    ty: Type,
-    operand: Operand,
-}
-
-impl Resolver<'_> {
-    /// In a graph that is `overridable`, lets the host replace the current node's next input.
-    ///
-    /// That takes a flag and a value. The input itself is still evaluated, so its filters keep running.
-    pub(crate) fn overridable(&mut self, input: Expr) -> Result<Expr> {
-        if !self.graph.overridable {
-            return Ok(input);
-        }
-        let (ty, flag) = (input.ty(), self.global(1 + input.ty().words()));
-        self.draft().node.overrides.push(flag);
-        Expr::call("if", vec![Expr::global(Type::Bool, flag), Expr::global(ty, flag + 1), input])
-    }
+    own: &'a NodeInput,
 }
 
 impl Compiled {
@@ -42,13 +39,8 @@ impl Compiled {
 
     fn inputs(&self, node: NodeId) -> impl Iterator<Item = Input<'_>> {
         self.parts(node).flat_map(|(part, prefix)| {
-            let input = move |(key, ty, operand): &(String, Type, Operand)| Input {
-                part,
-                key: format!("{prefix}{key}"),
-                ty: *ty,
-                operand: *operand,
-            };
-            part.inputs.iter().map(input)
+            let listed = part.inputs.iter().filter(|own| !own.is_repeat);
+            listed.map(move |own| Input { part, key: format!("{prefix}{}", own.key), own })
         })
     }
 
@@ -60,9 +52,9 @@ impl Compiled {
         work: &mut Workspace,
     ) -> Vec<Vec<(String, ParameterType, [f32; 4])>> {
         self.rehearse(state, work, false, |step| {
-            let mut value = |Input { part, key, ty, operand }| {
+            let mut value = |Input { part, key, own }| {
                 let base = self.frame_of(step.state, part).ok()? + part.address as usize;
-                Some((key, ParameterType::of(ty), step.vector(operand, Site { base, ..Site::GLOBAL })))
+                Some((key, ParameterType::of(own.ty), step.vector(own.operand, Site { base, ..Site::GLOBAL })))
             };
             nodes.map(|node| self.inputs(node).filter_map(&mut value).collect()).collect()
         })
@@ -72,14 +64,14 @@ impl Compiled {
     pub fn find_input(&self, node: NodeId, key: &str) -> Result<(usize, ParameterType)> {
         let inputs: Vec<Input> = self.inputs(node).collect();
         let index = find("input", key, inputs.iter().map(|input| input.key.as_str()))?;
-        Ok((index, ParameterType::of(inputs[index].ty)))
+        Ok((index, ParameterType::of(inputs[index].own.ty)))
     }
 
     /// Puts a value in place of one of a node's inputs or, with `None`, takes it away.
     pub fn set_override(&self, state: &mut [u32], node: NodeId, input: usize, value: Option<[f32; 4]>) -> Result<()> {
-        let mut flags = self.parts(node).flat_map(|(part, _)| part.overrides.iter().zip(&part.inputs));
         let unasked = || Error::argument("inputs can be overridden only in a graph with `overridable = true`");
-        let (&flag, &(_, ty, _)) = flags.nth(input).ok_or_else(unasked)?;
+        let mut listed = self.parts(node).flat_map(|(part, _)| &part.inputs).filter(|own| !own.is_repeat);
+        let (flag, ty) = listed.nth(input).and_then(|own| Some((own.flag?, own.ty))).ok_or_else(unasked)?;
         if value.is_some_and(|value| !ParameterType::of(ty).holds(&value)) {
             return Err(Error::argument(format!("the value is no {ty}")));
         }

@@ -143,6 +143,11 @@ impl Actor {
     }
 
     #[track_caller]
+    pub fn get<T: throng::ParameterValue>(&self, name: &str) -> T {
+        self.crowd.get(self.id, self.graph.parameter(name).unwrap()).unwrap()
+    }
+
+    #[track_caller]
     pub fn node(&self, name: &str) -> Node {
         self.graph.node(name).unwrap()
     }

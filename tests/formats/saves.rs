@@ -68,3 +68,8 @@ fn a_character_goes_on_as_it_did() {
         crowd.load_character(id, save).unwrap()
     });
 }
+
+#[test]
+fn a_crowd_that_is_between_poses_goes_on_as_it_did() {
+    assert_resumes("unposed.json", "unposed-resumed.json", |crowd, save| crowd.load(save).unwrap());
+}

@@ -4,12 +4,14 @@
 mod common;
 
 mod chains;
+mod defaults;
 mod every_control;
 mod joint;
 mod properties;
 mod recipes;
 mod strength;
 mod turret;
+mod turret_limits;
 mod twist;
 mod vehicle;
 
@@ -50,11 +52,6 @@ fn cause(controls: &str) -> String {
 }
 
 impl Actor {
-    #[track_caller]
-    fn get<T: throng::ParameterValue>(&self, name: &str) -> T {
-        self.crowd.get(self.id, self.graph.parameter(name).unwrap()).unwrap()
-    }
-
     /// Steps at 100 Hz.
     fn wait(&mut self, seconds: f32) -> &mut Self {
         self.steps((seconds * 100.0).round() as usize, 0.01);

@@ -39,7 +39,7 @@ fn it_stops_at_a_limit_tells_of_it_freezes_and_returns() {
 
 #[test]
 fn it_takes_the_short_way_unless_a_limit_is_in_it() {
-    for (limits, yaw) in [("", -175.0), (", yaw_limits = [-175, 175]", 155.0)] {
+    for (limits, yaw) in [("", -175.0), (", yaw_limits = 175", 155.0), (", yaw_limits = [-175, 175]", 155.0)] {
         let mut actor = turret(&format!("yaw = 'y', speed = 15{limits}"));
         assert_aims(actor.set("y", 170.0).set("jump", true).step(0.0), 170.0, 0.0);
         assert_aims(actor.set("y", -170.0).step(1.0), yaw, 0.0);
@@ -124,6 +124,24 @@ fn it_stops_when_its_node_is_left_and_starts_again_when_that_returns() {
     assert_eq!(actor.set("away", false).steps(2, 0.1), ["emitted gun/started"]);
     assert!(actor.get::<bool>("moving(gun)"));
     assert_aims(&actor, 36.0, 0.0);
+}
+
+#[test]
+fn it_follows_a_slow_target_without_stopping_in_advances_that_are_cut() {
+    let text = "parameters.y = 0.0
+        controls = [{ type = 'turret', name = 'gun', joint = 'spine', yaw = 'y' }]
+        [output]
+        type = 'state_machine'
+        states = { one = 'pose', two = 'rest' }
+        transitions = [{ from = 'one', to = 'two', after = 0.07 }, { from = 'two', to = 'one', after = 0.07 }]";
+    let (mut actor, mut events) = (Actor::new(&body(&[]), text), Vec::new());
+    for frame in 1..=12 {
+        events.extend(actor.set("y", frame.min(10) as f32 * 0.1).steps(1, 0.05));
+    }
+    // Without cuts, each state would last two advances.
+    assert_eq!(events.iter().filter(|event| event.starts_with("entered")).count(), 9);
+    events.retain(|event| event.contains("gun"));
+    assert_eq!(events, ["emitted gun/started", "emitted gun/stopped"]);
 }
 
 #[test]

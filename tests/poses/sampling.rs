@@ -31,6 +31,37 @@ fn a_track_holds_its_end_keys_for_the_rest_of_the_clip() {
 }
 
 #[test]
+#[cfg(feature = "import")]
+fn an_imported_clip_lasts_until_the_last_key_of_any_track() {
+    use serde_json::json;
+    // The first track's times and places, and then the second's.
+    let floats = [[0.5, 1.5, 1.0, 0.0, 0.0, 3.0, 0.0, 0.0], [0.0, 2.0, 0.0, 0.0, 0.0, 0.0, 1.0, 0.0_f32]];
+    let accessors = [(0, "SCALAR"), (8, "VEC3"), (32, "SCALAR"), (40, "VEC3")].map(
+        |(offset, shape)| json!({"bufferView": 0, "byteOffset": offset, "componentType": 5126, "count": 2, "type": shape}),
+    );
+    let channels = [0, 1].map(|index| json!({"sampler": index, "target": {"node": index, "path": "translation"}}));
+    let document = json!({
+        "asset": {"version": "2.0"},
+        "nodes": [{"name": "root"}, {"name": "other"}],
+        "buffers": [{"uri": "short.bin", "byteLength": 64}],
+        "bufferViews": [{"buffer": 0, "byteLength": 64}],
+        "accessors": accessors,
+        "animations": [{"name": "short", "samplers": [{"input": 0, "output": 1}, {"input": 2, "output": 3}], "channels": channels}],
+    });
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("short.gltf");
+    std::fs::write(&path, document.to_string()).unwrap();
+    let bytes = floats.as_flattened().iter().flat_map(|float| float.to_le_bytes());
+    std::fs::write(path.with_extension("bin"), Vec::from_iter(bytes)).unwrap();
+    let asset = throng::import::load(path, &Default::default()).unwrap().asset;
+    assert_eq!(asset.clips()[0].duration, 2.0);
+    let mut actor = Actor::new(&asset, "output = { clip = 'short', loop = false }");
+    for (dt, x) in [(0.0, 1.0), (1.0, 2.0), (0.5, 3.0), (7.5, 3.0)] {
+        assert_near(actor.step(dt).x(), x);
+    }
+}
+
+#[test]
 fn a_clock_keeps_its_precision_after_three_days() {
     let mut actor = Actor::new(&point([ramp("ramp", 1.0)]), "output = 'ramp'");
     actor.step(262_144.0).steps(10, 0.016);

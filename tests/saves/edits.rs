@@ -19,10 +19,6 @@ fn reload(actor: &mut Actor, text: &str) -> Vec<String> {
     switch(actor, compile(text))
 }
 
-fn get(actor: &Actor, name: &str) -> Value {
-    actor.crowd.get(actor.id, actor.graph.parameter(name).unwrap()).unwrap()
-}
-
 #[test]
 fn an_edit_that_moves_every_word_changes_nothing_that_shows() {
     let after = TEXT
@@ -68,7 +64,7 @@ fn parameters_are_kept_by_name_and_named_values_too() {
     );
     assert_eq!(dropped, ["parameters.d: its value no longer fits", "parameters.c: the graph no longer has it"]);
     let expected = [Value::Float(0.0), Value::Float(7.0), Value::Bool(true), Value::Int(0), Value::Float(3.0)];
-    assert_eq!(["a", "b", "d", "e", "f"].map(|name| get(&actor, name)), expected);
+    assert_eq!(["a", "b", "d", "e", "f"].map(|name| actor.get::<Value>(name)), expected);
 }
 
 #[test]
@@ -78,7 +74,10 @@ fn a_filter_outlives_an_edit_to_its_expression_and_a_constant_takes_its_new_valu
     actor.step(0.25).set("goal", 8.0).step(0.5);
     assert!(reload(&mut actor, &text("k = 2.5, x = '0 * smooth(goal, 1) + 10 * limit(goal, 2)'")).is_empty());
     actor.step(0.25);
-    assert_eq!([get(&actor, "k"), get(&actor, "x")], [Value::Float(2.5), Value::Float(10.0 * (0.5 + 0.5))]);
+    assert_eq!(
+        [actor.get::<Value>("k"), actor.get::<Value>("x")],
+        [Value::Float(2.5), Value::Float(10.0 * (0.5 + 0.5))]
+    );
 }
 
 fn machine(states: &str, channels: usize) -> String {

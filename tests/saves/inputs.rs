@@ -107,3 +107,62 @@ fn each_item_of_a_list_is_an_input_of_its_own() {
     assert_near(actor.step(0.1).x(), 2.0);
     assert_eq!(input(&actor, "output", "aim[0]"), Value::Float(0.0));
 }
+
+/// Three joints at the origin, none below another.
+fn loose_joints(text: &str) -> Actor {
+    let joints = ["root", "left", "right"].map(|name| (name, None, [0.0; 3]));
+    Actor::new(&rig(&joints, [held("a", 0.0)]), &format!("overridable = true\n{text}"))
+}
+
+/// Those of the output, which must all differ.
+fn keys(actor: &Actor) -> Vec<String> {
+    let keys = Vec::from_iter(actor.crowd.inspect(actor.id).unwrap().remove(0).inputs.into_iter().map(|(key, _)| key));
+    assert_eq!(std::collections::BTreeSet::from_iter(&keys).len(), keys.len(), "{keys:?}");
+    keys
+}
+
+#[test]
+fn one_override_serves_every_joint_of_a_for_each() {
+    let text = "output = 'a'
+        controls = [{ type = 'joint', joint = 'own', add_translation = [0, 1, 0], for_each.own = ['left', 'right'] }]";
+    let (mut actor, mut loaded) = (loose_joints(text), loose_joints(text));
+    let key = "graph.controls[0].add_translation";
+    assert!(keys(&actor).contains(&key.into()));
+    replace(&mut actor, "output", key, Some([0.0, 0.0, 3.0].into())).unwrap();
+    assert_eq!(loaded.crowd.load(&actor.crowd.save()).unwrap(), []);
+    for actor in [&mut actor, &mut loaded] {
+        [1, 2].into_iter().for_each(|joint| assert_at(actor.step(0.1).position(joint), [0.0, 0.0, 3.0]));
+    }
+}
+
+#[test]
+fn each_use_of_a_recipe_has_keys_of_its_own() {
+    let mut actor = loose_joints(
+        "recipes.lift = { arguments = ['own'], controls = [{ type = 'joint', joint = 'own', add_translation = [0, 1, 0] }] }
+        [output]
+        clip = 'a'
+        controls = [
+            { type = 'recipe', recipe = 'lift', with.own = 'left' },
+            { type = 'recipe', recipe = 'lift', with.own = 'right' },
+        ]",
+    );
+    let key = "controls[1].recipe.controls[0].weight";
+    assert!(keys(&actor).contains(&key.into()));
+    replace(&mut actor, "output", key, Some(0.25.into())).unwrap();
+    assert_at(actor.step(0.1).position(1), [0.0, 1.0, 0.0]);
+    assert_at(actor.position(2), [0.0, 0.25, 0.0]);
+}
+
+#[test]
+fn a_recipes_output_and_the_node_that_uses_it_keep_their_inputs_apart() {
+    let lift = |joint| format!("controls = [{{ type = 'joint', joint = '{joint}', add_translation = [0, 1, 0] }}]");
+    let [root, left, right] = ["root", "left", "right"].map(lift);
+    let actor = loose_joints(&format!(
+        "recipes.own = {{ output = {{ clip = 'a', playing = true, rate = 2, {root} }}, {left} }}
+        output = {{ type = 'recipe', recipe = 'own', rate = 3, {right} }}"
+    ));
+    for key in ["controls[0].weight", "recipe.controls[0].weight", "recipe.output.controls[0].weight", "playing"] {
+        assert!(keys(&actor).contains(&key.into()), "{key}");
+    }
+    assert_eq!(["rate", "recipe.output.rate"].map(|key| input(&actor, "output", key)), [3.0, 2.0].map(Value::Float));
+}

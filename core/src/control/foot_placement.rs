@@ -31,6 +31,8 @@ pub struct Leg {
     pub detached: Option<ModelJoint>,
     /// The ankle's height over the ground that it stands on.
     pub sole: f32,
+    /// The ankle's height at rest, from which a lock's `lift` is measured.
+    pub rest_height: f32,
     /// What is added to the ankle's animated height, or `None` to put the sole on the ground whatever that is.
     pub lift: Option<f32>,
     /// How far the foot may be moved down, and up, from where the body has carried it.
@@ -177,7 +179,7 @@ impl FootPlacement {
         (foot.animated, foot.rotation) = (animated.to_array(), leg.foot.rotation(pose, call).to_array());
         let wanted = flag(call, leg.active, one) * (one - flag(call, self.airborne, zero));
         if let Some(lock) = self.lock {
-            let is_low = L::select(animated.y.less(L::splat(leg.sole + lock.lift)), one, zero);
+            let is_low = L::select(animated.y.less(L::splat(leg.rest_height + lock.lift)), one, zero);
             let ([x, z], was_held) = (foot.slip, foot.is_held);
             let (is_held, last) = (wanted * flag(call, leg.planted, is_low), Vec3::new(x, zero, z));
             let pull = Vec3 { y: zero, ..floor.surface(foot).point - animated };

@@ -82,10 +82,15 @@ impl TwoBoneIk {
     }
 
     #[inline(always)]
-    fn draw<L: Lanes>(&self, pose: &Columns<L>, call: &mut Call<L>, goal: Vec3<L>, pole: Vec3<L>) {
+    fn draw_target<L: Lanes>(&self, pose: &Columns<L>, call: &mut Call<L>, goal: Vec3<L>) {
+        let end = self.own[1].point(pose, call, Vec3::splat([0.0; 3]));
+        call.draw(LineKind::Target, end, if self.goal == Goal::Target { goal } else { end + goal });
+    }
+
+    #[inline(always)]
+    fn draw_pole<L: Lanes>(&self, pose: &Columns<L>, call: &mut Call<L>, pole: Vec3<L>) {
         let origin = Vec3::splat([0.0; 3]);
         let (middle, end) = (self.own[0].point(pose, call, origin), self.own[1].point(pose, call, origin));
-        call.draw(LineKind::Target, end, if self.goal == Goal::Target { goal } else { end + goal });
         match self.options.pole {
             Some(Pole::Direction(_)) => {
                 call.draw(LineKind::Pole, middle, middle + pole.normalize_or(origin) * (end - middle).length());
@@ -168,7 +173,7 @@ impl Solver for TwoBoneIk {
             shape.unbent = Some(Quat::splat(self.rest));
         }
         if call.is_drawing() {
-            self.draw(pose, call, given, pole);
+            self.draw_target(pose, call, given);
         }
 
         // An end that keeps its rotation in model space does so at any weight.
@@ -183,6 +188,9 @@ impl Solver for TwoBoneIk {
             }
         };
         limb.reach(pose, (self.goal, given), &shape, operands[0]);
+        if call.is_drawing() {
+            self.draw_pole(pose, call, pole);
+        }
         if let Some((wanted, weight)) = end {
             let (local, (turn, flip)) = (pose.rotation(limb.end), wanted.within(self.own[1].orientation(pose, call)));
             pose.set_rotation(limb.end, local.nlerp(local * (turn * flip), weight));

@@ -11,7 +11,7 @@ pub(super) fn annotate(graph: &GraphDef, asset: &Asset) -> Result<Asset> {
     let mut asset = asset.clone();
     for (name, notes) in &graph.clips {
         let path = KeyPath::default().key("clips").key(name);
-        let index = asset.find_clip(name).map_err(|error| graph.origin.locate(&path, error))?;
+        let index = asset.find_clip(name).map_err(|error| graph.origin.locate(&path, explain(graph, name, error)))?;
         let mut clip = Clip::clone(&asset.clips()[index]);
         // Each event is checked alone, so that the time does not grow with the square of their number.
         let mut alone = Clip::new("", clip.duration);
@@ -32,6 +32,16 @@ pub(super) fn annotate(graph: &GraphDef, asset: &Asset) -> Result<Asset> {
         asset.replace_clip(index, clip)?;
     }
     Ok(asset)
+}
+
+/// The error for a clip that the asset lacks, unless an animation set has that name.
+fn explain(graph: &GraphDef, name: &str, unknown: Error) -> Error {
+    match graph.sets.iter().find_map(|(set, own)| Some((set, own.clips.get(name)?))) {
+        Some((set, clip)) => Error::invalid(format!(
+            "events and curves go by the asset's names of clips; in set `{set}`, `{name}` is `{clip}`"
+        )),
+        None => unknown,
+    }
 }
 
 fn in_seconds(event: &ClipEvent, duration: f32) -> Result<asset::ClipEvent> {

@@ -2,7 +2,9 @@
 
 use super::resolve::Resolver;
 use super::scope::Place;
+use super::tree::KeyUses;
 use crate::expr::{Expr, Names, Operand, Type};
+use crate::inputs::NodeInput;
 use crate::model::{Control, Input};
 use throng_core::{Error, Result};
 
@@ -78,25 +80,38 @@ impl<'m> Resolver<'m> {
         key: &str,
         at: &Place,
         input: Option<&'m Input>,
-        expr: Expr,
+        mut expr: Expr,
         ty: Type,
     ) -> Result<Operand> {
-        let followed = super::outline::followed(&expr);
-        let expr = self.overridable(expr).map_err(|error| at.locate(error))?;
+        let (followed, key) = (super::outline::followed(&expr), self.input_key(at).unwrap_or_else(|| key.into()));
+        let KeyUses { count, mut flag } = self.draft().keys.get(&key).copied().unwrap_or_default();
+        if self.graph.overridable {
+            // The input itself is still evaluated, so its filters keep running.
+            let flag = *flag.get_or_insert_with(|| self.global(1 + ty.words()));
+            let choices = vec![Expr::global(Type::Bool, flag), Expr::global(ty, flag + 1), expr];
+            expr = Expr::call("if", choices).map_err(|error| at.locate(error))?;
+        }
         let draft = &mut self.tree.drafts[self.current.index()];
         let operand = self.tree.code.compile(&expr, &mut draft.words);
-        let path = at.name();
-        let key = path.strip_prefix(&draft.place.name()).unwrap_or(key).trim_start_matches('.');
-        let earlier = draft.keys.entry(key.into()).and_modify(|earlier| *earlier += 1).or_insert(0);
-        let stream = format!("{} {key} {earlier}", draft.node.name);
+        let stream = format!("{} {key} {count}", draft.node.name);
         self.tree.code.name_streams(operand, &stream);
-        draft.node.inputs.push((key.into(), ty, operand));
-        self.count_search(path.len() + stream.len());
+        draft.keys.insert(key.clone(), KeyUses { count: count + 1, flag });
+        draft.node.inputs.push(NodeInput { key: key.clone(), ty, operand, flag, is_repeat: count > 0 });
+        self.count_search(key.len() + stream.len());
         self.spend(4)?;
-        if let Some(input) = input {
-            self.note_input(key, input, followed);
+        if let Some(input) = input.filter(|_| count == 0) {
+            self.note_input(&key, input, followed);
         }
         Ok(operand)
+    }
+
+    /// The way to an input from the current node's table.
+    fn input_key(&self, at: &Place) -> Option<String> {
+        let draft = &self.tree.drafts[self.current.index()];
+        // Both a recipe's output and the node that uses it may be wrapped in a `rate` or in controls.
+        let is_wrapper = draft.node.inner.is_some();
+        let top = if is_wrapper { &self.tree.drafts[draft.node.handle.index()] } else { draft };
+        at.path_from(&top.place).map(|path| path.to_string())
     }
 
     /// Compiles an input that is a number.

@@ -49,6 +49,16 @@ impl Place {
         .to_string()
     }
 
+    /// The way here from a table that holds it. That goes through the key `recipe` of each use in between.
+    pub(crate) fn path_from(&self, top: &Self) -> Option<KeyPath> {
+        if self.within.as_ref().map(Arc::as_ptr) == top.within.as_ref().map(Arc::as_ptr) {
+            return self.path.after(&top.path);
+        }
+        let Use { recipe, caller, is_file, .. } = self.within.as_deref()?;
+        let start = if *is_file { KeyPath::default() } else { KeyPath::default().key("recipes").key(recipe) };
+        Some(caller.path_from(top)?.join(&self.path.after(&start)?))
+    }
+
     pub(crate) fn locate(&self, error: Error) -> Error {
         match self.within.as_deref() {
             _ if error.is_placed() => error,

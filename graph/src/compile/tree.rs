@@ -43,9 +43,16 @@ pub(crate) struct Draft {
     /// Lowering has made a clock for the clips below it.
     pub owns_clock: bool,
     pub notes: Notes,
-    /// The labels of its children, and how many of its inputs have each key.
+    /// The labels of its children, and the keys of its inputs.
     pub labels: BTreeSet<String>,
-    pub keys: BTreeMap<String, usize>,
+    pub keys: BTreeMap<String, KeyUses>,
+}
+
+/// A control's `for_each` compiles an input once for each joint, and one override serves them all.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct KeyUses {
+    pub count: usize,
+    pub flag: Option<usize>,
 }
 
 /// A graph with every name looked up.

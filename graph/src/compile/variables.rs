@@ -11,7 +11,7 @@ use crate::decide::status::Watch;
 use crate::expr::{Expr, Names, RESERVED, Type, is_identifier};
 use crate::model::{Argument, Emit, Input, ParameterType};
 use indexmap::IndexMap;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use throng_core::{Error, Result, find};
 
 /// Parameters that every graph has, as soon as anything reads them.
@@ -32,6 +32,8 @@ pub(super) struct Variables {
     known: BTreeMap<(usize, String), Option<Expr>>,
     /// Those of them that are not finished, outermost first.
     open: Vec<(usize, String)>,
+    /// The addresses of the named expressions that stay the same all through an advance.
+    steady: BTreeSet<usize>,
     /// What expressions read of nodes, which may come later in the file.
     pub reads: Vec<Read>,
     /// The point and range of each of the layout's sensors.
@@ -130,6 +132,9 @@ impl<'m> Resolver<'m> {
             variable.values = values;
             let address = variable.address;
             if constant.is_none() {
+                if expr.is_steady(&|address| self.is_steady(address)) {
+                    self.variables.steady.insert(address);
+                }
                 let operand = self.compile_global(&expr, &place);
                 self.tree.assignments.push(Assignment { address, words: ty.words(), value: operand });
                 expr = Expr::global(ty, address);
@@ -210,6 +215,14 @@ impl Names for Resolver<'_> {
             expr.map_err(|error| place.index(index).locate(error))
         };
         items.iter().enumerate().map(item).collect::<Result<_>>().map(Some)
+    }
+
+    fn is_steady(&self, address: usize) -> bool {
+        let before = &self.tree.variables[..self.tree.variables.partition_point(|own| own.address <= address)];
+        before.last().filter(|own| address < own.address + own.kind.words()).is_some_and(|own| {
+            // A trigger is cleared after the first step.
+            own.is_parameter && own.kind != ParameterType::Trigger || self.variables.steady.contains(&own.address)
+        })
     }
 
     fn ground(&mut self, point: Expr, range: Expr, member: &str) -> Result<Expr> {

@@ -1,7 +1,7 @@
 //! `aim` turns a head, an eye or a barrel toward a point.
 
 use super::Resolved;
-use super::constants::{axis, bounded, one_or_each, vector};
+use super::constants::{angle_range, axis, bounded, one_or_each, vector};
 use crate::decide::fade::DEFAULT_BLEND;
 use crate::model::OneOrMany;
 use crate::prelude::*;
@@ -177,15 +177,9 @@ impl Aim {
 
 /// The least and the most radians, from one number of degrees or two. `None` if that limits nothing.
 fn range(cx: &mut Resolver, key: &str, input: &Option<Input>, widest: f32) -> Result<Option<[f32; 2]>> {
-    let range = match input {
-        Some(list @ Input::List(_)) => {
-            let ends = one_or_each(cx, key, list, (2, "end of the range"), -widest..=widest)?;
-            if ends[0] > 0.0 || ends[1] < 0.0 {
-                return cx.fail(key, format!("`{key}` must go from 0 or less to 0 or more, since 0 is the rest pose"));
-            }
-            Some([ends[0], ends[1]])
-        }
-        _ => bounded(cx, key, input, 0.0..=widest)?.map(|most| [-most, most]),
-    };
+    let range = angle_range(cx, key, input, widest)?;
+    if range.is_some_and(|[least, most]| least > 0.0 || most < 0.0) {
+        return cx.fail(key, format!("`{key}` must go from 0 or less to 0 or more, since 0 is the rest pose"));
+    }
     Ok(range.filter(|&range| range != [-widest, widest]).map(|range| range.map(f32::to_radians)))
 }

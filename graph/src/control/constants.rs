@@ -70,3 +70,18 @@ pub(super) fn axis(cx: &mut Resolver, key: &str, input: &Option<Input>) -> Resul
         axis => Ok(axis),
     }
 }
+
+/// The least and the most degrees, given as a pair or as the most either way, if they are given.
+pub(super) fn angle_range(
+    cx: &mut Resolver,
+    key: &str,
+    input: &Option<Input>,
+    widest: f32,
+) -> Result<Option<[f32; 2]>> {
+    match input {
+        Some(list @ Input::List(_)) => {
+            one_or_each(cx, key, list, (2, "end of the range"), -widest..=widest).map(|ends| Some([ends[0], ends[1]]))
+        }
+        _ => Ok(bounded(cx, key, input, 0.0..=widest)?.map(|most| [-most, most])),
+    }
+}

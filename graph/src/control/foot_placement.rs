@@ -345,13 +345,15 @@ impl FootPlacement {
             let ik = control::TwoBoneIk::new(limb.skeleton(), joints[index], hinge, goal, options, clips);
             let turn = leg.rotation_offset.as_ref().map(|turn| cx.constant("rotation_offset", turn, Type::Quat));
             let (plants, limits) = (self.mode == FootMode::Plant, limits.map(|limit| limit.unwrap_or(length / 2.0)));
+            let rest_height = rest[ankle].translation.y as f32;
             Ok(control::Leg {
                 ik: ik.map_err(|error| cx.locate("end", error))?,
                 shape,
                 hip: ModelJoint::new(skeleton, hip),
                 foot: ModelJoint::new(limb.skeleton(), ankle),
                 detached: leg.detached.then(|| ModelJoint::new(skeleton, ankle)),
-                sole: if plants && self.foot_offset.is_some() { offset } else { rest[ankle].translation.y as f32 },
+                sole: if plants && self.foot_offset.is_some() { offset } else { rest_height },
+                rest_height,
                 lift: (!plants).then_some(offset),
                 limits,
                 depth: range + limits[0].larger(length),

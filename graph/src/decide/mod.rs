@@ -74,6 +74,7 @@ impl Compiled {
     #[inline(never)]
     fn advance_in_cuts(&self, state: &mut [u32], dt: f64, work: &mut Workspace) {
         let (mut left, mut cuts) = (dt, 0);
+        work.cut_advance = Some(dt);
         while left > 0.0 {
             if self.has_deadlines && left > LONG_ADVANCE {
                 self.step(state, work, 0.0, dt - left);
@@ -83,6 +84,7 @@ impl Compiled {
             self.step(state, work, length, dt - left);
             (left, cuts) = (left - length, cuts + 1);
         }
+        work.cut_advance = None;
     }
 
     #[inline(never)]

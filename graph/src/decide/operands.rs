@@ -8,7 +8,8 @@ impl Step<'_> {
     #[inline(always)]
     fn env(&mut self, Site { base, snap }: Site) -> Env<'_> {
         let (dt, time, step, seed) = (self.dt, self.time, self.count, self.header().seed);
-        Env { state: self.state, base, dt, time, step, seed, snap, registers: &mut self.work.registers }
+        let advance = if dt > 0.0 && self.elapsed == 0.0 { self.work.cut_advance.unwrap_or(dt) } else { 0.0 };
+        Env { state: self.state, base, dt, advance, time, step, seed, snap, registers: &mut self.work.registers }
     }
 
     /// The value of a bool, int or float. It is finite.

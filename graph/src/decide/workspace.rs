@@ -36,6 +36,8 @@ pub struct Workspace {
     pub(crate) were_moving: Vec<bool>,
     /// For the expression interpreter.
     pub(crate) registers: Vec<f64>,
+    /// The seconds of the whole advance, while it is being cut into steps.
+    pub(crate) cut_advance: Option<f64>,
     pub(crate) events: Vec<EventRecord>,
     pub(crate) lost_events: u32,
     /// Room for a copy of one character's state.
@@ -61,6 +63,7 @@ impl Workspace {
             strengths: Vec::with_capacity(graph.layout.strengths.len()),
             were_moving: Vec::with_capacity(graph.layout.turrets.len()),
             registers: vec![0.0; graph.code.registers()],
+            cut_advance: None,
             events: Vec::with_capacity(graph.max_events + graph.layout.open_events.count + 1),
             lost_events: 0,
             spare: vec![0; graph.layout.words],

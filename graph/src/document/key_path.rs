@@ -30,6 +30,11 @@ impl KeyPath {
         Self(self.0.iter().chain(rest.0.iter()).cloned().collect())
     }
 
+    /// What is left of it after `start`, if it begins with that.
+    pub(crate) fn after(&self, start: &Self) -> Option<Self> {
+        self.0.strip_prefix(&*start.0).map(|rest| Self(rest.into()))
+    }
+
     fn then(&self, step: Step) -> Self {
         Self(self.0.iter().cloned().chain([step]).collect())
     }

@@ -1,6 +1,6 @@
 //! From parsed text to an [`Expr`]: resolves names and picks each call's overload.
 
-use super::filters::FILTERS;
+use super::filters::{FILTERS, STEADY_DERIV};
 use super::functions::FUNCTIONS;
 use super::parse::{self, Form, READS, Syntax};
 use super::signature::{Function, Shape};
@@ -26,6 +26,11 @@ pub trait Names {
     /// The items of the list that `name` stands for, if it stands for one.
     fn list(&mut self, _name: &str) -> Result<Option<Vec<Expr>>> {
         Ok(None)
+    }
+
+    /// Whether the word of state at this address stays the same all through an advance.
+    fn is_steady(&self, _address: usize) -> bool {
+        false
     }
 
     /// A member of `ground(point, range)`.
@@ -79,7 +84,8 @@ impl Checker<'_> {
             }
             Form::Call(function, arguments) => {
                 let arguments = self.arguments(function, arguments)?;
-                self.with_rotation(function, arguments).and_then(|arguments| call(function, arguments))
+                let called = self.with_rotation(function, arguments).and_then(|arguments| call(function, arguments));
+                called.map(|called| self.over_the_advance(called))
             }
         };
         checked.map_err(|error| parse::point_at(self.text, syntax.offset, error))
@@ -126,6 +132,18 @@ impl Checker<'_> {
             _ => self.check(argument).map(Argument::One),
         };
         arguments.iter().enumerate().map(argument).collect()
+    }
+
+    /// Has a `deriv` of a steady value share its change among the steps of an advance. That of a bool or an int is left
+    /// to show in one step, as an edge.
+    fn over_the_advance(&self, mut called: Expr) -> Expr {
+        if let Term::Call(function @ Function { name: "deriv", .. }, arguments) = &mut called.term
+            && arguments[0].ty() >= Type::Float
+            && arguments[0].is_steady(&|address| self.names.is_steady(address))
+        {
+            *function = &STEADY_DERIV;
+        }
+        called
     }
 
     /// `local` and `heading` measure from the character's rotation unless they are given another.

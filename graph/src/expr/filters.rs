@@ -57,6 +57,8 @@ pub struct FilterCall<'a> {
     pub fresh: bool,
     /// Seconds, at least 0.
     pub dt: f64,
+    /// As [`Env::advance`](super::Env::advance).
+    pub advance: f64,
     pub time: f64,
     pub seed: u32,
     pub stream: u32,
@@ -85,6 +87,11 @@ pub static FILTERS: &[Function] = &[
     row("rand", &[], Float, Latches, (0, 0), |step| step.registers[0] = uniform(step.seed, step.stream, 0).into()),
     row("rand", &[Bool], Float, Latches, (0, 2), rand),
 ];
+
+/// In place of `deriv` for a value that only the host changes, and so once an advance, however that is cut into steps.
+#[rustfmt::skip]
+pub static STEADY_DERIV: Function =
+    row("deriv", &[Linear], Linear, Tracks, (2, 0), |step| deriv(FilterCall { dt: step.advance, ..step }));
 
 const fn row(
     name: &'static str,

@@ -17,6 +17,8 @@ pub struct Env<'a> {
     /// The step's length in seconds. At 0 no filter starts or moves on, though `since`, `hold` and `rand` still note
     /// a condition that is true.
     pub dt: f64,
+    /// The seconds of the whole advance in its first step that has a length, and 0 in its others.
+    pub advance: f64,
     /// The character's clock at the end of the step, in seconds.
     pub time: f64,
     /// Counts the character's steps, wrapping past 0. By it a filter knows that it missed some.
@@ -133,8 +135,8 @@ impl Env<'_> {
         let previous = if self.step == 1 { u32::MAX } else { self.step.wrapping_sub(1) };
         let is_live = last_step[0] == self.step || last_step[0] == previous;
         let fresh = !is_live || (self.snap && filter.gaps == Gaps::Smooths);
-        let (dt, time) = (finite(self.dt).larger(0.0), finite(self.time));
-        (filter.step)(FilterCall { registers, memory, width, fresh, dt, time, seed: self.seed, stream });
+        let (dt, advance, time) = (finite(self.dt).larger(0.0), self.advance, finite(self.time));
+        (filter.step)(FilterCall { registers, memory, width, fresh, dt, advance, time, seed: self.seed, stream });
 
         if dt > 0.0 || filter.gaps == Gaps::Latches {
             pairs.iter_mut().zip(&*memory).for_each(|(pair, number)| *pair = split(*number));

@@ -132,6 +132,16 @@ impl Expr {
         arguments.first().filter(|_| filter.gaps == super::filters::Gaps::Smooths)
     }
 
+    /// Whether it stays the same all through an advance, given the words of state that do.
+    pub fn is_steady(&self, is_steady: &impl Fn(usize) -> bool) -> bool {
+        match &self.term {
+            Term::Constant(_) => true,
+            &Term::Global(address) => is_steady(address),
+            Term::Dt | Term::Time | Term::Call(Function { body: Body::Filter(_), .. }, _) => false,
+            Term::Call(_, arguments) => arguments.iter().all(|argument| argument.is_steady(is_steady)),
+        }
+    }
+
     pub(super) fn leaf(ty: Type, term: Term) -> Self {
         Self { ty, size: 1, depth: 1, term }
     }

@@ -42,6 +42,7 @@ use crate::NameId;
 use crate::decide::Command;
 use crate::decide::probe::Progress;
 use crate::decide::turns::Turns;
+use crate::inputs::NodeInput;
 use crate::model;
 use crate::prelude::*;
 
@@ -83,10 +84,7 @@ pub(crate) struct Node {
     pub is_named: bool,
     /// What tells each child from the others.
     pub labels: Vec<String>,
-    /// Its inputs by key, for people to read.
-    pub inputs: Vec<(String, Type, Operand)>,
-    /// For each input, the address of the host's override, if the graph allows those.
-    pub overrides: Vec<usize>,
+    pub inputs: Vec<NodeInput>,
     /// The node that the host knows it as.
     pub handle: NodeId,
     /// The node that it only wraps.

@@ -40,6 +40,14 @@ impl Inputs {
         input.as_ref().map(|input| self.number(if let Input::List(all) = input { &all[index] } else { input }))
     }
 
+    /// The least and the most, from a pair or from the most either way.
+    pub fn range(&self, input: &Option<Input>) -> Option<[f64; 2]> {
+        Some(match input.as_ref()? {
+            Input::List(ends) => [0, 1].map(|end| self.number(&ends[end])),
+            most => [-1.0, 1.0].map(|sign| sign * self.number(most)),
+        })
+    }
+
     pub fn rotation(&self, input: &Option<Input>) -> Option<DQuat> {
         input.as_ref().map(|_| DQuat::from_array([0, 1, 2, 3].map(|k| self.each(input, k).unwrap())).normalize())
     }

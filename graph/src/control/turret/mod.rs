@@ -8,6 +8,7 @@ mod reports;
 pub(crate) use reports::Reports;
 
 use super::Resolved;
+use super::constants::{angle_range, one_or_each};
 use crate::expr::math;
 use crate::prelude::*;
 use glam::DVec3;
@@ -37,12 +38,12 @@ pub struct Turret {
     pub pitch_speed: Option<Input>,
     /// The speed of the roll. Default: `pitch_speed`.
     pub roll_speed: Option<Input>,
-    /// The least and the most yaw. Default: all the way round.
-    pub yaw_limits: Option<[Input; 2]>,
-    /// The least and the most pitch.
-    pub pitch_limits: Option<[Input; 2]>,
-    /// The least and the most roll.
-    pub roll_limits: Option<[Input; 2]>,
+    /// The most yaw either way, or the least and the most. Default: all the way round.
+    pub yaw_limits: Option<Input>,
+    /// The same for the pitch.
+    pub pitch_limits: Option<Input>,
+    /// The same for the roll.
+    pub roll_limits: Option<Input>,
     /// Arcs of yaw in which it has less room.
     #[serde(default)]
     pub sectors: Vec<TurretSector>,
@@ -61,10 +62,10 @@ pub struct Turret {
 pub struct TurretSector {
     /// Its two ends, which are part of it. It runs to the right from the first.
     pub yaw: [Input; 2],
-    /// The least and the most pitch in it.
-    pub pitch_limits: Option<[Input; 2]>,
-    /// The least and the most roll in it.
-    pub roll_limits: Option<[Input; 2]>,
+    /// The most pitch either way in it, or the least and the most.
+    pub pitch_limits: Option<Input>,
+    /// The same for the roll.
+    pub roll_limits: Option<Input>,
 }
 
 impl TurretSector {
@@ -74,23 +75,16 @@ impl TurretSector {
     }
 
     fn resolve(&self, cx: &mut Resolver) -> Result<mount::Sector> {
-        let [from, to] = pair(cx, "yaw", &self.yaw)?;
+        let ends = one_or_each(cx, "yaw", &Input::List(self.yaw.to_vec()), (2, "end"), -360.0..=360.0)?;
+        let (from, to) = (ends[0], ends[1]);
         let pitch = limits(cx, "pitch_limits", &self.pitch_limits)?;
         let width = if to < from { math::modulo(f64::from(to - from), 360.0) as f32 } else { to - from };
         Ok(mount::Sector { from, width, limits: [None, pitch, limits(cx, "roll_limits", &self.roll_limits)?] })
     }
 }
 
-fn pair(cx: &mut Resolver, key: &str, [first, second]: &[Input; 2]) -> Result<[f32; 2]> {
-    let pair = [cx.constant(key, first, Type::Float)?[0], cx.constant(key, second, Type::Float)?[0]];
-    if pair.iter().any(|angle| angle.abs() > 360.0) {
-        return cx.fail(key, format!("`{key}` must be from -360 to 360"));
-    }
-    Ok(pair)
-}
-
-fn limits(cx: &mut Resolver, key: &str, given: &Option<[Input; 2]>) -> Result<Limits> {
-    match given.as_ref().map(|given| pair(cx, key, given)).transpose()? {
+fn limits(cx: &mut Resolver, key: &str, given: &Option<Input>) -> Result<Limits> {
+    match angle_range(cx, key, given, 360.0)? {
         Some([low, high]) if low > high => cx.fail(key, format!("`{key}` must give the lesser angle first")),
         limits => Ok(limits),
     }
@@ -216,7 +210,8 @@ impl Drive {
             (now, was_moving)
         } else {
             let next = self.mount.advance(now, goal, reach);
-            (next, next != now)
+            // A slow target is reached in the first step of an advance that is cut, and moves on with the next advance.
+            (next, next != now || was_moving && step.elapsed > 0.0)
         };
         *view(step.state, site.base + self.state) = State { angles, flags: BEGUN | if is_moving { MOVING } else { 0 } };
 

@@ -109,6 +109,6 @@ fn expressions_share_code_and_keep_their_own_state() {
         ["integrate(2)", "integrate(x)", "x"].map(|text| code.compile(&parse(text).unwrap(), &mut local_words));
     let (state, registers) = (&mut vec![0; BASE + local_words], &mut vec![0.0; code.registers()]);
     state[0] = 5.0_f32.to_bits();
-    let mut env = Env { state, base: BASE, dt: 0.5, time: 0.5, step: 1, seed: 0, snap: false, registers };
+    let mut env = Env { state, base: BASE, dt: 0.5, advance: 0.5, time: 0.5, step: 1, seed: 0, snap: false, registers };
     assert_eq!(operands.map(|operand| code.scalar(operand, &mut env)), [1.0, 2.5, 5.0]);
 }

@@ -84,7 +84,17 @@ impl Character {
         let registers = &mut vec![f64::NAN; code.registers()];
         code.vector(
             *operand,
-            &mut Env { state, base: BASE, dt, time: *time, step: *step, seed: *seed, snap: *snap, registers },
+            &mut Env {
+                state,
+                base: BASE,
+                dt,
+                advance: dt,
+                time: *time,
+                step: *step,
+                seed: *seed,
+                snap: *snap,
+                registers,
+            },
         )
     }
 

@@ -19,10 +19,7 @@ pub struct Limits {
 impl Limits {
     fn new(settings: &Aim, inputs: &Inputs, forward: DVec3, up: DVec3, is_mirrored: bool) -> Self {
         let range = |input: &Option<Input>, is_sided: bool| {
-            let [low, high] = match input {
-                Some(Input::List(ends)) => [0, 1].map(|end| inputs.number(&ends[end])),
-                most => [-1.0, 1.0].map(|sign| sign * inputs.or(most, 180.0)),
-            };
+            let [low, high] = inputs.range(input).unwrap_or([-180.0, 180.0]);
             if is_sided && is_mirrored { [-high, -low] } else { [low, high] }.map(f64::to_radians)
         };
         let ranges = [

@@ -87,14 +87,14 @@ pub fn turn_turret(settings: &Turret, rig: &mut Rig, run: &mut Run) {
     let angles = [0, 1, 2].map(|axis| {
         let reach = if axis == 0 { speed } else { inputs.or(&settings.pitch_speed, speed) } * run.dt.unwrap();
         let around = |middle: f64, angle: f64| middle + (angle - middle + 180.0).rem_euclid(360.0) - 180.0;
-        let (now, goal) = match [&settings.yaw_limits, &settings.pitch_limits, &settings.roll_limits][axis] {
-            Some(ends) => {
-                let [low, high] = [0, 1].map(|end| inputs.number(&ends[end]));
-                let allowed = |angle| around(low.midpoint(high), angle).clamp(low, high);
-                (last.map_or(allowed(0.0), |last| last[axis]), allowed(asked[axis]))
-            }
-            None => (last.unwrap_or_default()[axis], around(last.unwrap_or_default()[axis], asked[axis])),
-        };
+        let (now, goal) =
+            match inputs.range([&settings.yaw_limits, &settings.pitch_limits, &settings.roll_limits][axis]) {
+                Some([low, high]) => {
+                    let allowed = |angle| around(low.midpoint(high), angle).clamp(low, high);
+                    (last.map_or(allowed(0.0), |last| last[axis]), allowed(asked[axis]))
+                }
+                None => (last.unwrap_or_default()[axis], around(last.unwrap_or_default()[axis], asked[axis])),
+            };
         goal.clamp(now - reach, now + reach)
     });
     run.memory.insert(("angles", 0), angles.into());
