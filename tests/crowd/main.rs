@@ -8,6 +8,8 @@ mod counting;
 mod allocation;
 mod characters;
 mod errors;
+mod events;
+mod expressions;
 mod formats;
 mod memory;
 mod outline;

@@ -141,3 +141,15 @@ fn handles_are_equal_only_for_one_parameter_of_one_graph() {
     assert_eq!(std::collections::HashSet::from(handles).len(), 3);
     assert!(one.names().enumerate().all(|(position, name)| name.index() == position));
 }
+
+#[test]
+fn parameters_are_listed_with_their_kinds() {
+    use throng::model::ParameterType::{Float, Int, Trigger};
+    let text = "output = 'a'
+        parameters = { speed = 2.0, jump = 'trigger', gait.values = ['walk', 'run'] }
+        expressions.double = '2 * speed'";
+    let graph = compile(&point([held("a", 0.0)]), text);
+    let found = Vec::from_iter(graph.parameters().map(|own| (own.name, own.kind, own.is_settable)));
+    assert_eq!(found, [("speed", Float, true), ("jump", Trigger, true), ("gait", Int, true), ("double", Float, false)]);
+    assert_eq!(graph.parameters().find(|own| own.kind == Int).unwrap().value_names, ["walk", "run"]);
+}

@@ -5,6 +5,7 @@ mod common;
 #[path = "../common/counting.rs"]
 mod counting;
 
+mod defaults;
 mod grounds;
 mod hug;
 mod placement;

@@ -35,6 +35,12 @@ fn the_ray_from_the_eye_meets_the_target_and_the_head_stays_level() {
 }
 
 #[test]
+fn negated_axes_aim_away_from_the_target_or_upside_down() {
+    assert_turned(head("forward = [0, 0, -1], upright = true").at(Vec3::X).rotation(1), y_turn(-90.0));
+    assert_turned(head("up = [0, -1, 0]").at(Vec3::X).rotation(1), y_turn(90.0) * z_turn(180.0));
+}
+
+#[test]
 fn upward_can_be_the_worlds() {
     let mut actor = head("up_space = 'world'");
     assert_turned(actor.set("rotation", z_turn(30.0).to_array()).at(Vec3::Z).rotation(1), z_turn(-30.0));
@@ -149,4 +155,16 @@ fn debug_lines_show_the_axes_and_the_limits() {
     assert_eq!(of(LineKind::Limit).len(), 16);
     of(LineKind::Limit).iter().for_each(|edge| assert_near(edge.z, 0.5_f32.sqrt()));
     assert!(actor.set("w", 0.0).step(0.1).crowd.debug_lines(id).unwrap().is_empty());
+}
+
+#[test]
+fn debug_lines_outline_the_limits_of_each_axis() {
+    let mut actor = head("yaw_limits = [-10, 30], pitch_limits = [-40, 20]");
+    let id = actor.at(Vec3::Z).id;
+    let lines = actor.crowd.debug_lines(id).unwrap();
+    let edges = lines.iter().filter(|line| line.kind == LineKind::Limit).map(|line| Vec3::from(line.to).normalize());
+    let angles = edges.map(|edge| Vec3::new((-edge.x).atan2(edge.z).to_degrees(), edge.y.asin().to_degrees(), 0.0));
+    let (least, most) = angles.fold((Vec3::ZERO, Vec3::ZERO), |(least, most), own| (least.min(own), most.max(own)));
+    assert_at(least, [-10.0, -40.0, 0.0]);
+    assert_at(most, [30.0, 20.0, 0.0]);
 }

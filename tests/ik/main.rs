@@ -4,8 +4,10 @@
 mod common;
 
 mod aim;
+mod aim_in_context;
 mod aim_lag;
 mod chain;
+mod defaults;
 mod errors;
 mod limb;
 mod properties;

@@ -146,6 +146,14 @@ fn a_strength_is_set_and_read_for_one_character_of_two() {
 }
 
 #[test]
+fn a_named_controls_strength_is_listed_among_the_values_that_the_host_reads() {
+    let actor = edited(&[], "name = 'nod', joint = 'arm', add_rotation = 'euler(40, 0, 0)', weight = 0.25");
+    let listed = actor.graph.parameters().find(|own| own.name == "strength(nod)").unwrap();
+    assert!(!listed.is_settable);
+    assert_eq!(actor.get::<f32>(listed.name), 0.25);
+}
+
+#[test]
 fn a_control_built_in_code_changes_only_the_joint_that_it_names() {
     for (name, moved) in [("arm", ARM), ("spine", SPINE)] {
         let mut definition = GraphDef::parse("output = 'rest'").unwrap();

@@ -48,6 +48,27 @@ fn recoil_turns_with_the_aim_and_the_hand_stays_on_the_gun() {
 }
 
 #[test]
+fn recoil_has_a_rate_for_each_axis_and_can_kick_in_the_joints_own_space() {
+    let with = "joint = 'prop', kick = [0.1, 0.1, 0], hz = [5, 2.5, 0], space = 'self'";
+    let control = format!("{{ type = 'recipe', recipe = 'recoil', with = {{ {with} }} }}");
+    let mut actor = actor(&[(PROP, y_turn(90.0))], "fire = 'trigger'", &control);
+    assert_at(moved(actor.set("fire", true).step(0.01).step(0.05)), [0.0, 0.075 * 0.5_f32.sqrt(), -0.075]);
+}
+
+#[test]
+fn a_random_phase_differs_between_shots_and_holds_through_each() {
+    let mut actor = using("recoil", "fire = 'trigger'", "kick = [0, 0, 1], phase = 'rand(fire)'");
+    let mut shoot = || {
+        let sine = moved(actor.set("fire", true).step(0.2)).z;
+        // A quarter of a cycle later, a quarter has faded.
+        assert_near(sine.hypot(moved(actor.step(0.05)).z / 0.75), 1.0);
+        sine
+    };
+    let starts = [(); 8].map(|()| shoot());
+    assert!(starts.windows(2).all(|pair| pair[0] != pair[1]), "{starts:?}");
+}
+
+#[test]
 fn a_wheel_lifts_to_its_stop_and_steers_right_at_any_roll() {
     let mut actor = using("wheel", "r = 0.0", "travel = 0.3, steer = 30, roll = 'r'");
     for roll in [0.0, 100.0, 7300.0] {
@@ -55,6 +76,12 @@ fn a_wheel_lifts_to_its_stop_and_steers_right_at_any_roll() {
         assert_turned(actor.rotation(PROP), y_turn(-30.0) * x_turn(roll % 360.0));
     }
     assert_turned(using("wheel", "", "speed = 1, radius = 0.5").step(1.0).rotation(PROP), Quat::from_rotation_x(2.0));
+}
+
+#[test]
+fn negated_axes_reverse_a_wheels_roll_and_steering() {
+    let mut actor = using("wheel", "", "steer = 30, roll = 100, roll_axis = [-1, 0, 0], steer_axis = [0, 1, 0]");
+    assert_turned(actor.step(0.1).rotation(PROP), y_turn(30.0) * x_turn(-100.0));
 }
 
 #[test]
@@ -103,6 +130,14 @@ fn a_dent_waits_for_its_threshold_and_can_show_whole() {
     let mut actor = using("damage", "damage = 0.0", "dent = [0, -1, 0], dent_below = 0.5, follows_health = false");
     assert_at(moved(actor.set("damage", 40.0).step(0.1)), Vec3::ZERO);
     assert_at(moved(actor.set("damage", 60.0).step(0.1)), Vec3::NEG_Y);
+}
+
+#[test]
+fn a_part_breaks_at_its_share_of_the_most_damage() {
+    let mut actor = using("damage", "damage = 0.0", "max_damage = 200, break_below = 0.25, dent_angles = [0, 0, 40]");
+    assert_eq!(actor.set("damage", 140.0).steps(2, 0.1), [""; 0]);
+    assert_turned(actor.rotation(PROP), z_turn(28.0));
+    assert_eq!(actor.set("damage", 150.0).steps(2, 0.1), ["emitted break"]);
 }
 
 #[test]
@@ -156,6 +191,20 @@ fn suspension_ignores_small_travel_and_tilts_at_its_rate() {
 }
 
 #[test]
+fn suspension_adds_its_offset_and_stops_at_its_least_lift_and_its_most_tilt() {
+    let mut actor = using("suspension", "travel = 0.0", "offset = 0.05, min_lift = -0.1, tilt = 100, max_tilt = 12");
+    assert_near(moved(&actor).y, 0.05);
+    assert_near(moved(actor.set("travel", -0.3).wait(1.0)).y, -0.1);
+    assert_turned(actor.rotation(PROP), x_turn(12.0));
+}
+
+#[test]
+fn a_bank_follows_the_mean_turn_of_its_window() {
+    let mut actor = using("bank", "turn = 0.0, speed = 5", "gain = 0.2, window = 0.8");
+    assert_turned(actor.wait(0.8).set("turn", 10.0).wait(0.4).rotation(PROP), z_turn(5.0));
+}
+
+#[test]
 fn a_bank_grows_with_turn_and_speed_up_to_its_caps() {
     for (max, degrees) in [(20, 10.0), (8, 8.0)] {
         let mut actor = using("bank", "turn = 10, speed = 9", &format!("max_speed = 5, gain = 0.2, max_angle = {max}"));
@@ -169,6 +218,13 @@ fn vibration_grows_with_speed() {
     assert_near(moved(actor.step(0.025)).y, 0.01);
     assert_near(moved(actor.step(0.05)).y, -0.01);
     assert_eq!(moved(actor.set("speed", 0.0).step(0.05)), Vec3::ZERO);
+}
+
+#[test]
+fn vibration_grows_with_a_turn_either_way_up_to_its_cap() {
+    for (turn, peak) in [(50, 0.015), (-50, 0.015), (500, 0.02)] {
+        assert_near(moved(using("vibration", "speed = 5", &format!("turn = {turn}")).step(0.025)).y, peak);
+    }
 }
 
 #[test]

@@ -246,3 +246,104 @@ fn a_joints_direction_picks_the_nearest_pose() {
         assert_near(actor.step(0.1).step(0.25).x(), expected);
     }
 }
+
+#[test]
+fn a_joints_direction_is_taken_in_the_actors_space() {
+    // The model faces the actor's +X, so its spine's 60 degrees are 150 there.
+    let (mut asset, half) = (asset(), 0.5_f32.sqrt());
+    asset.add_clip(turned("fallen", &[(1, y_turn(60.0))])).unwrap();
+    let text = format!(
+        "output = {{ type = 'layers', base = 'get_up', layers = [{{ pose = 'fallen', mask = 'spine' }}] }}
+         model_offset.rotation = [0, {half}, 0, {half}]
+         [nodes.get_up]
+         type = 'recipe'
+         recipe = 'by_joint_direction'
+         with = {{ joint = 'spine', directions = [[0, 0, 1], [1, 0, 0], [0, 0, -1]], poses = ['a', 'b', 'c'] }}"
+    );
+    assert_near(Actor::new(&asset, &text).step(0.1).step(0.25).x(), 3.0);
+}
+
+#[test]
+fn a_choice_by_a_joints_direction_follows_its_axis_and_holds_when_told_to() {
+    let with = "joint = 'spine', axis = '[amount, 0, 1]', directions = [[0, 0, 1], [1, 0, 0]], poses = ['a', 'b']";
+    let mut actor = using("by_joint_direction", &format!("{with}, choose = 'flag'"));
+    assert_near(actor.set("amount", 2.0).step(0.25).x(), 1.0);
+    assert_near(actor.set("flag", true).step(0.25).x(), 2.0);
+}
+
+#[test]
+fn a_jumps_lean_has_a_profile_for_a_double_jump_and_keeps_its_side_without_a_vertical_speed() {
+    let mut actor = leaning("lean_x = 0.5, double_jump = 'large', double_jumping = 'flag'");
+    assert_turned(actor.set("up", -1.0).step(1.0).rotation(1), z_turn(15.0));
+    assert_turned(actor.set("flag", true).step(0.1).rotation(1), z_turn(30.0));
+}
+
+#[test]
+fn a_jumps_lean_comes_upright_before_the_landing_and_in_a_double_jump() {
+    // `up` is the time to land, and `flag` the double jump.
+    let with = "lean_x = 1, active = 'up > 0.4 and not flag', blend = 'if(flag, 0.2, 0.4)'";
+    assert_turned(leaning(with).set("up", 0.5).step(0.1).rotation(1), z_turn(30.0));
+    assert_turned(leaning(with).set("up", 0.4).step(0.2).rotation(1), z_turn(15.0));
+    assert_turned(leaning(with).set("flag", true).step(0.1).rotation(1), z_turn(15.0));
+}
+
+#[test]
+fn a_lower_speed_band_has_its_own_delay_and_fade() {
+    let with = "poses = ['a', 'b'], bounds = [0, 2, 6], blend = 0, delay_down = 0.25, blend_down = 1";
+    let mut actor = using("by_speed_band", with);
+    assert_near(actor.set("speed", 3.0).step(0.01).x(), 2.0);
+    actor.set("speed", 0.0).steps(24, 0.01);
+    assert_near(actor.x(), 2.0);
+    actor.steps(51, 0.01);
+    // Halfway down, to within a frame.
+    assert!((actor.x() - 1.5).abs() < 0.011, "{}", actor.x());
+}
+
+#[test]
+fn bands_can_go_by_acceleration() {
+    let mut actor =
+        using("by_speed_band", "poses = ['a', 'b', 'c'], bounds = [0, 2, 6, 12], speed = 'len(deriv(velocity))'");
+    for frame in 1..=30 {
+        let x = actor.set("velocity", [0.0, 0.0, 3.0 * 0.03 * frame as f32]).step(0.03).x();
+        assert_near(x, 1.0 + (0.03 * frame as f32 / 0.2).min(1.0));
+    }
+    assert_near(actor.step(0.1).x(), 1.5);
+}
+
+#[test]
+fn directions_can_go_by_acceleration_and_play_the_nearest_alone() {
+    let with = "forward = 'a', back = 'b', left = 'c', right = 'd', velocity = 'deriv(velocity)', nearest = 'flag'";
+    let mut actor = using("directional", with);
+    // It moves to its right throughout, ever more slowly, and gains speed forward.
+    let mut velocity = glam::vec3(-50.0, 0.0, 0.0);
+    for (nearest, left) in [(false, 2.0 / 3.0), (true, 1.0)] {
+        for _ in 0..10 {
+            velocity += y_turn(60.0) * glam::Vec3::Z;
+            actor.set("flag", nearest).set("velocity", velocity.to_array()).step(0.05);
+        }
+        assert_near(actor.weight("it/left"), left);
+    }
+}
+
+#[test]
+fn a_tilt_is_in_the_characters_frame_and_has_a_gain_of_its_own_for_forward_and_back() {
+    let with = "flat = 'a', forward = 'b', back = 'c', left = 'd', right = 'e', up = 'velocity', forward_gain = 3";
+    let mut actor = using("lean_by_tilt", with);
+    // Facing +X, a character has +Z on its right.
+    actor.set("rotation", y_turn(90.0).to_array());
+    for ([x, z], pose, weight) in [([-0.25, 0.0], "back", 0.75), ([0.0, 0.25], "right", 0.5)] {
+        actor.set("velocity", [x, (1.0_f32 - x * x - z * z).sqrt(), z]).step(0.2);
+        assert_near(actor.weight(&format!("it/{pose}")), weight);
+    }
+}
+
+#[test]
+fn an_aim_grid_has_a_range_for_each_axis_and_takes_an_offset() {
+    let others = ["up_left", "up", "up_right", "right", "down_right"].map(|pose| format!("{pose} = 'a'")).join(",");
+    let poses = format!("{others}, center = 'b', left = 'c', down = 'd', down_left = 'e'");
+    let mut actor = using("aim_grid", &format!("{poses}, yaw = 'turn - 5', max_yaw = 60, pitch = -20, max_pitch = 40"));
+    actor.set("turn", -10.0).step(0.1);
+    for (pose, weight) in [("center", 0.375), ("down", 0.375), ("left", 0.125), ("down_left", 0.125)] {
+        assert_near(actor.weight(&format!("it/{pose}")), weight);
+    }
+}

@@ -46,6 +46,27 @@ fn a_tagged_socket_gives_a_sphere_that_follows_its_joint() {
 }
 
 #[test]
+fn the_host_learns_where_a_limb_was_as_it_is_cut_off() {
+    let text = "output = 'slash'
+        parameters.cut = false
+        controls = [{ type = 'joint', joint = 'shoulder', scale = 'not cut' }]
+        sockets.fist = { joint = 'hand', translation = [0.1, 0, 0] }
+        emit = [
+            { event = 'piece_at', when = 'cut', values = ['pos(hand, world)'] },
+            { event = 'piece_turned', when = 'cut', values = ['rot(hand, world)'] },
+        ]";
+    let mut actor = actor(&fencer(), text);
+    actor.set("position", vector([3.0, 0.0, 0.0])).step(0.25);
+    assert_at(socket(&actor, "fist").translation, [3.0, 1.5, -0.6]);
+    actor.set("cut", true).step(0.01);
+    let [at, turned] = [0, 1].map(|index| actor.crowd.events()[index].values());
+    assert_at(Vec3::from_slice(&at), [3.0, 1.5, -0.5]);
+    assert_turned(Quat::from_array(turned), y_turn(90.0));
+    assert_at(socket(&actor, "fist").translation, [3.0, 1.5, 0.0]);
+    assert!(socket(&actor, "fist").is_finite());
+}
+
+#[test]
 fn sockets_go_straight_into_the_hosts_buffer() {
     let mut actor = actor(&fencer(), &format!("output = 'slash'{SWORD}"));
     actor.crowd.advance(0.25).unwrap();

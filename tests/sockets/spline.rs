@@ -22,6 +22,31 @@ fn interpolating_ends_of_0_and_80_degrees_gives_40_in_the_middle() {
 }
 
 #[test]
+fn in_each_mode_the_joints_lie_on_the_curve_and_the_ends_stay() {
+    // The curve leaves along +Y and arrives along -X. Halfway, it runs along (0.25, 1.25).
+    let along = z_turn(-0.2_f32.atan().to_degrees());
+    for (mode, middle) in [("keep", Quat::IDENTITY), ("along", along), ("interpolate", z_turn(45.0))] {
+        let [_, actor] = both(&[(4, z_turn(90.0))], &format!("rotation = '{mode}'"));
+        for (joint, [x, y]) in [[0.0, 0.0], [3.0, 19.0], [8.0, 40.0], [9.0, 57.0], [0.0, 64.0]].into_iter().enumerate()
+        {
+            assert_at(actor.position(joint), [x / 64.0, y / 64.0, 0.0]);
+        }
+        for (joint, expected) in [(0, Quat::IDENTITY), (2, middle), (4, z_turn(90.0))] {
+            assert_turned(actor.model_rotation(joint), expected);
+        }
+    }
+}
+
+#[test]
+fn each_tension_scales_the_pull_of_its_own_end() {
+    // Halfway, each tangent has a weight of an eighth.
+    for (settings, middle) in [("start_tension = 2", [0.125, 0.75, 0.0]), ("end_tension = 2", [0.25, 0.625, 0.0])] {
+        let [_, actor] = both(&[(4, z_turn(90.0))], settings);
+        assert_at(actor.position(2), middle);
+    }
+}
+
+#[test]
 fn a_chain_at_rest_stays_and_a_given_axis_bends_it() {
     let [plain, actor] = both(&[], "rotation = 'along'");
     (0..5).for_each(|joint| assert_at(actor.position(joint), plain.position(joint)));

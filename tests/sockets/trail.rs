@@ -59,6 +59,23 @@ fn wind_can_turn_with_the_actor() {
 }
 
 #[test]
+fn by_default_wind_is_the_worlds_and_a_spring_has_a_damping_of_10_and_no_gravity() {
+    // It comes to rest at the wind times the damping over the stiffness.
+    let mut actor = hanging(1, "stiffness = 50, wind = [1, 0, 0], max_stretch = 1");
+    actor.set("rotation", quat(y_turn(90.0))).steps(240, 1.0 / 60.0);
+    assert_at(actor.position(1), [0.0, -BONE, 0.2]);
+}
+
+#[test]
+fn by_default_a_move_of_over_three_metres_is_a_teleport() {
+    for (settings, metres, lags) in [("", 2.99, true), ("", 3.01, false), (", teleport = 4", 3.01, true)] {
+        let mut actor = hanging(1, &format!("relax = 10{settings}"));
+        let x = actor.set("position", vector(Vec3::X * metres)).step(0.01).position(1).x;
+        assert!(if lags { x < -BONE / 2.0 } else { x.abs() < 1e-4 }, "{x} after {metres}");
+    }
+}
+
+#[test]
 fn a_tweened_wind_changes_the_lags_sign_once_in_two_seconds() {
     let text = text(2, "wind = [0, 'tween(if(up, 1, -1), 2)', 0]") + "\nparameters.up = false";
     let mut actor = actor(&rope(2, [BONE, 0.0, 0.0], &[]), &text);

@@ -168,3 +168,11 @@ fn faulty_profiles_are_refused() {
         "line 9, column 10: `joints` says which take offsets from `clips`, and there are none"
     );
 }
+
+#[test]
+fn the_upward_aim_has_its_own_range_and_offset() {
+    let profile = "y_range = [-30, 60]\noffsets.hips = { up.translation = [8, 0, 0], down.translation = [-4, 0, 0] }";
+    for (y, x) in [(20.0, 4.0), (-25.0, -2.0), (-10.0, 0.0), (55.0, 8.0)] {
+        assert_near(aimed("idle", "offset = [0, 10]", profile, [0.0, y]).x(), x);
+    }
+}

@@ -175,3 +175,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn only_the_nearest_pose_plays_from_a_level_of_detail_on() {
+    let mut plane = Plane::new(&TRIANGLE, "nearest = 'lod >= 2'");
+    for (lod, value) in [(1, 12.0), (2, 20.0), (3, 20.0), (0, 12.0)] {
+        plane.0.set("lod", lod);
+        assert_near(plane.at(0.2, 0.5), value);
+    }
+}

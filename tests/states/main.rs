@@ -14,6 +14,7 @@ mod machine;
 mod masked_slots;
 mod properties;
 mod random;
+mod random_state;
 mod select;
 mod shared;
 mod slot;

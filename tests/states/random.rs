@@ -69,3 +69,47 @@ fn faults_are_named() {
         "line 5, column 36: give the fewest repeats first"
     );
 }
+
+#[test]
+fn choices_without_a_chance_are_equally_likely() {
+    let mut actor = random("'A', 'B', 'C', 'D'", "end");
+    actor.step(0.5);
+    assert!((share(|| actor.step(1.0).x()) - 0.25).abs() < 0.02);
+}
+
+#[test]
+fn repeats_are_drawn_from_their_whole_range_and_none_plays_once() {
+    for (repeats, expected) in [("[1, 3]", &[2, 3, 4][..]), ("[0, 0]", &[1])] {
+        let first = format!("{{ pose = 'A', repeats = {repeats}, chance = 'not on' }}");
+        let graph = random(&format!("{first}, {{ pose = 'B', chance = 'on' }}"), "end").graph;
+        let plays = (0..60).map(|seed| {
+            let mut actor = Actor::of(&graph);
+            actor.id = actor.crowd.spawn_seeded(seed);
+            actor.step(0.5).set("on", true);
+            (1..9).find(|_| actor.step(1.0).x() == 10.0).unwrap()
+        });
+        assert_eq!(Vec::from_iter(std::collections::BTreeSet::from_iter(plays)), expected);
+    }
+}
+
+#[test]
+fn a_still_choice_takes_another_frame_after_losing_all_its_weight() {
+    let still = "{ type = 'random', repick = 'end', choices = [{ pose = 'ramp4', still = true }] }";
+    let mut actor = actor(&format!("type = 'select'\nindex = 'on'\nposes = [{still}, 'A']"));
+    let first = actor.x();
+    assert_near(actor.set("on", true).step(0.1).set("on", false).step(0.5).x(), first);
+    let second = actor.set("on", true).step(0.5).step(0.1).set("on", false).step(0.5).x();
+    assert!((second - first).abs() > 1e-3, "{second}");
+    assert_path(&mut actor, 0.5, &[second; 4]);
+}
+
+#[test]
+fn its_fades_finish_at_once_while_hidden_if_asked_to() {
+    for (visible, x) in [(true, 2.5), (false, 10.0)] {
+        let choices = "[{ pose = 'A', chance = 'not on' }, { pose = 'B', chance = 'on', blend = 0.4 }]";
+        let mut actor =
+            actor(&format!("type = 'random'\nrepick = 'end'\nsnap_when_hidden = true\nchoices = {choices}"));
+        actor.set("on", true).set("visible", visible).steps(22, 0.05);
+        assert_near(actor.x(), x);
+    }
+}

@@ -170,3 +170,34 @@ fn faults_are_named() {
         "line 7, column 10: there are 2 poses but 1 blend times"
     );
 }
+
+#[test]
+fn the_first_rule_that_holds_picks_the_pose() {
+    let mut actor = select("index = 'if(on, 1, if(x >= 1 and x <= 5, 2, 0))'\nposes = ['A', 'B', 'C']");
+    for (in_water, gravity, x) in [(true, 3.0, 10.0), (false, 3.0, 20.0), (false, 9.8, 0.0), (true, 9.8, 10.0)] {
+        assert_near(actor.set("on", in_water).set("x", gravity).step(0.2).x(), x);
+    }
+}
+
+#[test]
+fn the_host_reads_back_the_blend_time_of_each_pose() {
+    let mut actor = select("index = 'i'\nposes = ['A', 'B']\nblends = [0.25, 'x']");
+    actor.set("x", 0.5).step(0.1);
+    let active = actor.crowd.inspect(actor.id).unwrap().into_iter().find(|own| own.node == actor.node("n")).unwrap();
+    let input = |key| active.inputs.iter().find(|input| input.0 == key).unwrap().1;
+    assert_eq!(["blends[0]", "blends[1]"].map(input), [0.25, 0.5].map(throng::Value::Float));
+}
+
+#[test]
+fn a_name_that_two_poses_have_means_the_first() {
+    let mut actor = select("index = 'on'\nposes = ['A', 'A']\nblend = 1");
+    assert_near(actor.set("on", true).step(0.25).weight("n/A"), 0.75);
+}
+
+#[test]
+fn a_node_that_snaps_while_hidden_makes_the_fades_below_it_snap() {
+    let below = "[nodes.s]\ntype = 'select'\nindex = 'on'\nposes = ['A', 'B']\nblend = 1";
+    let mut actor = actor(&format!("type = 'blend'\ninputs = [{{ pose = 's' }}]\nsnap_when_hidden = true\n{below}"));
+    assert_near(actor.set("on", true).step(0.1).x(), 1.0);
+    assert_near(actor.set("visible", false).step(0.1).x(), 10.0);
+}

@@ -255,3 +255,13 @@ fn a_command_that_is_refused_before_the_first_step_changes_nothing() {
         assert_eq!(actor.crowd.save(), before);
     }
 }
+
+#[test]
+fn its_status_is_that_of_its_newest_action() {
+    let mut actor = slot("");
+    actor.play("n", "ramp2", fades(1.0, 0.0).rate(2.0));
+    let status = actor.step(0.25).status("n");
+    assert_eq!(status.clip, actor.graph.name("ramp2").ok());
+    assert_eq!((status.time, status.phase, status.rate), (0.5, 0.25, 2.0));
+    assert_eq!((status.duration, status.time_left), (1.0, 0.75));
+}

@@ -138,3 +138,52 @@ fn an_additive_layer_tweens_in_and_out() {
     assert_turned(actor.step(0.125).rotation(0), y_turn(60.0));
     assert_eq!(actor.step(1.75).set("on", false).step(0.25).local(0), base);
 }
+
+#[test]
+fn a_blend_of_additives_is_additive() {
+    // Each holds x at its reference's plus 2 or 6.
+    let asset =
+        point([held("base", 100.0), held("a", 3.0), held("from_a", 1.0), held("b", 16.0), held("from_b", 10.0)]);
+    let keys = "type = 'layers'
+        base = 'base'
+        layers = [{ pose = 'mix', mode = 'additive', weight = 0.5 }]
+        [nodes.mix]
+        type = 'blend_1d'
+        x = 0.25
+        points = [
+            { at = 0, pose = { clip = 'a', reference = { clip = 'from_a' } } },
+            { at = 1, pose = { clip = 'b', reference = { clip = 'from_b' } } },
+        ]";
+    assert_near(solo(&asset, keys).step(0.1).x(), 100.0 + 0.5 * (0.75 * 2.0 + 0.25 * 6.0));
+}
+
+#[test]
+fn a_masks_branches_apply_in_order_and_then_its_joints() {
+    for (mask, expected) in [
+        ("branches = [{ from = 'a', weight = 0.5, ramp = 0.5 }, { from = 'd', weight = 0 }]", [0.25, 0.5, 0.5, 0.0]),
+        ("branches = ['b', { from = 'c', weight = 0.25 }], joints.d = 0.75", [0.0, 1.0, 0.25, 0.75]),
+    ] {
+        let keys = format!(
+            "type = 'layers'\nbase = 'idle'\nlayers = [{{ pose = 'up', mask = 'm' }}]\n[masks]\nm = {{ {mask} }}"
+        );
+        assert_eq!(xs(solo(&chain(), &keys).step(0.1)), expected);
+    }
+}
+
+#[test]
+fn a_blend_without_weight_does_not_run_and_catches_up_when_it_returns() {
+    let keys = "type = 'layers'
+        base = 'a'
+        layers = [{ pose = 'line', weight = 'on' }]
+        [nodes.line]
+        type = 'blend_1d'
+        x = 'limit(p, 1)'
+        points = [{ at = 0, pose = 'a' }, { at = 1, pose = 'b' }]
+        [parameters]
+        on = true
+        p = 0.0";
+    let mut actor = solo(&point([held("a", 0.0), held("b", 1.0)]), keys);
+    assert_near(actor.step(0.05).set("p", 1.0).step(0.05).x(), 0.05);
+    assert!(!actor.set("on", false).step(0.05).status("line").active);
+    assert_near(actor.set("on", true).step(0.05).x(), 1.0);
+}

@@ -186,3 +186,39 @@ fn a_backward_loop_plays_a_whole_lap_before_its_exit() {
         transitions = [{ from = 'back', to = 'next', exit = 1, blend = 0 }]";
     assert_near(solo(&ramps(), keys).step(1.25).x(), 0.25);
 }
+
+#[test]
+fn every_kind_of_node_multiplies_the_rate_of_its_clips() {
+    for keys in [
+        "type = 'blend_1d'\nx = 0\npoints = [{ at = 0, pose = 'c' }]",
+        "type = 'blend_2d'\nx = 0\ny = 0\npoints = [{ at = [0, 0], pose = 'c' }]",
+        "type = 'layers'\nbase = 'c'\nlayers = [{ pose = 'five', weight = 0 }]",
+        "type = 'layers'\nbase = 'five'\nlayers = [{ pose = 'c' }]",
+        "type = 'select'\nindex = 0\nposes = ['c']",
+        "type = 'state_machine'\nstates.only = 'c'",
+        "type = 'random'\nchoices = ['c']",
+        "type = 'slot'\nbase = 'c'",
+        "type = 'aim_offset'\npose = 'c'\nprofiles = [{ offsets.root.up.angles = [10, 0, 0] }]",
+        "type = 'mirror'\npose = 'c'\nauto_pairs = false\nplane = 'z'",
+        "type = 'recipe'\nrecipe = 'same'\nwith.pose = 'c'\n[recipes.same]\narguments = ['pose']\noutput = 'pose'",
+    ] {
+        let x = solo(&ramps(), &format!("rate = 0.5\n{keys}\n[nodes.c]\nclip = 'two'\nrate = 3")).step(1.0).x();
+        assert!((x - 1.5).abs() < 1e-4, "{keys}: {x}");
+    }
+}
+
+#[test]
+fn rest_when_stopped_follows_the_playing_input_too() {
+    let mut actor = solo(&ramps(), "clip = 'two'\nrest_when_stopped = true\nplaying = 'go'\n[parameters]\ngo = true");
+    for (go, x) in [(true, 0.5), (false, 0.0), (true, 1.0)] {
+        assert_near(actor.set("go", go).step(0.5).x(), x);
+    }
+}
+
+#[test]
+fn a_node_without_a_clip_has_no_duration() {
+    for keys in ["clip = 'none'\noptional = true", "type = 'slot'"] {
+        let status = solo(&ramps(), keys).step(0.5).status("n");
+        assert_eq!((status.weight, status.time, status.duration), (1.0, 0.0, 0.0), "{keys}");
+    }
+}

@@ -9,6 +9,7 @@ mod events;
 mod properties;
 mod readings;
 mod root_motion;
+mod set_stacks;
 mod sets;
 mod support;
 mod sync;

@@ -82,3 +82,32 @@ fn a_first_state_waits_for_its_time_left() {
     actor.steps(2, 0.05);
     assert_eq!(actor.state("n"), "second");
 }
+
+#[test]
+fn a_slope_is_the_same_in_advances_that_are_cut() {
+    let text = "parameters = { v = 0.0, to = 'vec3', on = false }
+        emit = [{ event = 'jolt', when = 'a > 3.1' }]
+        [expressions]
+        twice = '2 * v'
+        a = 'deriv(v)'
+        b = 'deriv(twice + to.y)'
+        c = 'deriv(3 * time)'
+        d = 'deriv(v, 360)'
+        edges = 'integrate((deriv(on) > 0) / dt)'
+        [output]
+        type = 'state_machine'
+        states = { one = 'a', two = 'a' }
+        transitions = [{ from = 'one', to = 'two', after = 0.042 }, { from = 'two', to = 'one', after = 0.042 }]";
+    for dt in [0.03, 0.1] {
+        let mut actor = Actor::new(&point([held("a", 0.0)]), text);
+        actor.step(dt);
+        for frame in 1..6 {
+            let events = actor.set("v", 3.0 * dt * frame as f32).set("on", frame > 2).steps(1, dt);
+            assert!(!events.contains(&"emitted jolt".into()), "{events:?}");
+            [("a", 3.0), ("b", 6.0), ("c", 3.0), ("d", 3.0)]
+                .iter()
+                .for_each(|&(name, slope)| assert_near(actor.get(name), slope));
+        }
+        assert_near(actor.get("edges"), 1.0);
+    }
+}

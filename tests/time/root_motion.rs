@@ -151,3 +151,44 @@ fn applying_a_real_rolls_motion_gives_back_the_roll() {
     }
     assert_at(roll("translation = { x = 'extract', y = 'extract' }").step(1.0).moved().0, Vec3::ZERO);
 }
+
+#[test]
+fn a_locked_root_holds_its_first_place_and_a_zeroed_one_the_origin() {
+    let mut clip = Clip::new("away", 1.0);
+    clip.joint_mut(0).translation = Some(Track::linear([(0.0, [1.0, 2.0, 3.0]), (1.0, [5.0, 6.0, 7.0])]).unwrap());
+    let asset = point([clip]);
+    for (modes, place) in [
+        ("'lock'", [1.0, 2.0, 3.0]),
+        ("'zero'", [0.0; 3]),
+        ("'extract'", [1.0, 2.0, 3.0]),
+        ("{ x = 'zero', y = 'lock' }", [0.0, 2.0, 5.0]),
+    ] {
+        let mut actor = solo(&asset, &format!("clip = 'away'\nroot_motion.translation = {modes}"));
+        assert_at(actor.step(0.5).position(0), place);
+    }
+}
+
+#[test]
+fn a_turn_is_taken_out_by_the_mode_of_its_own_axis_alone() {
+    for (axis, turn) in [("x", x_turn(40.0)), ("y", y_turn(40.0)), ("z", z_turn(40.0))] {
+        let mut clip = Clip::new("turn", 1.0);
+        clip.joint_mut(0).rotation = Some(Track::linear([(0.0, Quat::IDENTITY.into()), (1.0, turn.into())]).unwrap());
+        let asset = point([clip]);
+        for (key, mode) in ["x", "y", "z"].into_iter().flat_map(|key| [(key, "extract"), (key, "lock")]) {
+            let mut actor =
+                solo(&asset, &format!("clip = 'turn'\nloop = false\nroot_motion.rotation.{key} = '{mode}'"));
+            assert_turned(actor.step(1.0).rotation(0), if key == axis { Quat::IDENTITY } else { turn });
+            assert_turned(actor.moved().1, if key == axis && mode == "extract" { turn } else { Quat::IDENTITY });
+        }
+    }
+}
+
+#[test]
+fn a_slots_modes_replace_the_graphs_for_its_actions() {
+    let mut actor = mover("type = 'slot'\nblend_in = 0\nroot_motion.translation = 'keep'");
+    actor.play("n", "corner", PlayOptions::default().hold(true));
+    assert_at(actor.step(1.0).moved().0, Vec3::ZERO);
+    assert_turned(actor.moved().1, y_turn(90.0));
+    assert_turned(actor.rotation(0), Quat::IDENTITY);
+    assert_near(actor.position(0).length(), 1.0);
+}

@@ -81,3 +81,12 @@ fn a_fading_clip_notifies_once() {
 fn a_shown_time_is_each_clips_own() {
     assert_near(armed("clip = 'move'\ntime = 0.5").step(0.0).equip(&["heavy"], 1.0).step(0.5).x(), 0.5);
 }
+
+#[test]
+fn notes_under_a_sets_name_for_a_clip_point_to_the_assets() {
+    let text =
+        "output = 'strike'\nsets.default.clips.strike = 'jab'\nclips.strike.events = [{ name = 'hit', time = 0 }]";
+    let expected = "events and curves go by the asset's names of clips; in set `default`, `strike` is `jab`";
+    let found = refusal(&point([held("jab", 0.0)]), text);
+    assert!(found.ends_with(expected), "{found}");
+}
