@@ -2,6 +2,7 @@
 
 use crate::common::{Actor, assert_near, assert_turned, shared, x_turn, y_turn};
 use crate::{example, joint};
+use std::collections::BTreeSet;
 use throng::Graph;
 use throng::model::GraphDef;
 
@@ -165,4 +166,23 @@ fn clients_keep_in_step_with_a_server_that_only_advances() {
         }
     }
     assert!(blows >= 3, "{blows}");
+}
+
+#[test]
+fn a_forearm_that_is_off_shrinks_into_its_elbow() {
+    let Some(mut actor) = knight("sword") else { return };
+    let [elbow, hand] = ["lowerarm.l", "hand.l"].map(|name| joint(&actor, name));
+    assert!(actor.position(elbow).distance(actor.position(hand)) > 0.2);
+    actor.set("maimed", true).step(0.1);
+    assert_near(actor.position(elbow).distance(actor.position(hand)), 0.0);
+}
+
+#[test]
+fn each_point_of_the_blade_is_swept_while_a_blow_can_do_damage() {
+    let Some(mut actor) = knight("sword") else { return };
+    let blade = actor.graph.sweep("blade").unwrap();
+    let swept = |actor: &Actor| BTreeSet::from_iter(actor.crowd.sweep(actor.id, blade).unwrap().map(|own| own.point));
+    assert_eq!(swept(actor.set("action", ATTACK).step(0.45)), [].into());
+    assert_eq!(swept(actor.step(0.1)), [0, 1, 2, 3].into());
+    assert_eq!(swept(actor.step(0.1).step(0.1)), [].into());
 }
