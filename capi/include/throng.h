@@ -1422,7 +1422,7 @@ ThrongStatus throng_crowd_use_sets(ThrongCrowd *crowd,
 // Gives a `host_pose` node a local transform for every joint or, with a count of 0, takes them away.
 ThrongStatus throng_crowd_set_pose(ThrongCrowd *crowd,
                                    ThrongCharacter character,
-                                   ThrongNode input,
+                                   ThrongNode node,
                                    const ThrongTransform *pose,
                                    size_t joint_count);
 
@@ -1556,11 +1556,11 @@ ThrongStatus throng_crowd_debug_lines(const ThrongCrowd *crowd,
 // instruction and round, and leaves the crowd as throng_crowd_evaluate_all does.
 ThrongStatus throng_crowd_profile(ThrongCrowd *crowd, size_t rounds, ThrongProfile *profile);
 
-// Has a ground answer rays while characters are evaluated, so that they stand on it in the same frame. With null, rays
-// wait to be listed, as in a new crowd.
+// Has a ground answer rays while characters are evaluated, so that they stand on it in the same frame. It also
+// answers those of expressions, as characters advance. With null, rays wait to be listed, as in a new crowd.
 ThrongStatus throng_crowd_set_ground(ThrongCrowd *crowd, const ThrongGround *ground);
 
-// Lists the rays that evaluations without a ground have left unanswered: the latest one of each foot.
+// Lists the rays that were left unanswered for want of a ground: the latest one of each foot and each expression.
 ThrongStatus throng_crowd_rays(const ThrongCrowd *crowd, ThrongRay *rays, size_t capacity, size_t *count);
 
 // Answers some of the listed rays, one hit or miss each, for the evaluations that follow.

@@ -55,7 +55,8 @@ const HAS_CLOCK: bool = !cfg!(all(target_family = "wasm", target_os = "unknown")
 /// Any number of characters that run one [`Graph`].
 ///
 /// A character's results depend only on its own seed and inputs: not on the back end, the threads, its neighbours or
-/// its place in the crowd. Only spawning allocates.
+/// its place in the crowd. A frame allocates nothing, unless it has more events than its
+/// [options](CrowdOptions::events_per_character) made room for.
 pub struct Crowd {
     graph: Graph,
     options: CrowdOptions,

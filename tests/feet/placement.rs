@@ -319,7 +319,7 @@ fn mistakes_are_named() {
         ("legs = [{ end = 'left', pole = [3e38, 0, 0] }]", "each part of `pole` must be from -1000000 to 1000000"),
         ("smooth = 'w'", "`smooth` must be a constant"),
         ("look_ahead = 0.2", "`look_ahead` and `velocity` go together"),
-        (&many, "a control's inputs may come to 24 numbers, but with the legs' flags they are 25"),
+        (&many, "its inputs may come to 23 numbers, but with the legs' flags they are 24"),
     ] {
         assert_eq!(said(options), message);
     }

@@ -295,13 +295,13 @@ pub unsafe extern "C" fn throng_crowd_use_sets(
 pub unsafe extern "C" fn throng_crowd_set_pose(
     crowd: CrowdMut,
     character: ThrongCharacter,
-    input: ThrongNode,
+    node: ThrongNode,
     pose: *const ThrongTransform,
     joint_count: usize,
 ) -> ThrongStatus {
-    command(crowd, character, input, |crowd, id, input, _| {
+    command(crowd, character, node, |crowd, id, node, _| {
         // SAFETY: the contract for arrays.
         let pose = bytemuck::cast_slice(unsafe { array(pose, joint_count, "pose") }?);
-        Ok(crowd.set_pose(id, input, (joint_count > 0).then_some(pose))?)
+        Ok(crowd.set_pose(id, node, (joint_count > 0).then_some(pose))?)
     })
 }

@@ -14,8 +14,8 @@ pub struct Answers {
     hits: Vec<Option<Hit>>,
 }
 
-/// Has a ground answer rays while characters are evaluated, so that they stand on it in the same frame. With null, rays
-/// wait to be listed, as in a new crowd.
+/// Has a ground answer rays while characters are evaluated, so that they stand on it in the same frame. It also
+/// answers those of expressions, as characters advance. With null, rays wait to be listed, as in a new crowd.
 #[unsafe(no_mangle)]
 pub extern "C" fn throng_crowd_set_ground(crowd: CrowdMut, ground: Option<&ThrongGround>) -> ThrongStatus {
     crowd.changing(|own| {
@@ -27,7 +27,7 @@ pub extern "C" fn throng_crowd_set_ground(crowd: CrowdMut, ground: Option<&Thron
     })
 }
 
-/// Lists the rays that evaluations without a ground have left unanswered: the latest one of each foot.
+/// Lists the rays that were left unanswered for want of a ground: the latest one of each foot and each expression.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn throng_crowd_rays(
     crowd: Option<&ThrongCrowd>,

@@ -365,11 +365,10 @@ impl FootPlacement {
                 planted: operands.flag(cx, "planted", &leg.planted)?,
             })
         })?;
-        let count = operands.count();
-        if count > MAX_OPERANDS {
-            let message = format!(
-                "a control's inputs may come to {MAX_OPERANDS} numbers, but with the legs' flags they are {count}"
-            );
+        // The first operand is the strength.
+        let (count, most) = (operands.count() - 1, MAX_OPERANDS - 1);
+        if count > most {
+            let message = format!("its inputs may come to {most} numbers, but with the legs' flags they are {count}");
             return Err(cx.locate("legs", Error::limit(message)));
         }
         let (world, smooth) = (cx.world()?, size(cx, "smooth", &self.smooth)?.unwrap_or(0.05));
