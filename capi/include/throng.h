@@ -1005,8 +1005,11 @@ typedef struct {
     float weight;
     // The current state of a state machine, or null.
     ThrongName state;
-    // The heaviest clip beneath it, or a slot's newest action, or null. The fields below are about that clip.
+    // The heaviest clip beneath it, or a slot's newest action, as the graph names it, or null. The fields below are
+    // about that clip.
     ThrongName clip;
+    // The index among the asset's clips of the one that the character's animation sets give for that name, or -1.
+    int32_t asset_clip;
     // Seconds from the clip's start.
     float time;
     // That as a fraction of the clip.

@@ -13,8 +13,8 @@ pub struct Outline {
     pub output: usize,
     /// The graph's own controls, which run on that pose.
     pub controls: Vec<Control>,
-    /// The least and the most that matter of each parameter that a blend space, a select, a weight or a phase follows.
-    /// They take in its default.
+    /// The least and the most that matter of each parameter that a blend space, a select, a `band`, a weight or a
+    /// phase follows. They take in its default.
     pub ranges: BTreeMap<String, [f32; 2]>,
 }
 

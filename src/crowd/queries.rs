@@ -31,8 +31,11 @@ pub struct NodeStatus {
     pub weight: f32,
     /// The current state of a state machine.
     pub state: Option<Name>,
-    /// The heaviest clip beneath it, or a slot's newest action. The fields below are about that clip, or else 0.
+    /// The heaviest clip beneath it, or a slot's newest action, as the graph names it. The fields below are about that
+    /// clip, or else 0.
     pub clip: Option<Name>,
+    /// The index among the asset's clips of the one that the character's animation sets give for that name.
+    pub asset_clip: Option<usize>,
     /// Seconds from the clip's start.
     pub time: f32,
     /// That as a fraction of the clip.
@@ -104,9 +107,10 @@ impl Crowd {
     }
 
     fn publish(&self, status: decide::NodeStatus) -> NodeStatus {
-        let decide::NodeStatus { active, weight, state, clip, time, phase, group_phase, rate, duration, time_left } =
-            status;
-        let [state, clip] = [state, clip].map(|name| name.map(|name| Name(self.graph.id, name)));
-        NodeStatus { active, weight, state, clip, time, phase, group_phase, rate, duration, time_left }
+        let decide::NodeStatus {
+            active, weight, asset_clip, time, phase, group_phase, rate, duration, time_left, ..
+        } = status;
+        let [state, clip] = [status.state, status.clip].map(|name| name.map(|name| Name(self.graph.id, name)));
+        NodeStatus { active, weight, state, clip, asset_clip, time, phase, group_phase, rate, duration, time_left }
     }
 }

@@ -173,6 +173,15 @@ fn smoothing_hides_a_step_of_the_actor_and_does_not_lag_on_a_slope() {
 }
 
 #[test]
+fn a_conforming_joint_rolls_by_as_much_of_the_sideways_slope_as_it_is_told() {
+    let ground = GroundPlane { point: [0.0; 3], normal: [0.4, 1.0, 0.3] };
+    for (options, x) in [("{}", 0.4), ("{ roll = 0.25 }", 0.1), ("{ roll = 0 }", 0.0)] {
+        let mut actor = standing("stand", &format!("conform = {options}"), ground);
+        assert_at(actor.step(DT).model_rotation(PELVIS) * Vec3::Y, Vec3::new(x, 1.0, 0.3).normalize());
+    }
+}
+
+#[test]
 fn a_stride_and_a_conforming_joint_tilt_with_the_slope() {
     for (fraction, degrees) in [(1.0, -15.0), (0.4, -6.0)] {
         let options = format!("body = {{}}\nconform = {{ factor = {fraction} }}");

@@ -150,3 +150,31 @@ fn a_replica_knows_what_a_swing_has_hit() {
     replica.crowd.apply_delta(&delta).unwrap();
     assert_eq!([hit(&mut replica, u64::MAX), hit(&mut replica, 7)], [false, true]);
 }
+
+#[test]
+fn a_slots_event_weight_ends_the_swing_of_one_who_is_dying() {
+    // The window is from 0.25 to 0.75 s, and the slot has lost half its weight 0.2 s after the death.
+    for (keys, dies_at, expected) in
+        [("", 0, 3), (", event_weight = 0.5", 0, 0), ("", 3, 5), (", event_weight = 0.5", 3, 3)]
+    {
+        let text = format!(
+            "parameters.dead = false
+            output = {{ type = 'select', index = 'dead', blend = 0.49, poses = ['arms', {{ clip = 'slash', events = false }}] }}
+            nodes.arms = {{ type = 'slot', actions = ['slash'], blend_in = 0{keys} }}{SWORD}"
+        );
+        let mut actor = actor(&fencer(), &text);
+        let (arms, slash) = (actor.step(0.0).node("arms"), actor.graph.name("slash").unwrap());
+        actor.crowd.play(actor.id, arms, slash, PlayOptions::default()).unwrap();
+        let swept = (0..7).filter(|&frame| !segments(actor.set("dead", frame >= dies_at).step(0.1)).is_empty());
+        assert_eq!(swept.count(), expected, "{keys}, dying in frame {dies_at}");
+    }
+}
+
+#[test]
+fn a_sweeps_event_that_is_only_a_point_in_some_clip_is_warned_of() {
+    let mut asset = fencer();
+    asset.add_clip(throng::asset::Clip::new("jab", 1.0)).unwrap();
+    let actor = actor(&asset, &format!("output = 'slash'\nclips.jab.events = [{{ name = 'cut', time = 0.5 }}]{SWORD}"));
+    let [warning] = actor.graph.warnings() else { panic!("{:?}", actor.graph.warnings()) };
+    assert!(warning.ends_with("in clip `jab`, `cut` has no `end`, so nothing is swept there"), "{warning}");
+}

@@ -1,4 +1,5 @@
 use crate::common::{Actor, assert_near};
+use crate::common::{held, point};
 use crate::{actor, assert_path, refusal};
 
 fn select(keys: &str) -> Actor {
@@ -65,8 +66,8 @@ fn each_pose_and_each_direction_can_have_its_own_time() {
 fn a_blend_time_can_be_a_parameter_and_a_poses_duration_counts_its_rate() {
     let mut actor = select("index = 'i'\nposes = ['A', 'B', { clip = 'ramp2', rate = 2 }]\nblends = [0.25, 'x', 0.25]");
     assert_path(actor.set("x", 0.5).set("i", 1), 0.25, &[5.0, 10.0]);
-    assert_near(actor.set("i", 2).step(0.25).weight("n/2"), 1.0);
-    assert_near(actor.status("n/2").duration, 1.0);
+    assert_near(actor.set("i", 2).step(0.25).weight("n/ramp2"), 1.0);
+    assert_near(actor.status("n/ramp2").duration, 1.0);
 }
 
 #[test]
@@ -140,7 +141,8 @@ fn weights_sum_to_one_through_a_hundred_fades() {
 #[test]
 fn past_sixteen_fading_poses_a_weight_jumps_by_a_sixteenth_at_most() {
     let mut actor = select(&format!("index = 'i'\nposes = [{}]\nblend = 1", "{ clip = 'A' }, ".repeat(40)));
-    let weights = |actor: &mut Actor| (0..40).map(|pose| actor.weight(&format!("n/{pose}"))).collect::<Vec<_>>();
+    let names = Vec::from_iter(["n/A".into()].into_iter().chain((1..40).map(|pose| format!("n/{pose}"))));
+    let weights = |actor: &mut Actor| names.iter().map(|name| actor.weight(name)).collect::<Vec<_>>();
     for index in 1..40 {
         let before = weights(actor.step(1.0 / (index as f32 + 1.0)));
         let after = weights(actor.set("i", index).step(0.0));
@@ -200,4 +202,15 @@ fn a_node_that_snaps_while_hidden_makes_the_fades_below_it_snap() {
     let mut actor = actor(&format!("type = 'blend'\ninputs = [{{ pose = 's' }}]\nsnap_when_hidden = true\n{below}"));
     assert_near(actor.set("on", true).step(0.1).x(), 1.0);
     assert_near(actor.set("visible", false).step(0.1).x(), 10.0);
+}
+
+#[test]
+fn a_listed_clip_keeps_its_name_when_it_gets_options_and_no_two_poses_share_one() {
+    let poses = "['2', { clip = 'A', rate = 2 }, { type = 'blend', inputs = [] }, 'A']";
+    let actor = Actor::new(
+        &point([held("A", 0.0), held("2", 0.0)]),
+        &format!("output = {{ type = 'select', index = 0, poses = {poses} }}"),
+    );
+    let names = Vec::from_iter(actor.graph.nodes().map(|node| actor.graph.node_name(node).unwrap()));
+    assert_eq!(names, ["output", "output/2", "output/A", "output/2#2", "output/3"]);
 }

@@ -90,3 +90,13 @@ fn notes_under_a_sets_name_for_a_clip_point_to_the_assets() {
     let found = refusal(&point([held("jab", 0.0)]), text);
     assert!(found.ends_with(expected), "{found}");
 }
+
+#[test]
+fn the_status_has_the_graphs_name_for_a_clip_and_the_clip_that_a_set_gives() {
+    let text =
+        "output = 'n'\nnodes.n.clip = 'strike'\nsets = { default.clips.strike = 'jab', armed.clips.strike = 'cut' }";
+    let mut actor = Actor::new(&point([held("jab", 0.0), held("cut", 0.0)]), text);
+    assert_eq!(actor.step(0.1).status("n").asset_clip, Some(0));
+    let status = actor.equip(&["armed"], 0.0).step(0.1).status("n");
+    assert_eq!((status.clip, status.asset_clip), (actor.graph.name("strike").ok(), Some(1)));
+}

@@ -21,8 +21,11 @@ pub struct ThrongNodeStatus {
     pub weight: f32,
     /// The current state of a state machine, or null.
     pub state: ThrongName,
-    /// The heaviest clip beneath it, or a slot's newest action, or null. The fields below are about that clip.
+    /// The heaviest clip beneath it, or a slot's newest action, as the graph names it, or null. The fields below are
+    /// about that clip.
     pub clip: ThrongName,
+    /// The index among the asset's clips of the one that the character's animation sets give for that name, or -1.
+    pub asset_clip: i32,
     /// Seconds from the clip's start.
     pub time: f32,
     /// That as a fraction of the clip.
@@ -41,7 +44,8 @@ impl ThrongNodeStatus {
     fn of(tables: &Tables, status: NodeStatus) -> Self {
         let NodeStatus { active, weight, time, phase, group_phase, rate, duration, time_left, .. } = status;
         let (state, clip) = (ThrongName::of(tables, status.state), ThrongName::of(tables, status.clip));
-        Self { active, weight, state, clip, time, phase, group_phase, rate, duration, time_left }
+        let asset_clip = status.asset_clip.map_or(-1, |clip| clip as i32);
+        Self { active, weight, state, clip, asset_clip, time, phase, group_phase, rate, duration, time_left }
     }
 }
 

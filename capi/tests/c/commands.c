@@ -2,6 +2,8 @@
 
 #include "fixture.h"
 
+#include <string.h>
+
 TEST(a_slot_plays_queues_and_stops) {
     Scene scene = open_scene(HERO);
     const ThrongNode upper = node(scene, "upper");
@@ -71,6 +73,11 @@ TEST(a_state_is_entered_and_shows_in_the_status) {
     OK(throng_crowd_status(scene.crowd, scene.id, node(scene, "body"), &status));
     CHECK(status.active && status.weight == 1 && status.state.index == name(scene, "move").index);
     CHECK(status.clip.index == name(scene, "ramp").index && status.rate == 1 && status.duration == 1);
+    const ThrongGraphInfo *info;
+    const ThrongAssetInfo *asset;
+    OK(throng_graph_info(scene.graph, &info));
+    OK(throng_asset_info(info->asset, &asset));
+    CHECK(status.asset_clip >= 0 && strcmp(asset->clips[status.asset_clip].name, "ramp") == 0);
     NEAR(status.time, 0.25);
     NEAR(status.time_left, 0.75);
     close_scene(scene);

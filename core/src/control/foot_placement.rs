@@ -77,8 +77,8 @@ pub struct FootPlacement {
     pub lock: Option<FootLock>,
     /// The joint that goes down or up to the lowest hit, with how far it may and what is added to that.
     pub body: Option<(ModelJoint, [f32; 2])>,
-    /// The joint that tilts with the ground, and by what fraction.
-    pub conform: Option<(ModelJoint, f32)>,
+    /// The joint that tilts with the ground, by what fraction, and what multiplies the slope along X before that.
+    pub conform: Option<(ModelJoint, [f32; 2])>,
     /// How many operands there are.
     pub operands: usize,
     /// The operand that makes every ray miss.
@@ -248,7 +248,8 @@ impl FootPlacement {
             (slope, firmest) = (slope + Vec3::from(facing) * contact, firmest.at_least(contact));
         }
         let weight = call.operands[0] * firmest;
-        if let Some((joint, fraction)) = &self.conform {
+        if let Some((joint, [fraction, roll])) = &self.conform {
+            slope.x = slope.x * L::splat(*roll);
             let (axis, rotation) = (up.cross(slope), joint.rotation(pose, call));
             let angle = throng_simd::trig::atan2(axis.length(), slope.y) * L::splat(*fraction) * weight;
             let tilt = Quat::from_axis_angle(axis.normalize_or(Vec3::splat([1.0, 0.0, 0.0])), angle);

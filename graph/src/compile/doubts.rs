@@ -1,15 +1,21 @@
 //! What a graph may say, but to no effect. These are warnings, since the graph still runs.
 
 use super::resolve::Resolver;
+use crate::model::Sweep;
 use crate::node::{Kind, NodeId};
 use throng_core::Error;
+use throng_core::asset::ClipEvent;
 
 /// Of each kind. Wording a warning and finding its line take time that grows with the file.
 const MAX_DOUBTS: usize = 100;
 
 impl Resolver<'_> {
     pub(super) fn doubts(&self) -> Vec<String> {
-        self.unplayed_names().chain(self.unreachable_exits()).map(|doubt| doubt.to_string()).collect()
+        self.unplayed_names()
+            .chain(self.unreachable_exits())
+            .chain(self.empty_swings())
+            .map(|doubt| doubt.to_string())
+            .collect()
     }
 
     /// A misspelt name in a set would otherwise only show as the clip of the set beneath.
@@ -20,6 +26,17 @@ impl Resolver<'_> {
             let doubt = Error::unknown("node that plays", name, played.iter().copied());
             self.place.key("sets").key(set).key("clips").key(name).locate(doubt)
         })
+    }
+
+    /// A sweep's event that one clip has as a point would otherwise only show as a weapon that never hits.
+    fn empty_swings(&self) -> impl Iterator<Item = Error> {
+        let of_sweep = |(name, sweep): (&String, &Sweep)| {
+            let is_point = |event: &ClipEvent| event.end.is_none() && event.name == sweep.event;
+            let clip = &self.asset.clips().iter().find(|clip| clip.events.iter().any(is_point))?.name;
+            let doubt = format!("in clip `{clip}`, `{}` has no `end`, so nothing is swept there", sweep.event);
+            Some(self.place.key("sweeps").key(name).key("event").locate(Error::invalid(doubt)))
+        };
+        self.graph.sweeps.iter().filter_map(of_sweep).take(MAX_DOUBTS)
     }
 
     /// A state plays more than one lap only if a clip that it waits for loops.

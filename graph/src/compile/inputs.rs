@@ -84,6 +84,7 @@ impl<'m> Resolver<'m> {
         ty: Type,
     ) -> Result<Operand> {
         let (followed, key) = (super::outline::followed(&expr), self.input_key(at).unwrap_or_else(|| key.into()));
+        self.note_bands(&expr);
         let KeyUses { count, mut flag } = self.draft().keys.get(&key).copied().unwrap_or_default();
         if self.graph.overridable {
             // The input itself is still evaluated, so its filters keep running.

@@ -8,6 +8,7 @@ use crate::model::{self, Argument, Control, Input, Pose};
 use crate::node::controlled::Controlled;
 use crate::node::modifier::Modifier;
 use crate::node::{Kind, Node, NodeId};
+use crate::persist::unique;
 use throng_core::{Error, Result};
 
 /// The most nodes that a graph may have, with its recipes inlined and each use of a shared one counted.
@@ -55,9 +56,10 @@ impl<'m> Resolver<'m> {
         self.within(key, |cx| cx.child_here(label, pose))
     }
 
-    /// As [`Resolver::child`], for a pose that is an item of a list. It is labelled with its name or else its index.
+    /// As [`Resolver::child`], for a pose that is an item of a list. It is labelled with its name or its clip's, or
+    /// else its index.
     pub(crate) fn listed_child(&mut self, key: Option<&str>, index: usize, pose: &'m Pose) -> Result<NodeId> {
-        let label = self.label(pose.as_name(), index);
+        let label = self.label(pose.label(), index);
         match key {
             Some(key) => self.child(key, &label, pose),
             None => self.child_here(&label, pose),
@@ -91,7 +93,11 @@ impl<'m> Resolver<'m> {
     }
 
     fn label(&mut self, name: Option<&str>, index: usize) -> String {
-        name.filter(|&name| !self.draft().labels.contains(name)).map_or_else(|| index.to_string(), Into::into)
+        let taken = &self.draft().labels;
+        match name.filter(|&name| !taken.contains(name)) {
+            Some(name) => name.into(),
+            None => unique(&index.to_string(), |label| taken.contains(label)),
+        }
     }
 
     fn child_name(&mut self, label: &str) -> String {

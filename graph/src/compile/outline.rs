@@ -17,6 +17,8 @@ pub(crate) struct Notes {
     node: outline::Node,
     /// Of each child in a blend space.
     places: Vec<Vec<f32>>,
+    /// The variables that its inputs sort into bands, by address, each with its lowest and highest bound.
+    bands: Vec<(usize, [f32; 2])>,
 }
 
 impl Resolver<'_> {
@@ -24,6 +26,10 @@ impl Resolver<'_> {
         let parameter = followed.and_then(|address| self.tree.variable_at(address)).filter(|own| own.is_parameter);
         let (text, parameter) = (self.written(input), parameter.map(|variable| variable.name.clone()));
         self.draft().notes.node.inputs.push(outline::Input { key: key.into(), text, parameter });
+    }
+
+    pub(super) fn note_bands(&mut self, expr: &Expr) {
+        self.draft().notes.bands.extend(expr.banded().and_then(|(x, bounds)| Some((followed(x)?, bounds))));
     }
 
     pub(crate) fn note_clips<'c>(&mut self, clips: impl Iterator<Item = &'c super::clip_names::ClipName>) {
@@ -122,12 +128,17 @@ impl Tree {
 
     fn ranges(&self, nodes: &[outline::Node]) -> BTreeMap<String, [f32; 2]> {
         let mut ranges = BTreeMap::new();
+        let mut widen = |variable: Option<&Variable>, values: &[f32]| {
+            let is_number =
+                |own: &&Variable| own.is_parameter && matches!(own.kind, ParameterType::Float | ParameterType::Int);
+            let Some(Variable { name, default, .. }) = variable.filter(is_number) else { return };
+            for value in values {
+                let [least, most] = ranges.entry(name.clone()).or_insert([default[0]; 2]);
+                (*least, *most) = (value.smaller(*least), value.larger(*most));
+            }
+        };
         let variables: BTreeMap<_, _> = self.variables.iter().rev().map(|own| (&own.name, own)).collect();
         for (node, input) in nodes.iter().flat_map(|node| node.inputs.iter().map(move |input| (node, input))) {
-            let followed = input.parameter.as_ref().and_then(|name| variables.get(name).copied());
-            let Some(Variable { name, kind: ParameterType::Float | ParameterType::Int, default, .. }) = followed else {
-                continue;
-            };
             let along = |axis: usize| node.children.iter().filter_map(|child| child.at.get(axis).copied()).collect();
             let values: Vec<f32> = match input.key.as_str() {
                 "x" => along(0),
@@ -136,10 +147,12 @@ impl Tree {
                 key if matches!(key, "phase" | "start_phase") || key.ends_with(".weight") => vec![0.0, 1.0],
                 _ => continue,
             };
-            for value in values {
-                let [least, most] = ranges.entry(name.clone()).or_insert([default[0]; 2]);
-                (*least, *most) = (value.smaller(*least), value.larger(*most));
-            }
+            widen(input.parameter.as_ref().and_then(|name| variables.get(name).copied()), &values);
+        }
+        for (address, bounds) in
+            self.drafts.iter().filter(|draft| draft.node.is_used).flat_map(|draft| &draft.notes.bands)
+        {
+            widen(self.variable_at(*address), bounds);
         }
         ranges
     }

@@ -128,6 +128,8 @@ pub struct Conform {
     pub joint: Option<String>,
     /// The share of the slope. Default: 1.
     pub factor: Option<Input>,
+    /// Multiplies the slope from side to side first, so that 0 only pitches. Default: 1.
+    pub roll: Option<Input>,
 }
 
 /// How planted feet are held in place.
@@ -293,7 +295,8 @@ impl FootPlacement {
         let conform = self.conform.as_ref().map(|conform| {
             cx.within("conform", |cx| -> Result<_> {
                 let factor = signed(cx, "factor", &conform.factor)?.unwrap_or(1.0);
-                Ok((carrier(cx, &conform.joint, &joints)?, factor))
+                let roll = signed(cx, "roll", &conform.roll)?.unwrap_or(1.0);
+                Ok((carrier(cx, &conform.joint, &joints)?, [factor, roll]))
             })
         });
         let lock = self.lock.as_ref().map(|lock| {
@@ -365,10 +368,11 @@ impl FootPlacement {
                 planted: operands.flag(cx, "planted", &leg.planted)?,
             })
         })?;
-        // The first operand is the strength.
-        let (count, most) = (operands.count() - 1, MAX_OPERANDS - 1);
-        if count > most {
-            let message = format!("its inputs may come to {most} numbers, but with the legs' flags they are {count}");
+        let count = operands.count();
+        if count > MAX_OPERANDS {
+            // The first operand is the strength.
+            let (given, most) = (count - 1, MAX_OPERANDS - 1);
+            let message = format!("its inputs may come to {most} numbers, but with the legs' flags they are {given}");
             return Err(cx.locate("legs", Error::limit(message)));
         }
         let (world, smooth) = (cx.world()?, size(cx, "smooth", &self.smooth)?.unwrap_or(0.05));

@@ -47,6 +47,7 @@ pub struct NodeStatus {
     pub weight: f32,
     pub state: Option<NameId>,
     pub clip: Option<NameId>,
+    pub asset_clip: Option<usize>,
     pub time: f32,
     pub phase: f32,
     pub group_phase: f32,
@@ -121,6 +122,7 @@ impl Step<'_> {
         let duration = if progress.speed > 1e-30 { 1.0 / progress.speed } else { 0.0 };
         NodeStatus {
             clip: Some(clip.name),
+            asset_clip: clip.source,
             time: (phase * clip.duration) as f32,
             phase: phase as f32,
             group_phase: clock.map_or(phase, |clock| clock.span.to.phase) as f32,

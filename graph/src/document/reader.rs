@@ -5,6 +5,9 @@ use super::table::{self, Entries, Variant};
 use super::tree::{Entry, Node, Value};
 use serde::de::{DeserializeSeed, Deserializer, Error as _, SeqAccess, Unexpected, Visitor};
 
+/// An error lists the keys of a table that has no more than this.
+const FEW_KEYS: usize = 4;
+
 #[derive(Clone, Copy)]
 pub struct Reader<'a> {
     pub node: &'a Node,
@@ -147,6 +150,9 @@ impl<'de> Deserializer<'de> for Reader<'_> {
     ) -> Result<V::Value, Fault> {
         match self.node.value {
             Value::Table(_) => visitor.visit_map(Entries::of_struct(self, fields)?),
+            _ if (1..=FEW_KEYS).contains(&fields.len()) => {
+                Err(self.mismatch(&format!("a table of `{}`", fields.join("`, `"))))
+            }
             _ => Err(self.mismatch("a table")),
         }
     }

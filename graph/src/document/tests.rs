@@ -225,6 +225,9 @@ fn files_are_read_by_extension_or_content_and_named_in_errors() {
     };
     assert_eq!(load("a.graph", JSON).unwrap(), example());
     assert_eq!(load("b.graph", TOML).unwrap(), example());
-    let expected = format!("{}:1:1: expected a table, found a list", folder.path().join("c.JSON").display());
+    let expected = format!(
+        "{}:1:1: expected a table of `version`, `up`, `ease`, `nodes`, found a list",
+        folder.path().join("c.JSON").display()
+    );
     assert_eq!(load("c.JSON", "[]").unwrap_err().to_string(), expected);
 }

@@ -132,6 +132,13 @@ impl Expr {
         arguments.first().filter(|_| filter.gaps == super::filters::Gaps::Smooths)
     }
 
+    /// What it sorts into bands, with the lowest and the highest bound, if it is a `band` and those are constants.
+    pub fn banded(&self) -> Option<(&Self, [f32; 2])> {
+        let Term::Call(Function { name: "band", .. }, arguments) = &self.term else { return None };
+        let [x, lowest, .., highest, _slack] = &arguments[..] else { return None };
+        Some((x, [lowest.as_constant()?[0], highest.as_constant()?[0]]))
+    }
+
     /// Whether it stays the same all through an advance, given the words of state that do.
     pub fn is_steady(&self, is_steady: &impl Fn(usize) -> bool) -> bool {
         match &self.term {

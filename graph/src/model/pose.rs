@@ -20,6 +20,17 @@ impl Pose {
     pub(crate) fn as_name(&self) -> Option<&str> {
         if let Self::Name(name) = self { Some(name) } else { None }
     }
+
+    /// What it goes by in a list: its name, or that of the clip which it plays with some options.
+    pub(crate) fn label(&self) -> Option<&str> {
+        match self {
+            Self::Name(name) => Some(name),
+            Self::Node(node) => match &node.kind {
+                NodeKind::Clip(clip) => Some(&clip.clip),
+                _ => None,
+            },
+        }
+    }
 }
 
 impl From<&str> for Pose {

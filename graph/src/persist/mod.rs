@@ -18,7 +18,7 @@ mod shape;
 pub use load::Loaded;
 pub(crate) use map::Description;
 pub use map::StateMap;
-pub(crate) use shape::{Keys, Shape, record};
+pub(crate) use shape::{Keys, Shape, record, unique};
 
 /// Adds a name to a path within a save, and returns the length that it had.
 fn descend(path: &mut String, name: &str) -> usize {

@@ -167,7 +167,7 @@ impl<S: AsRef<str>> FromIterator<(u32, S)> for Choices {
 }
 
 /// The first of `name`, `name#2`, `name#3`, … that is not taken.
-pub(super) fn unique(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
+pub(crate) fn unique(name: &str, is_taken: impl Fn(&str) -> bool) -> String {
     let (mut candidate, mut number) = (name.to_owned(), 1);
     while is_taken(&candidate) {
         number += 1;

@@ -126,6 +126,7 @@ impl<'a> Writer<'a> {
             own.number(0.5, "bias", -0.1, 0.1);
         });
         self.table(0.3, "conform", |own| {
+            own.number(0.5, "roll", 0.0, 1.0);
             own.maybe(1.0, "joint", Self::any_name);
             own.number(0.5, "factor", 0.0, 1.0);
         });

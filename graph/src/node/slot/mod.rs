@@ -48,6 +48,8 @@ pub struct Slot {
     pub blend_out: Option<Input>,
     /// The joints that its actions affect. The others follow the base. Default: all.
     pub mask: Option<MaskChoice>,
+    /// The least final weight at which its actions fire their clips' events. A constant. Default: 0.
+    pub event_weight: Option<Input>,
     /// When the host hears that an action has ended.
     #[serde(default)]
     pub end_event: EndEvent,
@@ -127,6 +129,7 @@ impl Slot {
             blend_in: None,
             blend_out: None,
             mask: None,
+            event_weight: None,
             end_event: EndEvent::End,
             replace: false,
             root_motion: RootMotion::default(),
@@ -205,6 +208,7 @@ impl Slot {
                 || layer_weights[1].is_some() && actions.iter().all(|action| action.baseline.is_some()),
             actions,
             blend_out,
+            event_weight: cx.constant_or("event_weight", &self.event_weight, Type::Float, 0.0)?.smaller(1.0),
             end_event: self.end_event,
             root: cx.root_modes(&self.root_motion),
             group: None,
@@ -245,6 +249,7 @@ pub(crate) struct SlotNode {
     default: Option<Request>,
     index: Option<Operand>,
     blend_out: f32,
+    event_weight: f32,
     end_event: EndEvent,
     root: RootModes,
     /// The named sync group that its loops join.

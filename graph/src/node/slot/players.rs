@@ -76,7 +76,7 @@ impl SlotNode {
             range: Self::extent(step, &request, clip).0,
             mode: request.mode(),
             rate: (visit.rate * request.rate).clamp(-MAX_RATE, MAX_RATE),
-            event_weight: 0.0,
+            event_weight: self.event_weight,
             probe: ProbeId::NONE,
             ..Player::new(clip, self.id, visit)
         });
