@@ -12,8 +12,8 @@ pub struct GroundFlags {
     /// Answer ground rays with a floor at this height, at the world's origin
     #[arg(long, value_name = "METRES", value_parser = finite, allow_hyphen_values = true)]
     ground: Option<f32>,
-    /// Tilt that floor to face this way
-    #[arg(long, value_name = "X,Y,Z", value_parser = upward, allow_hyphen_values = true, requires = "ground")]
+    /// Tilt that floor to face this way. Alone, it gives one at a height of 0
+    #[arg(long, value_name = "X,Y,Z", value_parser = upward, allow_hyphen_values = true)]
     ground_normal: Option<[f32; 3]>,
 }
 
@@ -31,7 +31,7 @@ fn upward(text: &str) -> Result<[f32; 3], &'static str> {
 impl GroundFlags {
     /// Makes it the crowd's ground, if one was asked for.
     pub fn lay(&self, crowd: &mut Crowd) {
-        if let Some(height) = self.ground {
+        if let Some(height) = self.ground.or(self.ground_normal.map(|_| 0.0)) {
             let normal = self.ground_normal.unwrap_or([0.0, 1.0, 0.0]);
             crowd.set_ground(Arc::new(GroundPlane { point: [0.0, height, 0.0], normal }));
         }

@@ -3,8 +3,8 @@
 mod canvas;
 mod crowd;
 mod figure;
-mod ground;
 mod strip;
+mod world;
 
 pub use canvas::check_path;
 pub use crowd::{MAX_CROWD, crowd};

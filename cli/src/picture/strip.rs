@@ -3,7 +3,7 @@
 use super::Bounds;
 use super::canvas::{Canvas, Rgb, color};
 use super::figure::{Bone, Side, figure};
-use super::ground::ground_under;
+use super::world;
 use glam::{Quat, Vec2, Vec3, Vec3Swizzles};
 use throng::{CharacterId, Crowd, DebugLine, GroundPlane};
 
@@ -14,16 +14,21 @@ const NARROWEST: f32 = 130.0;
 const MARGIN: f32 = 22.0;
 /// Degrees that the figure is turned in each row, if it faces +Z.
 const VIEWS: [f32; 2] = [20.0, 90.0];
+/// The most segments of sweeps in one cell.
+const MAX_SWEPT: usize = 4096;
 
 const PAPER: Rgb = color(0xf6f3ec);
 const FAINT: Rgb = color(0xd5d0c4);
 const INK: Rgb = color(0x30343c);
 const LEFT: Rgb = color(0x2274d6);
 const RIGHT: Rgb = color(0xe0482f);
+const SWEPT: Rgb = color(0xe9b44c);
 
 pub struct Strip {
     wanted: Vec<u64>,
     shots: Vec<Shot>,
+    /// What has been swept since the last shot.
+    swept: Vec<[Vec3; 2]>,
 }
 
 /// One frame, in model space.
@@ -31,34 +36,39 @@ struct Shot {
     frame: u64,
     bones: Vec<Bone>,
     lines: Vec<DebugLine>,
+    swept: Vec<[Vec3; 2]>,
     ground: Option<GroundPlane>,
+}
+
+impl Shot {
+    fn bounds(&self, view: Quat) -> Bounds {
+        Bounds::of(self.bones.iter().map(|bone| &bone.ends).chain(&self.swept).flatten().map(|&end| view * end))
+    }
 }
 
 impl Strip {
     /// For a run of so many frames, whose first and last it shows.
     pub fn new(frames: u64) -> Self {
         let frame = |column: u64| (u128::from(frames - 1) * u128::from(column) / u128::from(COLUMNS - 1)) as u64;
-        Self { wanted: (0..COLUMNS).map(frame).collect(), shots: Vec::new() }
+        Self { wanted: (0..COLUMNS).map(frame).collect(), shots: Vec::new(), swept: Vec::new() }
     }
 
-    /// Whether a frame is one of those to show.
-    pub fn wants(&self, frame: u64) -> bool {
-        self.wanted.contains(&frame)
-    }
-
-    /// Keeps a character's pose, its debug lines and the ground that it stands on.
-    pub fn add(&mut self, frame: u64, crowd: &mut Crowd, id: CharacterId) -> throng::Result<()> {
-        let (bones, lines) = (figure(crowd.graph().asset(), crowd.model(id)?), crowd.debug_lines(id)?);
-        self.shots.push(Shot { frame, bones, lines, ground: ground_under(crowd, id) });
+    /// Takes note of a character after each frame, and keeps those that are to be shown.
+    pub fn watch(&mut self, frame: u64, crowd: &mut Crowd, id: CharacterId) -> throng::Result<()> {
+        self.swept.extend(world::swept(crowd, id)?);
+        self.swept.drain(..self.swept.len().saturating_sub(MAX_SWEPT));
+        if self.wanted.contains(&frame) {
+            let (bones, lines) = (figure(crowd.graph().asset(), crowd.model(id)?), crowd.debug_lines(id)?);
+            let (swept, ground) = (std::mem::take(&mut self.swept), world::ground(crowd, id));
+            self.shots.push(Shot { frame, bones, lines, swept, ground });
+        }
         Ok(())
     }
 
     /// All figures have one scale and one height of 0. Each is centred in its cell, however far it has travelled.
     pub fn draw(&self) -> Canvas {
         let views = VIEWS.map(|degrees| Quat::from_rotation_y(degrees.to_radians()));
-        let bounds =
-            |bones: &[Bone], view: Quat| Bounds::of(bones.iter().flat_map(|bone| bone.ends).map(|end| view * end));
-        let all = || self.shots.iter().flat_map(|shot| views.map(|view| bounds(&shot.bones, view)));
+        let all = || self.shots.iter().flat_map(|shot| views.map(|view| shot.bounds(view)));
         let heights = Bounds::of(all().flat_map(|bounds| [bounds.low, bounds.high]));
         let extent = Vec2::new(all().map(|bounds| bounds.size().x).fold(0.0, f32::max), heights.size().y);
         let scale = Some((ROOM / extent).min_element()).filter(|scale| scale.is_finite()).unwrap_or(1.0);
@@ -66,15 +76,15 @@ impl Strip {
 
         let size = cell * Vec2::new(self.shots.len() as f32, VIEWS.len() as f32) + Vec2::Y * MARGIN;
         let mut canvas = Canvas::new(size, PAPER);
-        for (column, Shot { frame, bones, lines, ground }) in self.shots.iter().enumerate() {
+        for (column, shot @ Shot { frame, bones, lines, swept, ground }) in self.shots.iter().enumerate() {
             let middle = cell.x * (column as f32 + 0.5);
             number(&mut canvas, *frame, Vec2::new(middle, MARGIN / 2.0));
             for (row, view) in views.into_iter().enumerate() {
-                let anchor = Vec2::new(bounds(bones, view).centre().x, heights.low.y);
+                let anchor = Vec2::new(shot.bounds(view).centre().x, heights.low.y);
                 let base = Vec2::new(middle, cell.y * (row + 1) as f32);
                 let to_pixels = |point: Vec2| base + (point - anchor) * Vec2::new(scale, -scale);
                 let corners = [base - Vec2::new(cell.x / 2.0, cell.y - MARGIN), base + Vec2::new(cell.x / 2.0, MARGIN)];
-                let (centre, half) = (bounds(bones, view).centre(), (cell.x - MARGIN) / 2.0 / scale);
+                let (centre, half) = (shot.bounds(view).centre(), (cell.x - MARGIN) / 2.0 / scale);
                 let floor = [-half, half].map(|side| {
                     let place = centre + Vec3::X * side;
                     to_pixels(Vec2::new(place.x, ground.map_or(0.0, |ground| height(ground, view, place))))
@@ -85,6 +95,10 @@ impl Strip {
                     canvas.stroke(from, to, 1.5, FAINT);
                 }
                 draw_figure(&mut canvas, bones, |point| to_pixels((view * point).xy()).extend((view * point).z));
+                for ends in swept {
+                    let [from, to] = ends.map(|end| to_pixels((view * end).xy()));
+                    canvas.stroke(from, to, 1.5, SWEPT);
+                }
                 for line in lines {
                     let ends = [line.from, line.to].map(|end| to_pixels((view * Vec3::from(end)).xy()));
                     let [red, green, blue] = line.kind.color();

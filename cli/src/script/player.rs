@@ -33,9 +33,9 @@ pub(super) struct Progress {
 }
 
 impl<'a> Player<'a> {
-    /// A player whose crowd keeps model matrices and curves.
+    /// A player whose crowd keeps model matrices, curves and sockets.
     pub fn new(script: &'a Script, loaded: &'a Loaded, seed: u32) -> Result<Self> {
-        Self::with_outputs(script, loaded, seed, &[Output::Model, Output::Curves])
+        Self::with_outputs(script, loaded, seed, &[Output::Model, Output::Curves, Output::Sockets])
     }
 
     /// Refuses a script that would fail at any frame.

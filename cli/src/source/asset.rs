@@ -1,12 +1,12 @@
 //! The flags for reading an asset.
 
-use super::is_demo;
+use super::{is_asset, is_demo};
 use crate::{humanoid, print};
 use clap::{Args, ValueEnum};
 use std::path::Path;
 use throng::asset::Asset;
 use throng::unstable::is_pack;
-use throng::{Result, Source, import};
+use throng::{Error, Result, Source, import};
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Reading the asset")]
@@ -65,6 +65,9 @@ impl ImportFlags {
         }
         if is_pack(path) {
             return Ok((self.load_pack(path)?.asset, Vec::new()));
+        }
+        if path.is_file() && path.extension().is_some_and(|own| own.eq_ignore_ascii_case("toml")) && !is_asset(path) {
+            return Err(Error::invalid("this is no asset; for a graph, try `throng check`").in_file(path));
         }
         let imported = import::load(path, &self.options())?;
         for warning in &imported.warnings {

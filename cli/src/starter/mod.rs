@@ -31,6 +31,7 @@ pub fn graph(asset: &Asset) -> Result<Starter> {
             Ok(()) => return Ok(Starter { text, findings: findings(&cast, &rig), notes: rig.notes }),
             // The parts were found by guessing, so one that the compiler objects to is left out.
             Err(_) if cast.steps_in_turn => cast.steps_in_turn = false,
+            Err(_) if rig.tail.is_some() => rig.tail = None,
             Err(_) if !rig.legs.is_empty() => rig.legs.clear(),
             Err(_) if rig.head.is_some() => rig.head = None,
             Err(error) => return Err(error),
@@ -61,6 +62,7 @@ fn findings(cast: &Cast, rig: &Rig) -> Vec<(&'static str, String)> {
         ("root motion", cast.travelling_joint.unwrap_or_default().into()),
         ("feet", list(rig.legs.iter().map(|leg| leg[2]).collect())),
         ("head", rig.head.as_ref().map_or("", |head| head.joint).into()),
+        ("tail", rig.tail.map_or(String::new(), |ends| ends.join(" to "))),
     ];
     all.into_iter().filter(|(_, found)| !found.is_empty()).collect()
 }

@@ -1,13 +1,16 @@
 //! What a starter graph needs to know of a skeleton.
 
+use crate::names::words;
 use glam::DVec3;
-use throng::asset::{Asset, Clip};
+use throng::asset::{Asset, Clip, Skeleton};
 use throng::import::{self, FootPlants};
 
 /// A rig that spans more metres than this is likely in other units.
 const LARGEST: f64 = 20.0;
 /// A joint travels if a clip leaves it this share of the rig's size from where it began.
 const TRAVEL: f64 = 0.1;
+/// A joint that rests within this share of the rig's size of the origin is on the ground.
+const NEAR_ORIGIN: f64 = 0.02;
 
 pub struct Rig<'a> {
     asset: &'a Asset,
@@ -19,6 +22,10 @@ pub struct Rig<'a> {
     /// The top of the upper body's branch.
     pub spine: Option<&'a str>,
     pub head: Option<Head<'a>>,
+    /// The joint above the hips that rests on the ground, for the body to tilt about.
+    pub root: Option<&'a str>,
+    /// Its first joint and its last.
+    pub tail: Option<[&'a str; 2]>,
     pub notes: Vec<String>,
 }
 
@@ -56,7 +63,14 @@ impl<'a> Rig<'a> {
         }
         let legs = anatomy.legs.iter().filter(|_| !anatomy.lies_down).map(|leg| leg.map(name)).collect();
         let head = head.filter(|_| !anatomy.lies_down);
-        Self { asset, hips: anatomy.hips, size, legs, spine: anatomy.spine.map(name), head, notes }
+        let is_on_ground = |&joint: &usize| rest[joint].translation.length() < NEAR_ORIGIN * size;
+        let root = anatomy.hips.and_then(|hips| skeleton.ancestors(hips).find(is_on_ground)).map(name);
+        let (spine, tail) = (anatomy.spine.map(name), tail(skeleton).map(|ends| ends.map(name)));
+        Self { asset, hips: anatomy.hips, size, legs, spine, head, root, tail, notes }
+    }
+
+    pub fn is_quadruped(&self) -> bool {
+        self.legs.len() > 2
     }
 
     /// How the feet land in a clip, if there are feet and both do.
@@ -85,4 +99,12 @@ impl<'a> Rig<'a> {
         let carries_all = self.asset.skins().iter().flat_map(|skin| &skin.joints).all(|&other| is_related(other));
         carries_all.then_some(&skeleton.joints()[joint].name)
     }
+}
+
+/// The ends of the longest chain of joints that all have the word `tail` in their names, if it has two bones or more.
+fn tail(skeleton: &Skeleton) -> Option<[usize; 2]> {
+    let is_tail = |&joint: &usize| words(&skeleton.joints()[joint].name).iter().any(|word| word == "tail");
+    let chain = |end: usize| skeleton.ancestors(end).take_while(is_tail).enumerate().last().map(|top| (top, end));
+    let ((above, start), end) = (0..skeleton.joints().len()).filter(is_tail).filter_map(chain).max()?;
+    (above > 0).then_some([start, end])
 }

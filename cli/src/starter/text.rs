@@ -5,6 +5,9 @@ use super::rig::{Head, Rig};
 use crate::print::{fixed, visible};
 use glam::DVec3;
 
+/// So that a crowd does not move in unison.
+const RANDOM_START: &str = "start_phase = \"rand()\"";
+
 /// The file as it grows. TOML wants its top-level keys first, and the parameters read best before their users.
 #[derive(Default)]
 struct File {
@@ -16,8 +19,9 @@ pub(super) fn graph(cast: &Cast, rig: &Rig) -> String {
     let mut file = File::default();
     let movement = file.movement(cast, rig);
     let output = file.slots(cast, rig, movement);
-    file.feet(&rig.legs, cast.jump.is_some());
+    file.feet(rig, cast.jump.is_some());
     rig.head.iter().for_each(|head| file.head(head));
+    rig.tail.into_iter().for_each(|tail| file.tail(tail));
 
     let mut text = format!("version = 1\noutput = {output}\n");
     if let Some(joint) = cast.travelling_joint {
@@ -58,7 +62,7 @@ impl File {
 
     /// The pose of standing, moving and jumping, if there is any clip for those.
     fn movement(&mut self, cast: &Cast, rig: &Rig) -> Option<String> {
-        let (idle, gait) = (cast.idle.map(|idle| clip(idle, "")), self.gait(cast, rig));
+        let (idle, gait) = (cast.idle.map(|idle| clip(idle, &format!(", {RANDOM_START}"))), self.gait(cast, rig));
         let ground = match (idle, gait) {
             (Some(idle), Some(gait)) => {
                 let [stop, start] = [0.05, 0.1].map(|share| rounded(share * cast.gaits[0].speed));
@@ -73,7 +77,7 @@ impl File {
                 ];
                 self.node(
                     "It starts at a higher speed than it stops at, so that it cannot flicker.",
-                    "ground",
+                    "movement",
                     "state_machine",
                     &keys,
                 )
@@ -87,22 +91,51 @@ impl File {
         let slowest = cast.gaits.first()?.speed;
         let (speed, least_rate) = if cast.idle.is_some() { (0.0, 0.4) } else { (slowest, 0.0) };
         self.parameters.push(format!("speed = {speed:?}  # metres a second"));
-        let point = |gait: &Gait| format!("{{ at = {}, pose = {} }}", gait.speed, clip(gait.clip, ""));
-        let mut keys = vec!["x = \"speed\"".into(), format!("rate = \"clamp(speed / {slowest}, {least_rate}, 1)\"")];
+        let mut keys = vec![RANDOM_START.to_owned()];
         if let ([left, right, ..], true) = (&rig.legs[..], cast.steps_in_turn) {
             let feet = [left[2], right[2]].map(quoted).join(", ");
             self.tables
                 .push(format!("# The gaits keep in step by when these feet land.\n[groups.steps]\nfeet = [{feet}]"));
             keys.push("sync = \"steps\"".into());
         }
-        keys.push(format!("points = {}", list(cast.gaits.iter().map(point))));
+        Some(match rig.is_quadruped() && cast.gaits.len() > 1 {
+            true => self.gaits_in_turn(&cast.gaits, least_rate, &keys),
+            false => self.mixed_gaits(cast, least_rate, keys),
+        })
+    }
+
+    fn mixed_gaits(&mut self, cast: &Cast, least_rate: f32, more_keys: Vec<String>) -> String {
+        let (slowest, fastest) = (cast.gaits[0].speed, cast.gaits[cast.gaits.len() - 1].speed);
+        let rate = format!("rate = \"clamp(speed / {slowest}, {least_rate}, 1) * max(speed / {fastest}, 1)\"");
+        let point = |gait: &Gait| format!("{{ at = {}, pose = {} }}", gait.speed, clip(gait.clip, ""));
+        let points = format!("points = {}", list(cast.gaits.iter().map(point)));
         let comment = match cast.speeds_are_measured {
             true => {
-                "Each clip sits at the speed at which its feet cover the ground. Below the first, that one slows down."
+                "Each clip sits at the speed at which its feet cover the ground. Beyond the ends, the rate follows."
             }
             false => "These speeds are guesses. Put each clip at the speed at which its feet cover the ground.",
         };
-        Some(self.node(comment, "gait", "blend_1d", &keys))
+        self.node(comment, "gait", "blend_1d", &[vec!["x = \"speed\"".into(), rate], more_keys, vec![points]].concat())
+    }
+
+    fn gaits_in_turn(&mut self, gaits: &[Gait], least_rate: f32, clip_keys: &[String]) -> String {
+        let changes = gaits.windows(2).map(|pair| rounded(pair[0].speed.midpoint(pair[1].speed)));
+        let bounds = [0.0].into_iter().chain(changes).chain([gaits[gaits.len() - 1].speed]);
+        let bounds = bounds.map(|bound| bound.to_string()).collect::<Vec<_>>().join(", ");
+        let pose = |gait: &Gait| {
+            clip(
+                gait.clip,
+                &format!(", rate = \"max(speed / {}, {least_rate})\", {}", gait.speed, clip_keys.join(", ")),
+            )
+        };
+        let keys = [
+            format!("index = \"band(speed, [{bounds}], 0.1)\""),
+            "blend = 0.25".into(),
+            format!("poses = {}", list(gaits.iter().map(pose))),
+        ];
+        let comment =
+            "Four feet land in another order in each gait, so one plays at a time, at the rate for the speed.";
+        self.node(comment, "gait", "select", &keys)
     }
 
     fn jump(&mut self, &Jump { start, air, air_loops, land }: &Jump, ground: &str) -> String {
@@ -154,22 +187,33 @@ impl File {
         pose
     }
 
-    fn feet(&mut self, legs: &[[&str; 3]], can_jump: bool) {
-        if legs.is_empty() {
+    fn feet(&mut self, rig: &Rig, can_jump: bool) {
+        if rig.legs.is_empty() {
             return;
         }
+        // A biped stands with straight knees, which softening would bend.
+        let soften = if rig.is_quadruped() { ", soften = 0.95" } else { "" };
         let leg = |leg: &[&str; 3]| {
             let [start, middle, end] = leg.map(quoted);
-            format!("{{ start = {start}, middle = {middle}, end = {end} }}")
+            format!("{{ start = {start}, middle = {middle}, end = {end}{soften} }}")
         };
         let mut lines = vec![
             "# Feet follow uneven ground, once the host answers their rays.\n[[controls]]\ntype = \"foot_placement\""
                 .into(),
-            format!("legs = {}\nbody = {{}}", list(legs.iter().map(leg))),
+            format!("legs = {}\nbody = {{}}", list(rig.legs.iter().map(leg))),
         ];
-        lines.extend((legs.len() > 2).then(|| "conform = {}".into()));
+        let pivot = rig.root.map_or(String::new(), |root| format!("joint = {}, ", quoted(root)));
+        lines.extend(rig.is_quadruped().then(|| format!("conform = {{ {pivot}roll = 0.4 }}")));
         lines.extend(can_jump.then(|| "airborne = \"airborne\"".into()));
         self.tables.push(lines.join("\n"));
+    }
+
+    fn tail(&mut self, ends: [&str; 2]) {
+        let [start, end] = ends.map(quoted);
+        self.tables.push(format!(
+            "# The tail lags behind turns, once the host sets `position` and `rotation`.\n[[controls]]\ntype = \"trail\"\n\
+             start = {start}\nend = {end}\nrelax = 20"
+        ));
     }
 
     fn head(&mut self, head: &Head) {

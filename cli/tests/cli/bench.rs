@@ -70,3 +70,11 @@ fn what_cannot_be_timed_is_refused() {
     let outcome = throng("bench --characters 1000000 --backend auto --threads 1,2,3,4,5,6,7,8");
     assert!(outcome.error().starts_with("error: --characters: 8 crowds of this size take "), "{}", outcome.stderr);
 }
+
+#[test]
+fn a_number_that_is_not_varied_is_named() {
+    let graph = "parameters = { speed = 0.0, mix = 0.0 }
+        output = { type = 'blend_1d', x = 'mix', rate = 'speed', points = [{ at = 0, pose = 'idle' }, { at = 1, pose = 'walk' }] }";
+    let outcome = Folder::new().with("g.toml", graph).run("bench g.toml --characters 1 --frames 1 --threads 1");
+    assert!(outcome.stderr.contains("note: every character keeps the default of `speed`; a"), "{}", outcome.stderr);
+}

@@ -70,12 +70,13 @@ fn json_outputs_keep_their_keys_and_types() {
         ("info", "face.gltf"),
         ("sample", "face.gltf --clip smile --time 0"),
         ("check", "face.toml --bytecode"),
-        ("run", "face.toml --frames 1 --joints all"),
+        ("run", "face.toml --frames 2 --joints all"),
         ("bake", "face.toml -o baked.ktx2"),
         ("bench", "face.toml --characters 1 --frames 2 --threads 1"),
         ("pack", "face.toml -o face.pack"),
     ] {
-        list_types(&folder.run(&format!("{command} {arguments} --json")).json(), command, &mut lines);
+        let printed = folder.run(&format!("{command} {arguments} --json")).json_lines();
+        printed.iter().for_each(|value| list_types(value, command, &mut lines));
     }
     list_types(&std::fs::read_to_string(folder.path("baked.json")).unwrap().parse().unwrap(), "index", &mut lines);
     assert_still_listed("outputs.txt", &lines);

@@ -95,7 +95,7 @@ fn any_names_stay_text() {
     for names in [
         &[][..],
         &["gait"],
-        &["actions", "ground"],
+        &["actions", "movement"],
         &["move", "idle", "jump", "upper"],
         &[odd, &format!("walk{odd}"), "腕"],
     ] {
@@ -167,5 +167,37 @@ fn every_real_asset_gets_a_graph_that_plays() {
         let frame = folder.run("run hero.toml --frames 1 --joints all --json").json();
         assert!(!playing(&frame).is_empty(), "{}", asset.display());
         assert!(items(&frame["joints"]).iter().all(|joint| items(&joint["matrix"]).iter().all(Value::is_number)));
+    }
+}
+
+#[test]
+fn characters_do_not_move_in_unison_and_go_faster_than_their_fastest_clip() {
+    let folder = Folder::new();
+    folder.run("init demo").text();
+    let phase = |seed| {
+        let frame = folder.run(&format!("run demo.toml --frames 1 --seed {seed} --json")).json();
+        number(&frame["clips"]["movement/stand"]["phase"])
+    };
+    assert!((phase(1) - phase(2)).abs() > 0.01);
+    let frame = after(&folder, "demo.toml", json!({ "set": { "speed": 7.6 } }));
+    assert!((number(&frame["root_motion"]["translation"][2]) * 40.0 - 7.6).abs() < 0.04, "{frame}");
+}
+
+#[test]
+fn a_quadruped_plays_one_gait_at_a_time_and_keeps_its_knees_bent_uphill() {
+    let Some(fox) = shared("assets/gltf/Fox.glb") else { return };
+    let folder = Folder::new();
+    let summary = Outcome::of(folder.command("init -o fox.toml --unit 0.01").arg(fox));
+    assert!(summary.text().ends_with("  tail         b_Tail01_012 to b_Tail03_014\n"), "{}", summary.stdout);
+    for (speed, clip) in [(1.0, "Walk"), (1.15, "Run")] {
+        assert_eq!(playing(&after(&folder, "fox.toml", json!({ "set": { "speed": speed } }))), [clip]);
+    }
+    let folder = folder.with("walk.toml", "version = 1\nsteps = [{ frame = 0, set.speed = 0.87 }]");
+    let frames =
+        folder.run("run fox.toml --script walk.toml --ground-normal 0,1,-0.36 --joints all --json").json_lines();
+    for frame in &frames {
+        let [hip, knee, ankle] =
+            ["b_LeftLeg01_015", "b_LeftLeg02_016", "b_LeftFoot01_017"].map(|name| place(frame, name));
+        assert!((knee - hip).angle_between(ankle - knee).to_degrees() > 10.0, "frame {}", frame["frame"]);
     }
 }

@@ -119,7 +119,7 @@ fn the_strip_shows_sockets_and_debug_lines() {
 #[test]
 fn the_strip_shows_the_slope_of_the_ground() {
     let folder = Folder::new();
-    folder.run("run demo --frames 1 --ground 0 --ground-normal 0,1,0.25 --png strip.png").text();
+    folder.run("run demo --frames 1 --ground-normal 0,1,0.25 --png strip.png").text();
     let picture = Pixmap::load_png(folder.path("strip.png")).unwrap();
     // In the lower half the character faces right, where this ground falls by a quarter.
     let ground_at = |x: u32| {
@@ -129,4 +129,48 @@ fn the_strip_shows_the_slope_of_the_ground() {
     let [left, right] = [20, picture.width() - 20];
     let slope = (ground_at(right) - ground_at(left)) / (right - left) as f32;
     assert!((slope - 0.25).abs() < 0.02, "{slope}");
+}
+
+#[test]
+fn sockets_sweeps_and_the_clips_that_sets_choose_are_reported_and_drawn() {
+    let graph = "asset = 'reach.bvh'
+        output = 'strike'
+        parameters.position = [0, 0, 5]
+        sets.default.clips.strike = 'reach'
+        clips.reach.events = [{ name = 'cut', time = 0.25, end = 0.75 }]
+        sockets.grip.joint = 'base'
+        sweeps.blade = { socket = 'grip', event = 'cut', points = [[0, 2, 0]] }";
+    let folder = folder().with("armed.toml", graph);
+    let frames = folder.run("run armed.toml --frames 2 --dt 1/4 --json --png strip.png").json_lines();
+    assert_eq!(frames[1]["clips"]["output"]["asset_clip"], "reach");
+    assert_eq!([3, 11].map(|index| number(&frames[1]["sockets"]["grip"][index])), [1.0, 5.0]);
+    let segment = json!({ "swing": 1, "point": 0, "from": [0.5, 2.0, 5.0], "to": [1.0, 2.0, 5.0] });
+    assert_eq!([0, 1].map(|frame| frames[frame]["sweeps"]["blade"].clone()), [json!([]), json!([segment])]);
+    let picture = Pixmap::load_png(folder.path("strip.png")).unwrap();
+    assert!(
+        picture
+            .pixels()
+            .iter()
+            .any(|pixel| pixel.red() > 220 && pixel.red() - pixel.blue().min(220) > 90 && pixel.green() > 170)
+    );
+    assert!(folder.run("run armed.toml --frames 1").text().contains("strike=reach 1.00"));
+}
+
+#[test]
+fn a_graph_in_place_of_an_asset_is_pointed_to_check() {
+    assert_eq!(
+        folder().run("info graph.toml").error(),
+        "error: graph.toml: this is no asset; for a graph, try `throng check`"
+    );
+}
+
+#[test]
+fn a_list_in_place_of_a_small_table_is_told_its_keys() {
+    let folder = folder().with("s.toml", "version = 1\nsteps = [{ frame = 0, use_sets = ['a'] }]");
+    assert!(
+        folder
+            .run("run graph.toml --script s.toml")
+            .error()
+            .ends_with("expected a table of `sets`, `blend`, found a list")
+    );
 }

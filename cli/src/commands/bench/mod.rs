@@ -1,6 +1,7 @@
 //! `throng bench` times a crowd that runs the user's own graph.
 
 mod report;
+mod scatter;
 mod timed;
 
 use crate::failure::{Failure, Result};
@@ -69,6 +70,9 @@ impl Bench {
                 "--characters",
                 format!("{cause}; ask for fewer, or for one `--backend` and `--threads`"),
             ));
+        }
+        if let Some(note) = scatter::note(&loaded.graph).filter(|_| !work.is_scripted) {
+            print::remark("note", note);
         }
         if cfg!(debug_assertions) {
             print::remark("warning", "this build is not optimised, so its times mean little; build with `--release`");

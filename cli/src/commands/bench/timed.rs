@@ -1,13 +1,13 @@
 //! One crowd that is being timed.
 
+use super::scatter::scatter;
 use crate::failure::Result;
 use crate::random::variation;
 use crate::script::{Script, Troupe};
 use crate::source::Loaded;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
-use throng::model::ParameterType;
-use throng::{CharacterId, Crowd, CrowdOptions, GroundPlane, Value};
+use throng::{CharacterId, Crowd, CrowdOptions, GroundPlane};
 
 /// Characters start over this many frames without a script, so that their clips are not in step.
 const SPREAD: u64 = 60;
@@ -92,24 +92,4 @@ impl<'a> TimedCrowd<'a> {
         self.crowd().evaluate_all();
         start.elapsed()
     }
-}
-
-/// Gives a character its own value of each parameter whose values are known, apart from its level of detail.
-fn scatter(crowd: &mut Crowd, id: CharacterId) -> Result {
-    let graph = crowd.graph().clone();
-    let own = graph.parameters().filter(|own| own.is_settable && !matches!(own.name, "lod" | "visible"));
-    for (index, parameter) in own.enumerate() {
-        let share = variation(id.index().wrapping_add(index.wrapping_mul(1_000_003)), 1);
-        let named = (!parameter.value_names.is_empty()).then(|| [0.0, (parameter.value_names.len() - 1) as f32]);
-        let value = match (parameter.kind, named.or(graph.outline().ranges.get(parameter.name).copied())) {
-            (ParameterType::Bool, _) => Value::Bool(share < 0.5),
-            (ParameterType::Float, Some([least, most])) => Value::Float(least * (1.0 - share) + most * share),
-            (ParameterType::Int, Some([least, most])) => {
-                Value::Int((least + (most + 1.0 - least) * share).floor() as i32)
-            }
-            _ => continue,
-        };
-        crowd.set(id, graph.parameter(parameter.name)?, value)?;
-    }
-    Ok(())
 }

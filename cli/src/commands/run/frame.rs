@@ -20,11 +20,16 @@ pub struct Frame<'a> {
     root_motion: RootMotion,
     curves: IndexMap<&'a str, f32>,
     joints: Vec<Joint<'a>>,
+    /// These two are in the world.
+    sockets: IndexMap<&'a str, [f32; 12]>,
+    sweeps: IndexMap<&'a str, Vec<Segment>>,
 }
 
 #[derive(Serialize)]
 struct Playing<'a> {
     clip: &'a str,
+    /// What the animation sets give for it.
+    asset_clip: Option<&'a str>,
     time: f32,
     phase: f32,
     rate: f32,
@@ -45,9 +50,26 @@ struct Event<'a> {
 }
 
 #[derive(Serialize)]
+struct Segment {
+    swing: u32,
+    point: usize,
+    from: [f32; 3],
+    to: [f32; 3],
+}
+
+#[derive(Serialize)]
 struct RootMotion {
     translation: [f32; 3],
     rotation: [f32; 4],
+}
+
+impl Playing<'_> {
+    fn label(&self) -> String {
+        match self.asset_clip {
+            Some(chosen) if chosen != self.clip => format!("{}={chosen}", self.clip),
+            _ => self.clip.into(),
+        }
+    }
 }
 
 impl<'a> Event<'a> {
@@ -82,7 +104,13 @@ impl<'a> Frame<'a> {
             root_motion: RootMotion { translation: motion.translation, rotation: motion.rotation },
             curves: curves.iter().map(|curve| curve.name.as_str()).zip(crowd.curves(id)?.iter().copied()).collect(),
             joints: joints.iter().map(|&joint| Joint::new(&skeleton.joints()[joint], &model[joint])).collect(),
+            sockets: graph.sockets().zip(crowd.sockets(id)?).map(|(socket, matrix)| (socket.name, matrix.0)).collect(),
+            sweeps: IndexMap::new(),
         };
+        for name in graph.sweep_names() {
+            let shown = |throng::Segment { swing, point, from, to, .. }| Segment { swing, point, from, to };
+            this.sweeps.insert(name, crowd.sweep(id, graph.sweep(name)?)?.map(shown).collect());
+        }
         for parameter in graph.parameters() {
             let value = Shown::new(crowd.get(id, graph.parameter(parameter.name)?)?, parameter.value_names);
             this.parameters.extend(value.map(|value| (parameter.name, value)));
@@ -96,7 +124,8 @@ impl<'a> Frame<'a> {
             if let (Some(clip), "clip" | "slot") = (status.clip, kind) {
                 let throng::NodeStatus { time, phase, rate, time_left, .. } = status;
                 let (clip, in_slot) = (graph.text(clip)?, kind == "slot");
-                this.clips.insert(name, Playing { clip, time, phase, rate, time_left, in_slot });
+                let asset_clip = status.asset_clip.map(|clip| graph.asset().clips()[clip].name.as_str());
+                this.clips.insert(name, Playing { clip, asset_clip, time, phase, rate, time_left, in_slot });
             }
         }
         Ok(this)
@@ -109,8 +138,8 @@ impl<'a> Frame<'a> {
         }
         let clip = |(node, playing): (&&str, &Playing)| match self.weights[node] {
             ..0.005 => None,
-            _ if playing.in_slot => Some(format!("{node}: {}", playing.clip)),
-            weight => Some(format!("{} {}", playing.clip, fixed(weight, 2))),
+            _ if playing.in_slot => Some(format!("{node}: {}", playing.label())),
+            weight => Some(format!("{} {}", playing.label(), fixed(weight, 2))),
         };
         let event = |event: &Event| match event.kind {
             "point" => event.name.to_owned(),

@@ -34,7 +34,7 @@ pub struct Run {
     seed: u32,
     #[command(flatten)]
     ground: GroundFlags,
-    /// Draw eight frames, spread over the run, with controls, sockets and the ground
+    /// Draw eight frames, spread over the run, with controls, sockets, sweeps and the ground
     #[arg(long, value_name = "FILE")]
     png: Option<PathBuf>,
     /// Print a line of JSON for each frame
@@ -65,8 +65,8 @@ impl Run {
             crate::pose::evaluate(&mut player.crowd, &[player.id])?;
             // A reload may have brought another rig.
             let joints = self.find_joints(player.crowd.graph().asset().skeleton())?;
-            if self.png.is_some() && strip.wants(index) {
-                strip.add(index, &mut player.crowd, player.id)?;
+            if self.png.is_some() {
+                strip.watch(index, &mut player.crowd, player.id)?;
             }
             let frame = Frame::new(index, script.dt, &player.crowd, player.id, &joints)?;
             printed = printed.and_then(|()| {
