@@ -32,7 +32,7 @@ function bake(asset, { reading = [], baking = [], extra = "" } = {}) {
   throng("init", asset, "-o", "hero.toml", "--force", ...reading);
   const graph = fs.readFileSync(path.join(folder, "hero.toml"), "utf8");
   fs.writeFileSync(path.join(folder, "hero.toml"), `${extra}\n${graph}`);
-  const fastest = [...graph.matchAll(/\{ at = ([\d.]+)/g)].at(-1)?.[1];
+  const fastest = [...graph.matchAll(/speed \/ ([\d.]+)/g)].at(-1)?.[1];
   const action = graph.match(/\[nodes\.actions\][^[]*\[\n\s*(?:\{ clip = )?("[^"]*")/)?.[1];
   const steps = [
     fastest && { frame: 0, set: { speed: Number(fastest) }, over: 0.7 },

@@ -91,7 +91,7 @@ fn recipes_slots_and_controls_show_as_they_were_written() {
 #[test]
 fn a_parameter_that_is_sorted_into_bands_ranges_over_their_bounds() {
     let text = "parameters.speed = 1.0
-        output = { type = 'select', index = 'band(smooth(speed, 0.1), [0.5, 2, 6], 0.1)', poses = ['a', 'a'] }";
+        output = { type = 'select', index = 'delay(band(smooth(speed, 0.1), [0.5, 2, 6], 0.1), 1)', poses = ['a', 'a'] }";
     let actor = Actor::new(&point([held("a", 0.0)]), text);
     assert_eq!(actor.graph.outline().ranges["speed"], [0.5, 6.0]);
 }

@@ -182,6 +182,15 @@ fn a_conforming_joint_rolls_by_as_much_of_the_sideways_slope_as_it_is_told() {
 }
 
 #[test]
+fn sideways_is_the_actors_way_on_a_model_that_is_turned() {
+    let graph = format!("model_offset.rotation = 'euler(0, 90, 0)'\n{}", text("stand", "conform = { roll = 0 }"));
+    let mut actor = Actor::new(&biped(), &graph);
+    actor.crowd.set_ground(Arc::new(GroundPlane { point: [0.0; 3], normal: [0.4, 1.0, 0.3] }));
+    let up = y_turn(90.0) * actor.step(DT).model_rotation(PELVIS) * Vec3::Y;
+    assert_at(up, Vec3::new(0.0, 1.0, 0.3).normalize());
+}
+
+#[test]
 fn a_stride_and_a_conforming_joint_tilt_with_the_slope() {
     for (fraction, degrees) in [(1.0, -15.0), (0.4, -6.0)] {
         let options = format!("body = {{}}\nconform = {{ factor = {fraction} }}");

@@ -145,6 +145,20 @@ fn it_follows_a_slow_target_without_stopping_in_advances_that_are_cut() {
 }
 
 #[test]
+fn it_does_not_start_when_its_node_returns_within_an_advance_with_nowhere_to_turn() {
+    // The third advance is cut at 0.12 s, and the turret is back for its second step.
+    let text = "output = { type = 'blend', inputs = [{ pose = 'choice' }, { pose = 'timer' }] }
+        nodes.choice = { type = 'select', index = 'time > 0.06 and time < 0.13', blend = 0, poses = ['armed', 'rest'] }
+        nodes.armed = { clip = 'pose', controls = [{ type = 'turret', name = 'gun', joint = 'spine', yaw = 1 }] }
+        [nodes.timer]
+        type = 'state_machine'
+        states = { one = 'pose', two = 'rest' }
+        transitions = [{ from = 'one', to = 'two', after = 0.12 }]";
+    let events = Actor::new(&body(&[]), text).steps(5, 0.05);
+    assert_eq!(events, ["entered one", "emitted gun/started", "emitted gun/stopped", "exited one", "entered two"]);
+}
+
+#[test]
 fn mistakes_are_named() {
     for (keys, expected) in [
         ("pitch_joint = 'prop'", "joint `prop` is not below `arm`"),

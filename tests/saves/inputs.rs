@@ -165,4 +165,8 @@ fn a_recipes_output_and_the_node_that_uses_it_keep_their_inputs_apart() {
         assert!(keys(&actor).contains(&key.into()), "{key}");
     }
     assert_eq!(["rate", "recipe.output.rate"].map(|key| input(&actor, "output", key)), [3.0, 2.0].map(Value::Float));
+
+    let bare =
+        loose_joints("recipes.own.output = { clip = 'a', rate = 2 }\noutput = { type = 'recipe', recipe = 'own' }");
+    assert_eq!(input(&bare, "output", "recipe.output.rate"), Value::Float(2.0));
 }

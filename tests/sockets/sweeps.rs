@@ -153,7 +153,7 @@ fn a_replica_knows_what_a_swing_has_hit() {
 
 #[test]
 fn a_slots_event_weight_ends_the_swing_of_one_who_is_dying() {
-    // The window is from 0.25 to 0.75 s, and the slot has lost half its weight 0.2 s after the death.
+    // The window is from 0.25 to 0.75 s, and the slot has lost half its weight 0.245 s after the death.
     for (keys, dies_at, expected) in
         [("", 0, 3), (", event_weight = 0.5", 0, 0), ("", 3, 5), (", event_weight = 0.5", 3, 3)]
     {

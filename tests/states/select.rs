@@ -214,3 +214,14 @@ fn a_listed_clip_keeps_its_name_when_it_gets_options_and_no_two_poses_share_one(
     let names = Vec::from_iter(actor.graph.nodes().map(|node| actor.graph.node_name(node).unwrap()));
     assert_eq!(names, ["output", "output/2", "output/A", "output/2#2", "output/3"]);
 }
+
+#[test]
+fn a_clip_in_a_recipes_output_does_not_take_the_name_of_one_of_its_nodes() {
+    let text = "output = { type = 'recipe', recipe = 'own' }
+        [recipes.own]
+        nodes.A.clip = 'A'
+        output = { type = 'blend', inputs = [{ pose = { clip = 'A', rate = 2 }, weight = 3 }, { pose = 'A' }] }";
+    let mut actor = Actor::new(&point([held("A", 0.0)]), text);
+    assert_near(actor.step(0.1).weight("output/A"), 0.25);
+    assert_near(actor.weight("output/A#2"), 0.75);
+}

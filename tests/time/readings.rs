@@ -93,6 +93,9 @@ fn a_slope_is_the_same_in_advances_that_are_cut() {
         b = 'deriv(twice + to.y)'
         c = 'deriv(3 * time)'
         d = 'deriv(v, 360)'
+        e = 'deriv(hold(v, true))'
+        f = 'deriv(pos(root, world).x + v)'
+        g = 'deriv(deriv(v * v))'
         edges = 'integrate((deriv(on) > 0) / dt)'
         [output]
         type = 'state_machine'
@@ -104,10 +107,11 @@ fn a_slope_is_the_same_in_advances_that_are_cut() {
         for frame in 1..6 {
             let events = actor.set("v", 3.0 * dt * frame as f32).set("on", frame > 2).steps(1, dt);
             assert!(!events.contains(&"emitted jolt".into()), "{events:?}");
-            [("a", 3.0), ("b", 6.0), ("c", 3.0), ("d", 3.0)]
+            [("a", 3.0), ("b", 6.0), ("c", 3.0), ("d", 3.0), ("e", 3.0), ("f", 3.0)]
                 .iter()
                 .for_each(|&(name, slope)| assert_near(actor.get(name), slope));
         }
         assert_near(actor.get("edges"), 1.0);
+        assert_near(actor.get::<f32>("g") / 18.0, 1.0);
     }
 }

@@ -31,9 +31,9 @@ pub fn graph(asset: &Asset) -> Result<Starter> {
             Ok(()) => return Ok(Starter { text, findings: findings(&cast, &rig), notes: rig.notes }),
             // The parts were found by guessing, so one that the compiler objects to is left out.
             Err(_) if cast.steps_in_turn => cast.steps_in_turn = false,
-            Err(_) if rig.tail.is_some() => rig.tail = None,
             Err(_) if !rig.legs.is_empty() => rig.legs.clear(),
             Err(_) if rig.head.is_some() => rig.head = None,
+            Err(_) if rig.tail.is_some() => rig.tail = None,
             Err(error) => return Err(error),
         }
     }

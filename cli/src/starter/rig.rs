@@ -2,6 +2,7 @@
 
 use crate::names::words;
 use glam::DVec3;
+use std::ops::RangeInclusive;
 use throng::asset::{Asset, Clip, Skeleton};
 use throng::import::{self, FootPlants};
 
@@ -11,6 +12,8 @@ const LARGEST: f64 = 20.0;
 const TRAVEL: f64 = 0.1;
 /// A joint that rests within this share of the rig's size of the origin is on the ground.
 const NEAR_ORIGIN: f64 = 0.02;
+/// One bone is often only a marker at a joint's tip, and a trail takes no more than these.
+const TAIL_BONES: RangeInclusive<usize> = 2..=32;
 
 pub struct Rig<'a> {
     asset: &'a Asset,
@@ -101,10 +104,10 @@ impl<'a> Rig<'a> {
     }
 }
 
-/// The ends of the longest chain of joints that all have the word `tail` in their names, if it has two bones or more.
+/// The ends of the longest chain of joints with the word `tail` in their names, if a trail can have so many bones.
 fn tail(skeleton: &Skeleton) -> Option<[usize; 2]> {
-    let is_tail = |&joint: &usize| words(&skeleton.joints()[joint].name).iter().any(|word| word == "tail");
-    let chain = |end: usize| skeleton.ancestors(end).take_while(is_tail).enumerate().last().map(|top| (top, end));
-    let ((above, start), end) = (0..skeleton.joints().len()).filter(is_tail).filter_map(chain).max()?;
-    (above > 0).then_some([start, end])
+    let is_tail = Vec::from_iter(skeleton.joints().iter().map(|joint| words(&joint.name).contains(&"tail".into())));
+    let chain = |end: usize| Some(((1..).zip(skeleton.ancestors(end).take_while(|&up| is_tail[up])).last()?, end));
+    let ((bones, start), end) = (0..is_tail.len()).filter(|&joint| is_tail[joint]).filter_map(chain).max()?;
+    TAIL_BONES.contains(&bones).then_some([start, end])
 }

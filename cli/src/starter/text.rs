@@ -62,7 +62,9 @@ impl File {
 
     /// The pose of standing, moving and jumping, if there is any clip for those.
     fn movement(&mut self, cast: &Cast, rig: &Rig) -> Option<String> {
-        let (idle, gait) = (cast.idle.map(|idle| clip(idle, &format!(", {RANDOM_START}"))), self.gait(cast, rig));
+        // Without gaits it may be any clip at all, which is better seen from its start.
+        let start = if cast.gaits.is_empty() { String::new() } else { format!(", {RANDOM_START}") };
+        let (idle, gait) = (cast.idle.map(|idle| clip(idle, &start)), self.gait(cast, rig));
         let ground = match (idle, gait) {
             (Some(idle), Some(gait)) => {
                 let [stop, start] = [0.05, 0.1].map(|share| rounded(share * cast.gaits[0].speed));

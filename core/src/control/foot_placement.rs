@@ -60,6 +60,19 @@ pub struct FootLock {
     pub release: f32,
 }
 
+/// How a joint tilts with the ground.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Conform {
+    /// What tilts.
+    pub joint: ModelJoint,
+    /// The share of the slope.
+    pub factor: f32,
+    /// Multiplies the slope along `side` first.
+    pub roll: f32,
+    /// The actor's X in model space.
+    pub side: [f32; 3],
+}
+
 /// Operands: the strength, and then those that its fields and its legs' give the indices of.
 #[derive(Clone, Debug, PartialEq)]
 pub struct FootPlacement {
@@ -77,8 +90,8 @@ pub struct FootPlacement {
     pub lock: Option<FootLock>,
     /// The joint that goes down or up to the lowest hit, with how far it may and what is added to that.
     pub body: Option<(ModelJoint, [f32; 2])>,
-    /// The joint that tilts with the ground, by what fraction, and what multiplies the slope along X before that.
-    pub conform: Option<(ModelJoint, [f32; 2])>,
+    /// Without one, the body stays upright.
+    pub conform: Option<Conform>,
     /// How many operands there are.
     pub operands: usize,
     /// The operand that makes every ray miss.
@@ -248,10 +261,11 @@ impl FootPlacement {
             (slope, firmest) = (slope + Vec3::from(facing) * contact, firmest.at_least(contact));
         }
         let weight = call.operands[0] * firmest;
-        if let Some((joint, [fraction, roll])) = &self.conform {
-            slope.x = slope.x * L::splat(*roll);
+        if let Some(Conform { joint, factor, roll, side }) = &self.conform {
+            let side = Vec3::splat(*side);
+            slope = slope + side * (slope.dot(side) * L::splat(roll - 1.0));
             let (axis, rotation) = (up.cross(slope), joint.rotation(pose, call));
-            let angle = throng_simd::trig::atan2(axis.length(), slope.y) * L::splat(*fraction) * weight;
+            let angle = throng_simd::trig::atan2(axis.length(), slope.y) * L::splat(*factor) * weight;
             let tilt = Quat::from_axis_angle(axis.normalize_or(Vec3::splat([1.0, 0.0, 0.0])), angle);
             joint.turn_to(pose, call, tilt * rotation, L::splat(1.0));
         }
@@ -310,7 +324,7 @@ impl Solver for FootPlacement {
     }
 
     fn joints(&self) -> Vec<usize> {
-        let carried = self.body.iter().map(|body| &body.0).chain(self.conform.iter().map(|conform| &conform.0));
+        let carried = self.body.iter().map(|body| &body.0).chain(self.conform.iter().map(|conform| &conform.joint));
         let feet = self.legs.iter().flat_map(|leg| leg.detached.iter().chain([&leg.foot]));
         let mut joints: Vec<usize> = feet.chain(carried).flat_map(ModelJoint::joints).copied().collect();
         joints.sort_unstable();
@@ -341,15 +355,15 @@ impl Solver for FootPlacement {
         if let Some((body, _)) = &self.body {
             varying.insert(body.joint, Part::Translation);
         }
-        if let Some((tilted, _)) = &self.conform {
-            varying.insert(tilted.joint, Part::Rotation);
+        if let Some(conform) = &self.conform {
+            varying.insert(conform.joint.joint, Part::Rotation);
         }
     }
 
     fn describe(&self, names: &[String]) -> String {
         let feet: Vec<_> = self.legs.iter().map(|leg| &names[leg.foot.joint]).collect();
         let body = self.body.iter().map(|(body, _)| format!(", body {:?}", names[body.joint]));
-        let conform = self.conform.iter().map(|(tilted, _)| format!(", conform {:?}", names[tilted.joint]));
+        let conform = self.conform.iter().map(|own| format!(", conform {:?}", names[own.joint.joint]));
         let flags = [(self.along_leg, ", along_leg"), (self.lock.is_some(), ", lock"), (self.base.is_some(), ", base")];
         let flags = flags.into_iter().filter(|flag| flag.0).map(|flag| flag.1.to_owned());
         [format!("{feet:?}")].into_iter().chain(body).chain(conform).chain(flags).collect()

@@ -30,7 +30,7 @@ pub use aim::{Aim, AimLag, AimLimits, AimSettings, AimSpring};
 pub use aim_offset::{AimOffset, JointOffsets, OffsetSpace};
 pub(crate) use call::Call;
 pub use chain_ik::{ChainIk, ChainSettings};
-pub use foot_placement::{FootLock, FootPlacement, Leg};
+pub use foot_placement::{Conform, FootLock, FootPlacement, Leg};
 pub use hug_ground::HugGround;
 pub use joint::{Edit, EditMode, EditSpace, Edits, JointEdit};
 pub use limb::Goal;

@@ -111,8 +111,8 @@ impl<'m> Resolver<'m> {
         let draft = &self.tree.drafts[self.current.index()];
         // Both a recipe's output and the node that uses it may be wrapped in a `rate` or in controls.
         let is_wrapper = draft.node.inner.is_some();
-        let top = if is_wrapper { &self.tree.drafts[draft.node.handle.index()] } else { draft };
-        at.path_from(&top.place).map(|path| path.to_string())
+        let top = if is_wrapper { &self.tree.drafts[draft.node.handle.index()].made_at } else { &draft.place };
+        at.path_from(top).map(|path| path.to_string())
     }
 
     /// Compiles an input that is a number.
@@ -132,6 +132,7 @@ impl<'m> Resolver<'m> {
     }
 
     pub(super) fn compile_global(&mut self, expr: &Expr, place: &Place) -> Operand {
+        self.note_bands(expr);
         let operand = self.tree.code.compile(expr, &mut self.tree.layout.words);
         let stream = format!("{}{}", self.scopes[place.scope].prefix, place.name());
         self.tree.code.name_streams(operand, &stream);

@@ -39,6 +39,7 @@ impl Resolver<'_> {
             let names: Vec<_> = [joint].into_iter().chain(base).map(|joint| joints[joint].name.as_str()).collect();
             let name = format!("{}({})", if ty == Type::Quat { "rot" } else { "pos" }, names.join(", "));
             let address = self.declare_reading(name, ty, value(ty, rest[joint], base.map(|base| rest[base])));
+            self.variables.steady.insert(address);
             self.tree.joint_reads.push(JointRead { joint, base, ty, address });
             address
         });

@@ -9,6 +9,7 @@ use crate::node::controlled::Controlled;
 use crate::node::modifier::Modifier;
 use crate::node::{Kind, Node, NodeId};
 use crate::persist::unique;
+use std::collections::BTreeSet;
 use throng_core::{Error, Result};
 
 /// The most nodes that a graph may have, with its recipes inlined and each use of a shared one counted.
@@ -21,7 +22,12 @@ impl<'m> Resolver<'m> {
         self.spend(name.len() / parts::BYTES_PER_PART)?;
         let id = NodeId::new(self.tree.drafts.len());
         let node = Node { id, name, handle: id, ..Node::default() };
-        self.tree.drafts.push(Draft { node, place: self.place.clone(), ..Draft::default() });
+        self.tree.drafts.push(Draft {
+            node,
+            place: self.place.clone(),
+            made_at: self.place.clone(),
+            ..Draft::default()
+        });
         let outer = std::mem::replace(&mut self.current, id);
         self.draft().node.kind = self.deeper(define)?;
         // A named node is resolved once, so a chain of them can be longer than any way that `deeper` has come.
@@ -222,6 +228,22 @@ impl<'m> Resolver<'m> {
         }
         self.part(define)?;
         Controlled::resolve(self, controls, false).map(Kind::Controlled)
+    }
+
+    /// Numbers the nodes that would share a name, as one in a recipe's output may with one of the recipe's `nodes`.
+    /// Those that their author has named keep theirs.
+    pub(super) fn number_namesakes(&mut self) {
+        let (drafts, mut taken) = (&mut self.tree.drafts, BTreeSet::new());
+        let mut handles: Vec<usize> = (0..drafts.len()).filter(|&own| drafts[own].node.handle.index() == own).collect();
+        handles.sort_by_key(|&own| !drafts[own].node.is_named);
+        for own in handles {
+            let name = &mut drafts[own].node.name;
+            *name = unique(name, |name| taken.contains(name));
+            taken.insert(name.clone());
+        }
+        for part in 0..drafts.len() {
+            drafts[part].node.name = drafts[drafts[part].node.handle.index()].node.name.clone();
+        }
     }
 
     fn check_nodes(&self) -> Result<()> {

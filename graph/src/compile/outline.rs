@@ -17,8 +17,6 @@ pub(crate) struct Notes {
     node: outline::Node,
     /// Of each child in a blend space.
     places: Vec<Vec<f32>>,
-    /// The variables that its inputs sort into bands, by address, each with its lowest and highest bound.
-    bands: Vec<(usize, [f32; 2])>,
 }
 
 impl Resolver<'_> {
@@ -29,7 +27,7 @@ impl Resolver<'_> {
     }
 
     pub(super) fn note_bands(&mut self, expr: &Expr) {
-        self.draft().notes.bands.extend(expr.banded().and_then(|(x, bounds)| Some((followed(x)?, bounds))));
+        expr.find_bands(&mut |x, bounds| self.tree.bands.extend(followed(x).map(|address| (address, bounds))));
     }
 
     pub(crate) fn note_clips<'c>(&mut self, clips: impl Iterator<Item = &'c super::clip_names::ClipName>) {
@@ -149,9 +147,7 @@ impl Tree {
             };
             widen(input.parameter.as_ref().and_then(|name| variables.get(name).copied()), &values);
         }
-        for (address, bounds) in
-            self.drafts.iter().filter(|draft| draft.node.is_used).flat_map(|draft| &draft.notes.bands)
-        {
+        for (address, bounds) in &self.bands {
             widen(self.variable_at(*address), bounds);
         }
         ranges

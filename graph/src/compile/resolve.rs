@@ -105,6 +105,7 @@ pub(super) fn resolve(graph: &GraphDef, asset: &Asset) -> Result<Tree> {
     cx.declare_sockets()?;
     cx.finish_scope(0)?;
     cx.link_watches()?;
+    cx.number_namesakes();
     cx.check_control_names()?;
     cx.spend(0)?;
     cx.tree.warnings = cx.doubts();

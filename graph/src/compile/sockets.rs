@@ -36,7 +36,7 @@ impl<'m> Resolver<'m> {
     }
 
     /// Where the model sits on the actor.
-    pub(super) fn model_offset(&self) -> Motion {
+    pub(crate) fn model_offset(&self) -> Motion {
         self.tree.attachments.model_place.unwrap_or(Motion::NONE)
     }
 

@@ -34,7 +34,9 @@ pub(crate) enum Clocking {
 #[derive(Default)]
 pub(crate) struct Draft {
     pub node: Node,
+    /// The table of its kind, and the one that it was made for. They differ for a node that uses a recipe.
     pub place: Place,
+    pub made_at: Place,
     /// The words of state that it has asked for so far.
     pub words: usize,
     /// How many levels of nodes lie below it.
@@ -70,6 +72,8 @@ pub(crate) struct Tree {
     pub watches: Vec<Watch>,
     /// The curves of the asset that expressions read.
     pub watched_curves: IndexSet<usize>,
+    /// The variables that expressions sort into bands, by address, each with its lowest and highest bound.
+    pub bands: Vec<(usize, [f32; 2])>,
     pub joint_reads: Vec<JointRead>,
     pub attachments: Attachments,
     pub groups: Vec<Group>,

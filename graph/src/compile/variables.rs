@@ -32,8 +32,8 @@ pub(super) struct Variables {
     known: BTreeMap<(usize, String), Option<Expr>>,
     /// Those of them that are not finished, outermost first.
     open: Vec<(usize, String)>,
-    /// The addresses of the named expressions that stay the same all through an advance.
-    steady: BTreeSet<usize>,
+    /// The addresses of the named expressions and readings that stay the same all through an advance.
+    pub steady: BTreeSet<usize>,
     /// What expressions read of nodes, which may come later in the file.
     pub reads: Vec<Read>,
     /// The point and range of each of the layout's sensors.

@@ -128,7 +128,7 @@ pub struct Conform {
     pub joint: Option<String>,
     /// The share of the slope. Default: 1.
     pub factor: Option<Input>,
-    /// Multiplies the slope from side to side first, so that 0 only pitches. Default: 1.
+    /// Multiplies the slope along the actor's X first, so that 0 only pitches. Default: 1.
     pub roll: Option<Input>,
 }
 
@@ -296,7 +296,8 @@ impl FootPlacement {
             cx.within("conform", |cx| -> Result<_> {
                 let factor = signed(cx, "factor", &conform.factor)?.unwrap_or(1.0);
                 let roll = signed(cx, "roll", &conform.roll)?.unwrap_or(1.0);
-                Ok((carrier(cx, &conform.joint, &joints)?, [factor, roll]))
+                let side = cx.model_offset().rotation.conjugate().rotate([1.0, 0.0, 0.0].into()).to_array();
+                Ok(control::Conform { joint: carrier(cx, &conform.joint, &joints)?, factor, roll, side })
             })
         });
         let lock = self.lock.as_ref().map(|lock| {

@@ -1,5 +1,6 @@
 //! Checked expressions: every name resolved, every type known, every constant folded.
 
+use super::filters::{Gaps, STEADY_DERIV};
 use super::math::finite;
 use super::signature::{Body, Function};
 use std::fmt;
@@ -129,14 +130,18 @@ impl Expr {
     /// What it settles at, if it is a filter that smooths.
     pub fn smoothed(&self) -> Option<&Self> {
         let Term::Call(Function { body: Body::Filter(filter), .. }, arguments) = &self.term else { return None };
-        arguments.first().filter(|_| filter.gaps == super::filters::Gaps::Smooths)
+        arguments.first().filter(|_| filter.gaps == Gaps::Smooths)
     }
 
-    /// What it sorts into bands, with the lowest and the highest bound, if it is a `band` and those are constants.
-    pub fn banded(&self) -> Option<(&Self, [f32; 2])> {
-        let Term::Call(Function { name: "band", .. }, arguments) = &self.term else { return None };
-        let [x, lowest, .., highest, _slack] = &arguments[..] else { return None };
-        Some((x, [lowest.as_constant()?[0], highest.as_constant()?[0]]))
+    /// Calls `found` with what each `band` in it sorts, and its lowest and highest bound, where those are constants.
+    pub fn find_bands(&self, found: &mut impl FnMut(&Self, [f32; 2])) {
+        let Term::Call(function, arguments) = &self.term else { return };
+        if let ("band", [x, lowest, .., highest, _slack]) = (function.name, &arguments[..])
+            && let Some((lowest, highest)) = lowest.as_constant().zip(highest.as_constant())
+        {
+            found(x, [lowest[0], highest[0]]);
+        }
+        arguments.iter().for_each(|argument| argument.find_bands(found));
     }
 
     /// Whether it stays the same all through an advance, given the words of state that do.
@@ -144,8 +149,13 @@ impl Expr {
         match &self.term {
             Term::Constant(_) => true,
             &Term::Global(address) => is_steady(address),
-            Term::Dt | Term::Time | Term::Call(Function { body: Body::Filter(_), .. }, _) => false,
-            Term::Call(_, arguments) => arguments.iter().all(|argument| argument.is_steady(is_steady)),
+            Term::Dt | Term::Time => false,
+            Term::Call(function, arguments) => {
+                let follows_time = matches!(function.body, Body::Filter(_))
+                    && !matches!(function.name, "band" | "hold" | "rand")
+                    && !std::ptr::eq(*function, &STEADY_DERIV);
+                !follows_time && arguments.iter().all(|argument| argument.is_steady(is_steady))
+            }
         }
     }
 

@@ -211,7 +211,8 @@ impl Drive {
         } else {
             let next = self.mount.advance(now, goal, reach);
             // A slow target is reached in the first step of an advance that is cut, and moves on with the next advance.
-            (next, next != now || was_moving && step.elapsed > 0.0)
+            let has_turned = step.elapsed > 0.0 && self.reports.is_some_and(|reports| reports.is_moving(step));
+            (next, next != now || has_turned)
         };
         *view(step.state, site.base + self.state) = State { angles, flags: BEGUN | if is_moving { MOVING } else { 0 } };
 

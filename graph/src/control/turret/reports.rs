@@ -32,6 +32,11 @@ impl Reports {
         moving
     }
 
+    /// Whether the last step both reached it and found it moving.
+    pub(super) fn is_moving(&self, step: &Step) -> bool {
+        step.state[self.moving()] != 0
+    }
+
     pub(super) fn write(&self, step: &mut Step, values: [f32; READINGS]) {
         for (address, value) in self.addresses.into_iter().zip(values) {
             step.state[address] = value.to_bits();

@@ -59,7 +59,8 @@ pub fn place_feet(settings: &FootPlacement, rig: &mut Rig, run: &Run) {
     let hits: Vec<_> = joints.iter().enumerate().filter_map(ground).collect();
     if let Some(conform) = settings.conform.as_ref().filter(|_| !hits.is_empty()) {
         let joint = rig.find(conform.joint.as_ref().unwrap());
-        let lessened = normal.with_x(normal.x * inputs.or(&conform.roll, 1.0)).normalize();
+        let sideways = normal.project_onto(rig.actor.transform_vector3(DVec3::X));
+        let lessened = (normal - sideways + sideways * inputs.or(&conform.roll, 1.0)).normalize();
         let tilt = radians(arc(DVec3::Y, lessened)) * inputs.or(&conform.factor, 1.0) * run.weight;
         let tilted = DMat3::from_quat(DQuat::from_scaled_axis(tilt)) * rig.orientation(joint);
         rig.local[joint].rotation = rig.rotation_for(joint, tilted);
