@@ -77,6 +77,6 @@ impl Choices<'_> {
 
 /// Bytes to make choices from.
 pub fn noise(seed: u64, count: usize) -> Vec<u8> {
-    let mut dice = Dice(seed);
+    let mut dice = Dice::new(seed);
     (0..count).map(|_| dice.below(256) as u8).collect()
 }

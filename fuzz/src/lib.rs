@@ -33,7 +33,7 @@ pub struct Target {
 impl Target {
     /// An input with a small change that follows from `seed`.
     pub fn mutated(&self, input: &[u8], seed: u64) -> Vec<u8> {
-        (self.mutate)(input, &mut Dice(seed))
+        (self.mutate)(input, &mut Dice::new(seed))
     }
 }
 

@@ -40,7 +40,7 @@ pub fn crowd(graph: &Graph, characters: usize) -> Crowd {
 
 /// Gives a character what input follows from `seed`, often none. A command that does not apply just now is refused.
 pub fn poke(crowd: &mut Crowd, id: CharacterId, seed: u64) {
-    let (graph, mut dice) = (crowd.graph().clone(), Dice(seed));
+    let (graph, mut dice) = (crowd.graph().clone(), Dice::new(seed));
     let (node, name) = (|name| graph.node(name).unwrap(), |text| graph.name(text).unwrap());
     let (choice, number, flag) = (dice.below(100), dice.below(1000) as f32 / 1000.0, dice.below(2) == 0);
     let mut set = |name, value: Value| crowd.set(id, graph.parameter(name).unwrap(), value);

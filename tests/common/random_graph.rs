@@ -126,7 +126,7 @@ pub struct RandomGraph {
 impl RandomGraph {
     pub fn new(seed: u64, style: Style) -> Self {
         let graph = Self { text: String::new(), nodes: Vec::new(), style };
-        let mut writer = Writer { dice: Dice(seed), graph, shareable: Vec::new() };
+        let mut writer = Writer { dice: Dice::new(seed), graph, shareable: Vec::new() };
         let output = writer.node(DEPTH, false);
         let root = if writer.wild(2) { "root_motion = { translation = \"extract\" }\n" } else { "" };
         Self { text: format!("output = {output}\n{root}{PREAMBLE}{}", writer.graph.text), ..writer.graph }
@@ -145,7 +145,7 @@ impl RandomGraph {
 
     /// What a host does in so many frames.
     pub fn timeline(&self, seed: u64, frames: usize) -> Vec<Frame> {
-        let mut dice = Dice(!seed);
+        let mut dice = Dice::new(!seed);
         let frame = |_| {
             let dt = match self.style {
                 Style::Wild if dice.one_in(5) => dice.pick(&[0.0, 1e-6, 0.1, 0.25, 1.0, 7.3]),

@@ -6,7 +6,7 @@ use crate::support::*;
 #[test]
 fn the_pose_shows_the_true_time_in_every_frame_through_changes_of_level() {
     for seed in 0..20 {
-        let (mut actor, mut dice, mut now) = (walking(INTERPOLATED), Dice(seed), 0.0);
+        let (mut actor, mut dice, mut now) = (walking(INTERPOLATED), Dice::new(seed), 0.0);
         for _ in 0..300 {
             match dice.below(40) {
                 choice @ 0..3 => _ = actor.level([0, INTERPOLATED, 6][choice]),

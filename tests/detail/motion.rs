@@ -15,7 +15,7 @@ fn a_level_that_holds_gives_the_motion_at_its_steps() {
 #[test]
 fn smooth_motion_keeps_the_true_speed_through_changes_of_level_and_uneven_frames() {
     for seed in 0..20 {
-        let (mut actor, mut dice, mut steps) = (walking(0), Dice(seed), 0);
+        let (mut actor, mut dice, mut steps) = (walking(0), Dice::new(seed), 0);
         for frame in 0..400 {
             if frame % 40 == 0 {
                 actor.level([SMOOTH, INTERPOLATED, 6, 0][(seed as usize + frame / 40 * 3) % 4]);

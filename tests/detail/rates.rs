@@ -53,7 +53,7 @@ fn turns_are_spread_among_characters_that_are_spawned_one_a_frame() {
 #[test]
 fn whatever_the_levels_each_event_comes_once_with_its_true_time_and_all_travel_arrives() {
     for seed in 0..20 {
-        let (mut actor, mut dice) = (walking(0), Dice(seed));
+        let (mut actor, mut dice) = (walking(0), Dice::new(seed));
         let (mut now, mut ticks, mut travelled) = (0.0, vec![], 0.0);
         for frame in 0..240 {
             match if frame < 200 { dice.below(30) } else { 0 } {

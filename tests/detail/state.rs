@@ -12,7 +12,7 @@ fn text() -> String {
 
 /// Changes levels, and gives the hero's inputs.
 fn poke(crowd: &mut Crowd, frame: u64) {
-    let mut dice = Dice(frame);
+    let mut dice = Dice::new(frame);
     for id in crowd.characters().collect::<Vec<_>>() {
         match dice.below(60) {
             level @ 0..7 => crowd.set_lod(id, level).unwrap(),

@@ -1,5 +1,6 @@
 //! Chains of eight bones.
 
+use crate::common::dice::Dice;
 use crate::common::*;
 use crate::support::*;
 use glam::{Quat, Vec3};
@@ -14,7 +15,7 @@ fn tentacle(keys: &str) -> Actor {
 #[test]
 fn a_chain_reaches_from_either_end_with_its_lengths_kept() {
     for from_tip in [true, false] {
-        let (mut actor, mut dice) = (tentacle(&format!("from_tip = {from_tip}")), Dice(1));
+        let (mut actor, mut dice) = (tentacle(&format!("from_tip = {from_tip}")), Dice::new(1));
         let along = [0.0, 0.3, 1.0, 1.5, 1.9, 1.99, 2.0, -1.0].map(|y| Vec3::Y * y);
         for target in along.into_iter().chain((0..200).map(|_| dice.direction() * dice.between(0.0, 2.0))) {
             assert_at(actor.at(target).position(8), target);
@@ -25,7 +26,7 @@ fn a_chain_reaches_from_either_end_with_its_lengths_kept() {
 
 #[test]
 fn no_joint_passes_its_limit() {
-    let mut dice = Dice(2);
+    let mut dice = Dice::new(2);
     for (given, limits) in
         [("20", [20.0; 8]), ("[0, 5, 10, 20, 40, 80, 120, 180]", [0., 5., 10., 20., 40., 80., 120., 180.])]
     {

@@ -1,5 +1,6 @@
 //! Seeded rigs and targets.
 
+use crate::common::dice::Dice;
 use crate::common::*;
 use crate::support::*;
 use glam::{Quat, Vec3};
@@ -10,12 +11,13 @@ const SCALES: [[f32; 3]; 4] = [[1.0; 3], [2.0; 3], [1.5, 0.7, 1.1], [-1.0, 1.0, 
 
 #[test]
 fn an_aim_meets_its_target_under_any_scale() {
-    let mut dice = Dice(5);
+    let mut dice = Dice::new(5);
     for round in 0..48 {
         let (forward, offset) = (dice.direction(), dice.direction() * 0.1);
         let options = ["upright = true", "chain = 3", "chain = 2, upright = true, smooth = 1e-4, max_angle = 180"];
         let keys = format!("type = 'aim', joint = 'j3', target = 't', forward = {forward}, offset = {offset}");
-        let mut actor = controlled(&dice.rig(4, SCALES[round % 4]), &format!("{keys}, {}", options[round % 3]));
+        let mut actor =
+            controlled(&random_rig(&mut dice, 4, SCALES[round % 4]), &format!("{keys}, {}", options[round % 3]));
         for _ in 0..10 {
             let target = dice.direction() * dice.between(4.0, 6.0);
             assert_near(actor.at(target).miss(3, offset, forward, target), 0.0);
@@ -25,9 +27,9 @@ fn an_aim_meets_its_target_under_any_scale() {
 
 #[test]
 fn a_limb_and_a_chain_reach_what_some_pose_of_theirs_reaches() {
-    let mut dice = Dice(6);
+    let mut dice = Dice::new(6);
     for round in 0..80 {
-        let asset = dice.rig(6, SCALES[round % 4]);
+        let asset = random_rig(&mut dice, 6, SCALES[round % 4]);
         let mut plain = Actor::new(&asset, "output = 'pose'");
         let base = plain.step(0.1).matrix(0);
         let limb = "type = 'two_bone_ik', start = 'j1', middle = 'j2', end = 'j3', pole_target = [1, 2, 3], twist = 40, \
@@ -45,12 +47,13 @@ fn a_limb_and_a_chain_reach_what_some_pose_of_theirs_reaches() {
 
 #[test]
 fn a_chain_reaches_what_some_pose_within_its_limits_reaches() {
-    let mut dice = Dice(11);
+    let mut dice = Dice::new(11);
     for round in 0..120 {
-        let (asset, limit) = (dice.rig(7, SCALES[round % 4]), [15.0, 30.0, 60.0][round % 3]);
+        let (asset, limit) = (random_rig(&mut dice, 7, SCALES[round % 4]), [15.0, 30.0, 60.0][round % 3]);
         let rests: Vec<Transform> = asset.skeleton().joints().iter().map(|joint| joint.rest).collect();
-        let pose: Vec<_> =
-            (1..6).map(|joint| (joint, Quat::from_array(rests[joint].rotation) * dice.turn(limit))).collect();
+        let pose: Vec<_> = (1..6)
+            .map(|joint| (joint, Quat::from_array(rests[joint].rotation) * dice.turn(f32::to_radians(limit))))
+            .collect();
         let target = Actor::new(&string(rests.clone(), &pose), "output = 'pose'").step(0.1).position(6);
         let keys = format!("type = 'chain_ik', start = 'j1', end = 'j6', target = 't', max_angle = {limit}");
         assert_at(controlled(&string(rests, &[]), &keys).at(target).position(6), target);
@@ -59,7 +62,7 @@ fn a_chain_reaches_what_some_pose_within_its_limits_reaches() {
 
 #[test]
 fn an_aim_never_passes_its_limits() {
-    let mut dice = Dice(7);
+    let mut dice = Dice::new(7);
     for round in 0..60 {
         let [cone, left, right, pitch, roll] = [170.0, 170.0, 170.0, 80.0, 40.0].map(|most| dice.between(0.0, most));
         let limits = format!(
@@ -71,7 +74,8 @@ fn an_aim_never_passes_its_limits() {
         let asset = straight(
             3,
             Vec3::Y * 0.2,
-            &[0, 1, 2].map(|joint| (joint, dice.turn(if round % 3 == 1 || joint == 2 { 40.0 } else { 0.0 }))),
+            &[0, 1, 2]
+                .map(|joint| (joint, dice.turn(if round % 3 == 1 || joint == 2 { 40_f32.to_radians() } else { 0.0 }))),
         );
         let mut actor =
             controlled(&asset, &format!("type = 'aim', joint = 'j2', target = 't', {limits}, {}", options[round % 3]));
@@ -129,7 +133,9 @@ fn everything() -> String {
 #[test]
 fn degenerate_rigs_and_targets_give_whole_rotations() {
     let flat = string([Transform { scale: [0.0; 3], ..Transform::from_translation([0.0, 1.0, 0.0]) }; 6], &[]);
-    for asset in [straight(6, Vec3::ZERO, &[]), straight(6, Vec3::Y, &[]), flat, Dice(8).rig(6, [1e-4; 3])] {
+    for asset in
+        [straight(6, Vec3::ZERO, &[]), straight(6, Vec3::Y, &[]), flat, random_rig(&mut Dice::new(8), 6, [1e-4; 3])]
+    {
         let mut actor = Actor::new(&asset, &everything());
         for target in [Vec3::ZERO, Vec3::Y, Vec3::Y * 4.0, -Vec3::Y, -Vec3::Z, Vec3::splat(3e30), Vec3::splat(1e-30)] {
             actor.set("x", 0.5).at(target);
@@ -140,14 +146,15 @@ fn degenerate_rigs_and_targets_give_whole_rotations() {
 
 #[test]
 fn a_character_has_the_same_bits_alone_and_in_mixed_batches_on_every_back_end() {
-    let graph = Graph::compile(&GraphDef::parse(&everything()).unwrap(), &Dice(9).rig(6, SCALES[2])).unwrap();
+    let graph =
+        Graph::compile(&GraphDef::parse(&everything()).unwrap(), &random_rig(&mut Dice::new(9), 6, SCALES[2])).unwrap();
     let bits = |backend: Backend, characters: &[u8]| -> Vec<Vec<u32>> {
         let options = CrowdOptions::default().backend(backend).threads(1).outputs([Output::Model]);
         let mut crowd = Crowd::with_options(&graph, options).unwrap();
         let ids: Vec<_> = characters.iter().map(|_| crowd.spawn()).collect();
         for frame in 0..3 {
             for (&id, &number) in ids.iter().zip(characters) {
-                let target = Dice(u64::from(number) * 7919 + frame).direction() * 0.7;
+                let target = Dice::new(u64::from(number) * 7919 + frame).direction() * 0.7;
                 crowd.set(id, graph.parameter("t").unwrap(), target.to_array()).unwrap();
                 crowd.set(id, graph.parameter("w").unwrap(), f32::from(number % 2)).unwrap();
                 crowd.set(id, graph.parameter("x").unwrap(), f32::from(number % 3) / 2.0).unwrap();
@@ -165,7 +172,7 @@ fn a_character_has_the_same_bits_alone_and_in_mixed_batches_on_every_back_end() 
 
 #[test]
 fn controls_inside_the_graph_do_what_they_do_after_it() {
-    let (asset, after) = (Dice(10).rig(6, SCALES[1]), everything());
+    let (asset, after) = (random_rig(&mut Dice::new(10), 6, SCALES[1]), everything());
     let inside = after.replace("output = 'pose'", "output = { type = 'blend', inputs = [{ pose = 'inner' }] }");
     let inside = inside.replace("controls =", "nodes.inner.clip = 'pose'\nnodes.inner.controls =");
     let [mut after, mut inside] = [after, inside].map(|text| Actor::new(&asset, &text));

@@ -1,7 +1,9 @@
-//! Rigs, readings and seeded numbers.
+//! Rigs and readings.
 
+use crate::common::dice::Dice;
 use crate::common::*;
 use glam::{DAffine3, Quat, Vec3};
+use std::f32::consts::PI;
 use throng::Transform;
 use throng::asset::{Asset, Clip, Joint, Skeleton};
 
@@ -66,32 +68,15 @@ impl Actor {
     }
 }
 
-pub struct Dice(pub u64);
-
-impl Dice {
-    pub fn between(&mut self, low: f32, high: f32) -> f32 {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        low + (high - low) * (self.0 >> 40) as f32 / (1 << 24) as f32
-    }
-
-    pub fn direction(&mut self) -> Vec3 {
-        toward(self.between(-180.0, 180.0), self.between(-1.0, 1.0).asin().to_degrees())
-    }
-
-    pub fn turn(&mut self, most_degrees: f32) -> Quat {
-        Quat::from_axis_angle(self.direction(), self.between(0.0, most_degrees).to_radians())
-    }
-
-    /// Joints turned every way, with bones of 0.2 to 0.4 m before the first one's `scale`, posed up to 30° from rest.
-    pub fn rig(&mut self, joints: usize, scale: [f32; 3]) -> Asset {
-        let rest = |index| Transform {
-            translation: (self.direction() * self.between(0.2, 0.4)).into(),
-            rotation: self.turn(180.0).into(),
-            scale: if index == 0 { scale } else { [1.0; 3] },
-        };
-        let rests: Vec<Transform> = (0..joints).map(rest).collect();
-        let pose = rests.iter().map(|rest| Quat::from_array(rest.rotation) * self.turn(30.0)).enumerate();
-        let pose: Vec<_> = pose.collect();
-        string(rests, &pose)
-    }
+/// Joints turned every way, with bones of 0.2 to 0.4 m before the first one's `scale`, posed up to 30° from rest.
+pub fn random_rig(dice: &mut Dice, joints: usize, scale: [f32; 3]) -> Asset {
+    let rest = |index| Transform {
+        translation: (dice.direction() * dice.between(0.2, 0.4)).into(),
+        rotation: dice.turn(PI).into(),
+        scale: if index == 0 { scale } else { [1.0; 3] },
+    };
+    let rests: Vec<Transform> = (0..joints).map(rest).collect();
+    let pose = rests.iter().map(|rest| Quat::from_array(rest.rotation) * dice.turn(PI / 6.0)).enumerate();
+    let pose: Vec<_> = pose.collect();
+    string(rests, &pose)
 }

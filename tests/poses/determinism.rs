@@ -1,6 +1,7 @@
 //! A character's bits depend on its own inputs alone.
 
-use crate::random::{CONTROL_KINDS, Case, Dice, Scaling, Scene, for_cases};
+use crate::common::dice::Dice;
+use crate::random::{CONTROL_KINDS, Case, Scaling, Scene, for_cases};
 use std::collections::BTreeMap;
 use throng::{Backend, CrowdOptions};
 

@@ -101,7 +101,7 @@ fn a_lost_or_damaged_delta_is_an_error_and_a_repeated_one_is_harmless() {
 
 #[test]
 fn no_resealed_delta_panics_or_leaves_an_unsound_state() {
-    let (mut server, mut replica, mut dice) = (server(3), crowd(&compile(TEXT), 0), Dice(4));
+    let (mut server, mut replica, mut dice) = (server(3), crowd(&compile(TEXT), 0), Dice::new(4));
     let seed = u32::from_le_bytes(snapshot(&server)[4..8].try_into().unwrap());
     let mut applied = 0;
     delta(&mut server);

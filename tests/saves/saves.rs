@@ -127,7 +127,7 @@ fn pointers(value: &Value, at: String, all: &mut Vec<String>) {
 
 #[test]
 fn a_save_with_any_value_changed_loads_to_a_sound_state() {
-    let (graph, mut dice) = (compile(TEXT), Dice(3));
+    let (graph, mut dice) = (compile(TEXT), Dice::new(3));
     let (mut base, mut target) = (crowd(&graph, 1), crowd(&graph, 1));
     let id = base.characters().next().unwrap();
     let others =

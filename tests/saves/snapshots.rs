@@ -118,7 +118,7 @@ fn tamper(bytes: &[u8], dice: &mut Dice) -> Vec<u8> {
 
 #[test]
 fn no_resealed_character_panics_or_touches_another() {
-    let (graph, mut dice) = (compile(TEXT), Dice(1));
+    let (graph, mut dice) = (compile(TEXT), Dice::new(1));
     let (mut source, mut pair, mut bytes, mut accepted) = (crowd(&graph, 1), crowd(&graph, 2), Vec::new(), 0);
     let [neighbour, victim] = pair.characters().collect::<Vec<_>>()[..] else { panic!() };
     let run = |pair: &mut throng::Crowd, seed: u64| {
@@ -149,7 +149,7 @@ fn no_resealed_character_panics_or_touches_another() {
 
 #[test]
 fn no_resealed_crowd_gives_two_characters_one_place() {
-    let (mut crowd, mut dice) = (crowd(&compile("output = 'idle'"), 5), Dice(2));
+    let (mut crowd, mut dice) = (crowd(&compile("output = 'idle'"), 5), Dice::new(2));
     crowd.characters().step_by(2).collect::<Vec<_>>().into_iter().for_each(|id| crowd.despawn(id).unwrap());
     let bytes = snapshot(&crowd);
     for _ in 0..3000 / one_in(30) {

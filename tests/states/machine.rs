@@ -215,7 +215,8 @@ fn states_with_layers_fade_with_plain_ones() {
 /// The most that any state's weight jumps while the host hurries through so many states with three channels.
 fn largest_jump(states: usize) -> f32 {
     let list: Vec<_> = (0..states).map(|state| format!("s{state} = 'A'")).collect();
-    let (mut actor, mut dice) = (actor(&(keys(&list.join(", "), "") + "max_fading = 3")), crate::common::dice::Dice(1));
+    let (mut actor, mut dice) =
+        (actor(&(keys(&list.join(", "), "") + "max_fading = 3")), crate::common::dice::Dice::new(1));
     let weights = |actor: &mut Actor| (0..states).map(|state| actor.weight(&format!("n/s{state}"))).collect::<Vec<_>>();
     let mut largest = 0.0_f32;
     for _ in 0..500 {

@@ -82,7 +82,7 @@ fn playing_again_halfway_moves_no_weight_faster_than_the_fade() {
 
 #[test]
 fn past_its_channels_a_weight_jumps_by_one_channels_share_at_most() {
-    let (mut actor, mut dice, mut largest) = (slot("max_fading = 3"), Dice(1), 0.0_f32);
+    let (mut actor, mut dice, mut largest) = (slot("max_fading = 3"), Dice::new(1), 0.0_f32);
     for _ in 0..500 {
         let before = actor.step(dice.between(0.0, 0.6)).x();
         actor.play("n", dice.pick(&["A", "B"]), fades(1.0, 1.0).looping(true).restart(true));
@@ -138,7 +138,7 @@ fn stopping_fades_out_and_interrupts_all_that_plays_waits_or_lies_beneath() {
 fn every_action_ends_or_is_interrupted_exactly_once() {
     const CLIPS: [&str; 5] = ["B", "C", "D", "ramp1", "ramp4"];
     for seed in 0..100 {
-        let mut dice = Dice(seed);
+        let mut dice = Dice::new(seed);
         let when = dice.pick(&["end", "fade_out"]);
         let mut actor = slot(&format!("max_fading = 2\nend_event = '{when}'\n{}", dice.pick(&["", "default = 'E'"])));
         let (mut asked, mut told, node) = (Vec::new(), Vec::new(), actor.node("n"));

@@ -39,7 +39,7 @@ fn run(input: &[u8]) -> Result<()> {
 
 /// Some calls of each function.
 fn seeds() -> Vec<Vec<u8>> {
-    let mut dice = Dice(0);
+    let mut dice = Dice::new(0);
     (0..3 * FUNCTIONS.len()).map(|index| call(index / 3, None, 0, &mut dice).into()).collect()
 }
 

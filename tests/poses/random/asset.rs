@@ -1,6 +1,6 @@
 //! Random skeletons, skins and clips.
 
-use super::Dice;
+use crate::common::dice::Dice;
 use glam::{Affine3A, Mat4, Quat, Vec3};
 use std::f32::consts::PI;
 use throng::asset::{Asset, Clip, Curve, Interpolation, Joint, Skeleton, Skin, Track};

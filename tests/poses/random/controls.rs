@@ -1,7 +1,7 @@
 //! Random controls, with all the options that the oracle knows.
 
-use super::Dice;
 use super::graph::FRACTIONS;
+use crate::common::dice::Dice;
 use crate::oracle::rest_hinge;
 use std::f32::consts::PI;
 use std::fmt::Debug;

@@ -1,7 +1,8 @@
 //! Random graphs, of all that the oracle knows.
 
-use super::Dice;
 use super::controls::{KINDS, Writer};
+use super::stance;
+use crate::common::dice::Dice;
 use throng::Value;
 use throng::asset::Asset;
 use throng::model::*;
@@ -16,7 +17,7 @@ pub fn parameters(dice: &mut Dice) -> Vec<(&'static str, Value)> {
     };
     let fractions = FRACTIONS.map(&mut fraction);
     let others = [("index", Value::Int(dice.below(5) as i32 - 1)), ("point", Value::Vec3(dice.vector(0.8)))];
-    let place = [("position", Value::Vec3(dice.vector(0.4))), ("rotation", Value::Quat(dice.stance().into()))];
+    let place = [("position", Value::Vec3(dice.vector(0.4))), ("rotation", Value::Quat(stance(dice).into()))];
     fractions.into_iter().chain(others).chain(place).collect()
 }
 
@@ -26,7 +27,7 @@ pub fn empty(dice: &mut Dice) -> GraphDef {
     let mut graph = graph.parameter("position", ParameterType::Vec3).parameter("rotation", ParameterType::Quat);
     if dice.chance(0.5) {
         graph.model_offset.translation = dice.vector(0.2);
-        graph.model_offset.rotation = Some(<[f32; 4]>::from(dice.stance()).into());
+        graph.model_offset.rotation = Some(<[f32; 4]>::from(stance(dice)).into());
     }
     FRACTIONS.into_iter().fold(graph, |graph, name| graph.parameter(name, 0.0))
 }

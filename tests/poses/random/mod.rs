@@ -7,6 +7,7 @@ mod graph;
 pub use asset::Scaling;
 pub use controls::KINDS as CONTROL_KINDS;
 
+use crate::common::dice::Dice;
 use glam::{Quat, Vec3};
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed, TestRunner};
@@ -16,64 +17,9 @@ use throng::asset::Asset;
 use throng::model::GraphDef;
 use throng::{Crowd, CrowdOptions, Graph, GroundPlane, Output, Value};
 
-/// SplitMix64.
-pub struct Dice {
-    state: u64,
-    /// Each changes one of the next draws, and no other.
-    nudges: std::vec::IntoIter<u8>,
-}
-
-impl Dice {
-    pub fn new(seed: u64) -> Self {
-        Self { state: seed, nudges: Default::default() }
-    }
-
-    fn bits(&mut self) -> u64 {
-        self.state = self.state.wrapping_add(0x9e37_79b9_7f4a_7c15);
-        let x = self.state ^ u64::from(self.nudges.next().unwrap_or(0));
-        let x = (x ^ x >> 30).wrapping_mul(0xbf58_476d_1ce4_e5b9);
-        let x = (x ^ x >> 27).wrapping_mul(0x94d0_49bb_1331_11eb);
-        x ^ x >> 31
-    }
-
-    pub fn below(&mut self, count: usize) -> usize {
-        (self.bits() % count as u64) as usize
-    }
-
-    pub fn between(&mut self, low: f32, high: f32) -> f32 {
-        low + (high - low) * (self.bits() >> 40) as f32 / (1 << 24) as f32
-    }
-
-    pub fn chance(&mut self, chance: f32) -> bool {
-        self.between(0.0, 1.0) < chance
-    }
-
-    pub fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
-        choices[self.below(choices.len())].clone()
-    }
-
-    pub fn shuffled(&mut self, count: usize) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..count).collect();
-        (1..count).for_each(|last| order.swap(last, self.below(last + 1)));
-        order
-    }
-
-    fn vector(&mut self, size: f32) -> [f32; 3] {
-        [(); 3].map(|()| self.between(-size, size))
-    }
-
-    fn direction(&mut self) -> Vec3 {
-        Vec3::from(self.vector(1.0)).normalize()
-    }
-
-    fn turn(&mut self, radians: f32) -> Quat {
-        Quat::from_axis_angle(self.direction(), self.between(0.0, radians))
-    }
-
-    /// Facing any way, and nearly upright.
-    fn stance(&mut self) -> Quat {
-        Quat::from_rotation_y(self.between(-PI, PI)) * self.turn(0.3)
-    }
+/// Facing any way, and nearly upright.
+fn stance(dice: &mut Dice) -> Quat {
+    Quat::from_rotation_y(dice.between(-PI, PI)) * dice.turn(0.3)
 }
 
 /// All that a [`Scene`] follows from. A failing test prints it.
@@ -118,7 +64,7 @@ impl Scene {
     pub fn nudged(Case { seed, joints, scaling }: Case, nudges: &[u8]) -> Self {
         let mut dice = Dice::new(seed);
         let (asset, limbs) = asset::asset(&mut dice, joints, scaling);
-        dice.nudges = Vec::from(nudges).into_iter();
+        dice.nudge(nudges);
         let definition = graph::graph(&mut dice, &asset, &limbs);
         Self::compiled(asset, definition, seed)
     }
@@ -146,7 +92,7 @@ impl Scene {
 
     pub fn ground(&self) -> GroundPlane {
         let mut dice = Dice::new(self.seed.rotate_left(32));
-        GroundPlane { point: dice.vector(0.3), normal: (dice.stance() * Vec3::Y).into() }
+        GroundPlane { point: dice.vector(0.3), normal: (stance(&mut dice) * Vec3::Y).into() }
     }
 
     /// An empty crowd on that ground, which keeps every output.

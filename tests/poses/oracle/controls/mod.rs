@@ -18,7 +18,7 @@ use super::estimate::apart;
 use super::inputs::Inputs;
 use super::pose::UNKNOWN;
 use super::{Estimate, Joint, Pose, ROUNDING};
-use crate::random::Dice;
+use crate::common::dice::Dice;
 use glam::{DAffine3, DQuat, DVec3, DVec4};
 use rig::{Local, Rig};
 use std::collections::BTreeMap;
