@@ -1,6 +1,7 @@
 //! The demo's crowd, as mannequins on a plain that fades into haze. Lengths are metres.
 
 use super::canvas::{Canvas, Rgb, color};
+use crate::humanoid::flesh;
 use crate::random::variation;
 use glam::{Affine3A, Quat, Vec2, Vec3};
 use throng::Matrix3x4;
@@ -22,25 +23,6 @@ const HAZE: [f32; 2] = [11.0, 68.0];
 const GROUND: Rgb = color(0xf6f3ec);
 const SHADOW: Rgb = color(0xdfdacf);
 const BODIES: [Rgb; 5] = [color(0x27496d), color(0x2a9d8f), color(0xe76f51), color(0xe9b44c), color(0x5c7cba)];
-
-/// The thickness of the bone that ends at a joint, and how much of each end its round cap replaces.
-fn flesh(joint: &str) -> Option<(f32, f32)> {
-    Some(match joint.trim_end_matches("_left").trim_end_matches("_right") {
-        "spine" => (0.22, 0.0),
-        "chest" => (0.235, 0.0),
-        "head" => (0.085, 0.0),
-        "head_tip" => (0.19, 0.38),
-        "shoulder" => (0.2, 0.2),
-        "upper_arm" | "foot" => (0.1, 0.0),
-        "forearm" => (0.085, 0.0),
-        "hand" | "toes" => (0.07, 0.0),
-        "hand_tip" => (0.068, 0.25),
-        "thigh" => (0.15, 0.0),
-        "shin" => (0.135, 0.0),
-        "toes_tip" => (0.055, 0.0),
-        _ => return None,
-    })
-}
 
 struct Limb {
     ends: [Vec3; 2],
@@ -87,11 +69,15 @@ fn mannequin(skeleton: &Skeleton, pose: &[Matrix3x4], index: usize, spot: Vec3) 
     );
     let body = BODIES[(variation(index, 12) * BODIES.len() as f32) as usize];
     skeleton.joints().iter().enumerate().filter_map(move |(own, joint)| {
-        let (thickness, inset) = flesh(&joint.name)?;
+        let (along, radii) = flesh(&joint.name)?;
         let [from, to] = [joint.parent?, own].map(|joint| world.transform_point3(pose[joint].translation().into()));
         // The left limbs are the far ones, and shade sets them off from the trunk.
         let shade = if joint.name.ends_with("_left") && !joint.name.starts_with("shoulder") { 0.8 } else { 1.0 };
-        Some(Limb { ends: [from.lerp(to, inset), to.lerp(from, inset)], thickness, color: body * shade })
+        Some(Limb {
+            ends: along.map(|share| from.lerp(to, share)),
+            thickness: radii[0] + radii[1],
+            color: body * shade,
+        })
     })
 }
 
