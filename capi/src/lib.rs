@@ -2,7 +2,7 @@
 //!
 //! `include/throng.h` is generated from these files, in the order of the modules below, so the comments on public
 //! items are written for C. The rules that callers must keep head that file; safety comments call them "the contract".
-//! The blank lines between the modules, here and in `crowd`, keep rustfmt from sorting them.
+//! The blank lines between the modules, here and in `graph` and `crowd`, keep rustfmt from sorting them.
 
 #![allow(unsafe_code, reason = "C hands over raw pointers")]
 
@@ -15,8 +15,6 @@ mod math;
 mod asset;
 
 mod graph;
-
-mod handle;
 
 mod ground;
 

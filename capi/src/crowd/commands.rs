@@ -3,7 +3,7 @@
 use super::ThrongCharacter;
 use super::access::{CrowdMut, Inner};
 use crate::graph::Tables;
-use crate::handle::{ThrongAnimationSet, ThrongName, ThrongNode};
+use crate::graph::handle::{ThrongAnimationSet, ThrongName, ThrongNode};
 use crate::math::ThrongTransform;
 use crate::pointers::{Options, array, choice, defaults, offer, options_or_defaults};
 use crate::status::{Result, ThrongStatus};

@@ -2,7 +2,7 @@
 
 use super::ThrongCharacter;
 use super::access::{ThrongCrowd, reading};
-use crate::handle::{ThrongName, ThrongNode};
+use crate::graph::handle::{ThrongName, ThrongNode};
 use crate::pointers::{fill, put};
 use crate::status::ThrongStatus;
 use std::mem::MaybeUninit;

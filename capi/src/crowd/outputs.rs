@@ -2,7 +2,7 @@
 
 use super::ThrongCharacter;
 use super::access::{CrowdMut, Inner, ThrongCrowd, reading};
-use crate::handle::{ThrongSocket, ThrongSweep};
+use crate::graph::handle::{ThrongSocket, ThrongSweep};
 use crate::math::{ThrongMatrix, ThrongTransform};
 use crate::pointers::{choice, fill, lend, put};
 use crate::status::{Result, ThrongStatus};

@@ -2,7 +2,7 @@
 
 use super::access::{CrowdMut, Inner, ThrongCrowd, reading};
 use super::{ThrongCharacter, ids};
-use crate::handle::ThrongParameter;
+use crate::graph::handle::ThrongParameter;
 use crate::pointers::{array, choice, put};
 use crate::status::{Failure, Result, ThrongStatus};
 use crate::value::{ThrongType, ThrongValue, Typed};

@@ -3,7 +3,7 @@
 use super::ThrongCharacter;
 use super::access::{CrowdMut, Inner, ThrongCrowd, reading};
 use crate::graph::Tables;
-use crate::handle::{ThrongName, ThrongNode};
+use crate::graph::handle::{ThrongName, ThrongNode};
 use crate::lent::Lent;
 use crate::pointers::{fill, put, required};
 use crate::status::ThrongStatus;

@@ -1,8 +1,8 @@
 //! What a graph tells of itself.
 
 use super::Tables;
+use super::handle::{ThrongNode, ThrongParameter, ThrongSocket};
 use crate::asset::{ThrongAsset, joint_number};
-use crate::handle::{ThrongNode, ThrongParameter, ThrongSocket};
 use crate::lent::Lent;
 use crate::math::ThrongTransform;
 use crate::text::Text;

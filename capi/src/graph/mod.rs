@@ -3,6 +3,8 @@
 mod info;
 mod load;
 
+pub(crate) mod handle;
+
 use crate::asset::ThrongAsset;
 use crate::bytes::{self, ThrongBytes};
 use crate::lent::Lent;

@@ -1,6 +1,6 @@
 //! Handles as C holds them: a graph's number and an index, which are checked on every use.
 
-use crate::graph::{Tables, ThrongGraph};
+use super::{Tables, ThrongGraph};
 use crate::pointers::{put, required};
 use crate::status::{Failure, Result, ThrongStatus, guard};
 use crate::text::Text;
