@@ -1,6 +1,8 @@
 //! What the commands that time a crowd share.
 
-use crate::failure::{Failure, Result};
+use crate::failure::Result;
+use fnv::FnvHasher;
+use std::hash::Hasher;
 use std::num::NonZero;
 use throng::Crowd;
 
@@ -13,9 +15,9 @@ pub fn cores() -> usize {
 
 /// FNV-1a over the little-endian bytes of every character's skinning matrices, in hexadecimal.
 pub fn hash(crowd: &Crowd) -> Result<String> {
-    let hash = crowd.characters().try_fold(0xcbf2_9ce4_8422_2325, |hash, id| {
-        let bytes = crowd.skinning(id, 0)?.iter().flat_map(|matrix| matrix.0).flat_map(f32::to_le_bytes);
-        Ok::<_, Failure>(bytes.fold(hash, |hash: u64, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3)))
-    })?;
-    Ok(format!("{hash:016x}"))
+    let mut hash = FnvHasher::default();
+    for id in crowd.characters() {
+        crowd.skinning(id, 0)?.iter().flat_map(|matrix| matrix.0).for_each(|float| hash.write(&float.to_le_bytes()));
+    }
+    Ok(format!("{:016x}", hash.finish()))
 }

@@ -1,12 +1,9 @@
 //! Plays a scenario through the Rust API and prints a hash a frame. `scenario.c` must print the same.
 
+use fnv::FnvHasher;
+use std::hash::Hasher;
 use std::sync::Arc;
 use throng::{Crowd, Graph, GroundPlane, PlayOptions, Result};
-
-/// FNV-1a.
-fn mix(hash: &mut u64, bytes: &[u8]) {
-    *hash = bytes.iter().fold(*hash, |hash, &byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-}
 
 fn main() -> Result<()> {
     let graph = Graph::load("capi/tests/scenario/scenario.toml")?;
@@ -30,16 +27,16 @@ fn main() -> Result<()> {
         }
         crowd.update(1.0 / 60.0)?;
 
-        let mut hash = 0xcbf2_9ce4_8422_2325;
+        let mut hash = FnvHasher::default();
         for &id in &characters {
-            mix(&mut hash, bytemuck::cast_slice(crowd.skinning(id, 0)?));
+            hash.write(bytemuck::cast_slice(crowd.skinning(id, 0)?));
         }
         for event in crowd.events() {
-            mix(&mut hash, &[event.character().index() as u8, event.kind() as u8]);
-            mix(&mut hash, graph.text(event.name())?.as_bytes());
-            mix(&mut hash, bytemuck::cast_slice(&[event.weight(), event.time()]));
+            hash.write(&[event.character().index() as u8, event.kind() as u8]);
+            hash.write(graph.text(event.name())?.as_bytes());
+            hash.write(bytemuck::cast_slice(&[event.weight(), event.time()]));
         }
-        println!("{frame}: {} events, {hash:016x}", crowd.events().len());
+        println!("{frame}: {} events, {:016x}", crowd.events().len(), hash.finish());
     }
     Ok(())
 }

@@ -16,9 +16,11 @@ use crate::expr::Operand;
 use crate::inputs::NodeInput;
 use crate::node::{Node, NodeId};
 use crate::words::words;
+use fnv::FnvHasher;
 use serde_json::{Map, Value};
 use std::collections::BTreeMap;
 use std::fmt::{self, Write};
+use std::hash::Hasher;
 
 /// The key of a character's [`Header`].
 const LIFE: &str = "life";
@@ -51,16 +53,15 @@ impl StateMap {
         // Last, since they refer to clocks.
         mapper.open_events();
 
-        let (root, program, mut hash) = (mapper.root, graph.program(), Fnv::EMPTY);
+        let (root, program) = (mapper.root, graph.program());
         let nodes: Vec<&str> = graph.nodes.iter().map(|node| node.name.as_str()).collect();
         let clips: Vec<String> = (0..graph.library.len() as u32).map(|clip| clip_label(graph, clip)).collect();
         let (layout, names, sets) = (&graph.layout, &graph.names, &graph.sets);
         // Another release may do other things with the same words.
-        _ = hash.write_str(env!("CARGO_PKG_VERSION"));
-        _ = write!(hash, "{root:?}{layout:?}{nodes:?}{clips:?}{names:?}{sets:?}{}", program.layout());
-        let mut rows = Fnv::EMPTY;
-        _ = rows.write_str(&program.row_layout());
-        Self { root, rows: format!("{:016x}", rows.0), hash: hash.0 }
+        let (release, pose) = (env!("CARGO_PKG_VERSION"), program.layout());
+        let hash = hash_of(format_args!("{release}{root:?}{layout:?}{nodes:?}{clips:?}{names:?}{sets:?}{pose}"));
+        let rows = hash_of(format_args!("{}", program.row_layout()));
+        Self { root, rows: format!("{rows:016x}"), hash }
     }
 
     /// Whether a table has the part that a character's save has on every graph.
@@ -74,18 +75,18 @@ impl StateMap {
     }
 }
 
-/// The Fowler-Noll-Vo hash, 1a, of what is written to it.
-struct Fnv(u64);
-
-impl Fnv {
-    const EMPTY: Self = Self(0xcbf2_9ce4_8422_2325);
-}
-
-impl Write for Fnv {
-    fn write_str(&mut self, text: &str) -> fmt::Result {
-        self.0 = text.bytes().fold(self.0, |hash, byte| (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3));
-        Ok(())
+/// FNV-1a of a text, which can be long and so is not kept.
+fn hash_of(text: fmt::Arguments) -> u64 {
+    struct Sink(FnvHasher);
+    impl Write for Sink {
+        fn write_str(&mut self, text: &str) -> fmt::Result {
+            self.0.write(text.as_bytes());
+            Ok(())
+        }
     }
+    let mut sink = Sink(FnvHasher::default());
+    _ = sink.write_fmt(text);
+    sink.0.finish()
 }
 
 struct Mapper<'a> {
