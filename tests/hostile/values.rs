@@ -6,6 +6,7 @@ use crate::subjects::{Recovers, Subject, for_all};
 use crate::support::{DT, FRAMES, Host};
 use std::collections::BTreeMap;
 use std::ops::Range;
+use throng::asset::{Asset, Clip, Joint, Skeleton, Track};
 use throng::{CharacterId, ErrorKind, Transform, Value};
 
 const BAD_FRAMES: Range<usize> = 4..12;
@@ -226,4 +227,29 @@ fn a_command_ends_a_transition_that_would_hold_a_machine_for_ever() {
     assert_near(actor.step(DT).set("seconds", 0.1).step(3600.0).x(), 0.0);
     actor.crowd.enter(actor.id, actor.node("machine"), actor.graph.name("q").unwrap(), 0.0).unwrap();
     assert_near(actor.step(1.0).x(), 2.0);
+}
+
+#[test]
+fn a_short_rotation_in_an_asset_is_scaled_up_or_refused() {
+    let about_x = |length: f32| [0.6 * length, 0.0, 0.0, 0.8 * length];
+    let skeleton = |length| Skeleton::new(vec![Joint::new("only", None, Transform::from_rotation(about_x(length)))]);
+    let track = |length| Track::linear([(0.0, about_x(length))]);
+    for length in [0.0, 1e-40, 1e-25, 1e-7] {
+        assert_eq!(skeleton(length).unwrap_err().to_string(), "joint `only` has a rest rotation of zero length");
+        assert_eq!(track(length).unwrap_err().to_string(), "key 0 is a rotation of zero length");
+    }
+
+    let (mut asset, mut keyed) = (Asset::new(skeleton(2e-6).unwrap()), Clip::new("keyed", 1.0));
+    keyed.joint_mut(0).rotation = Some(track(2e-6).unwrap());
+    asset.add_clip(keyed).unwrap();
+    asset.add_clip(Clip::new("bare", 1.0)).unwrap();
+    // Each clip differs from the other by nothing.
+    for (base, other) in [("keyed", "bare"), ("bare", "keyed")] {
+        let layer = format!("pose = '{base}', mode = 'additive', reference = {{ clip = '{other}' }}");
+        let text = format!("output = {{ type = 'layers', base = '{base}', layers = [{{ {layer} }}] }}");
+        let mut actor = Actor::new(&asset, &text);
+        actor.step(DT);
+        let found = actor.crowd.local(actor.id).unwrap()[0].rotation;
+        found.into_iter().zip(about_x(1.0)).for_each(|(found, expected)| assert_near(found, expected));
+    }
 }

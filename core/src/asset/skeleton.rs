@@ -1,5 +1,6 @@
 //! Joints and their hierarchy.
 
+use super::transform::has_no_length;
 use super::{Matrix3x4, Skin, Transform, all_finite, check_near};
 use crate::{Error, Result, find};
 use glam::DAffine3;
@@ -52,7 +53,7 @@ impl Skeleton {
                 return fault(joint, "has a rest transform that is not finite");
             }
             check_near(bytemuck::cast_slice(&[joint.rest]), format_args!("joint `{}`", joint.name))?;
-            if joint.rest.rotation == [0.0; 4] {
+            if has_no_length(&joint.rest.rotation) {
                 return fault(joint, "has a rest rotation of zero length");
             }
             match joint.parent {

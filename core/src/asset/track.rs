@@ -1,5 +1,6 @@
 //! Keys over time, and what glTF says lies between them.
 
+use super::transform::has_no_length;
 use super::{FAR, all_finite, check_near};
 use crate::{Error, Result};
 use glam::DQuat;
@@ -51,7 +52,7 @@ impl<const N: usize> Track<N> {
             if key > 0 && track.times[key] < track.times[key - 1] {
                 return fault(format!("key {key} is earlier than the key before it"));
             }
-            if N == 4 && track.key(key) == [0.0; N] {
+            if N == 4 && has_no_length(&track.values[key * per_key + per_key / 2]) {
                 return fault(format!("key {key} is a rotation of zero length"));
             }
         }
@@ -64,7 +65,7 @@ impl<const N: usize> Track<N> {
         within(f32::MAX, &self.times)
             && within(FAR, self.values.as_flattened())
             && self.times.iter().zip(&self.times[1..]).fold(true, |all, (time, next)| all & (time <= next))
-            && (N != 4 || !self.values.contains(&[0.0; N]))
+            && (N != 4 || !self.values.iter().any(|value| has_no_length(value)))
     }
 
     /// A linear track from pairs of seconds and value.

@@ -135,6 +135,11 @@ impl From<Matrix3x4> for mint::ColumnMatrix4<f32> {
     }
 }
 
+/// Whether a quaternion is too short to say which way it turns. Scaling it up in `f32` could divide by zero.
+pub(super) fn has_no_length(rotation: &[f32]) -> bool {
+    rotation.iter().fold(true, |all, part| all & (part.abs() < 1e-6))
+}
+
 /// Whether a quaternion is of unit length, but for rounding.
 pub fn is_unit(rotation: [f32; 4]) -> bool {
     (rotation.iter().map(|part| part * part).sum::<f32>() - 1.0).abs() <= 1e-3
