@@ -184,3 +184,56 @@ fn a_hidden_blend_space_keeps_its_pace() {
         assert_near(solo(&gaits(), &keys).step(0.25).status("space/walk").phase, 0.25 / cycle);
     }
 }
+
+/// `walk` and `half` on one clock, with weights of 1 to 3 that are hidden in some way, take 0.625 s for a cycle.
+#[test]
+fn hidden_clips_keep_the_pace_that_they_would_have_if_they_showed() {
+    let under = |pose: &str, weight: f32| {
+        format!("{{ type = 'layers', base = {pose}, layers = [{{ pose = 'two', weight = {weight} }}] }}")
+    };
+    let blend = |walk: &str, half: &str, weight: f32| {
+        format!("{{ type = 'blend', inputs = [{{ pose = {walk} }}, {{ pose = {half}, weight = {weight} }}] }}")
+    };
+    let in_slot = |pose: &str| format!("{{ type = 'slot', base = {pose}, actions = ['two'], default = 'two' }}");
+    let (walk, half) = ("'w'", "'h'");
+    let overlaid = "{ type = 'layers', base = 'w', layers = [{ pose = 'h', weight = 0.75 }, { pose = 'two' }] }";
+    for (output, cycle) in [
+        (blend(&under(walk, 1.0), &under(half, 1.0), 3.0), 0.625),
+        (blend(&in_slot(walk), &in_slot(half), 3.0), 0.625),
+        (blend(&under(&under(walk, 0.5), 1.0), &under(half, 1.0), 1.5), 0.625),
+        (under(&blend(&under(walk, 1.0), &under(half, 1.0), 3.0), 1.0), 0.625),
+        (overlaid.into(), 0.625),
+        // Here `walk` would be hidden even so.
+        (under(&blend(&under(walk, 1.0), half, 3.0), 1.0), 0.5),
+    ] {
+        let nodes = "nodes = { w = { clip = 'walk', sync = 'g' }, h = { clip = 'half', sync = 'g' } }";
+        let mut actor = Actor::new(&gaits(), &format!("output = {output}\ngroups.g = {{}}\n{nodes}"));
+        let phase = actor.step(0.25).status("w").phase;
+        assert!((phase - 0.25 / cycle).abs() < 1e-5, "{output}: {phase}");
+    }
+}
+
+#[test]
+fn a_hidden_fade_changes_the_pace_as_one_that_shows() {
+    let machine = "type = 'state_machine'
+        states = { walk = 'walk', half = 'half' }
+        transitions = [{ from = 'walk', to = 'half', when = 'fast', blend = 1 }]";
+    for fader in ["type = 'select'\nindex = 'fast'\nblend = 1\nposes = ['walk', 'half']", machine] {
+        let [shown, hidden] = [0, 1].map(|cover| {
+            let text = format!(
+                "output = {{ type = 'layers', base = 'n', layers = [{{ pose = 'two', weight = {cover} }}] }}
+                parameters.fast = false
+                groups.g = {{}}
+                [nodes.n]
+                sync = 'g'
+                {fader}"
+            );
+            let mut actor = Actor::new(&gaits(), &text);
+            actor.step(0.0625).set("fast", true);
+            (0..4).for_each(|_| _ = actor.step(0.0625));
+            actor.status("n/walk").phase
+        });
+        assert!(shown > 0.32, "the fade quickens it");
+        assert_near(hidden, shown);
+    }
+}

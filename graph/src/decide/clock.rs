@@ -118,6 +118,17 @@ pub(crate) struct Clock {
     pub span: Span,
 }
 
+impl Clock {
+    #[inline(always)]
+    pub(super) fn add_member(&mut self, weight: f64, seconds: f64, rate: f32) {
+        // A still pose has no cycle to add to the mean.
+        let weight = if seconds > 0.0 { weight } else { 0.0 };
+        self.weights += weight;
+        self.seconds += weight * seconds;
+        self.rates += weight * f64::from(rate);
+    }
+}
+
 /// A clip that plays in this step.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Player {
@@ -140,7 +151,7 @@ pub(crate) struct Player {
     pub weight: f32,
     pub root: f32,
     pub mirrored: f32,
-    /// Stands in for a `weight` of 0: its weight within the hidden blends above it.
+    /// Stands in for a `weight` of 0: the weight that it would have if it showed.
     pub hidden_weight: f32,
     /// The address of its phase on the tape, or 0 if it is not sampled.
     pub tape: u32,
@@ -173,6 +184,12 @@ impl Player {
             hidden_weight: 1.0,
             tape,
         }
+    }
+
+    /// Its weight in its clock's means.
+    #[inline(always)]
+    pub(super) fn pace_weight(&self) -> f64 {
+        f64::from(self.weight) + HIDDEN * f64::from(self.hidden_weight)
     }
 
     /// The seconds of its clip that go to a lap.
@@ -226,13 +243,8 @@ impl Step<'_> {
         }
         let halts = player.probe != ProbeId::NONE && self.work.offer_next_player(player.probe, player.weight);
         if let Some(clock) = self.work.clocks.get_mut(player.clock as usize) {
-            let seconds = player.lap_seconds(self.graph);
-            // A still pose has no cycle to add to the mean. A clip without weight has, if all are without.
-            let weight = if seconds > 0.0 { f64::from(player.weight) + HIDDEN } else { 0.0 };
             clock.halts |= halts;
-            clock.weights += weight;
-            clock.seconds += weight * seconds;
-            clock.rates += weight * f64::from(player.rate);
+            clock.add_member(player.pace_weight(), player.lap_seconds(self.graph), player.rate);
             let leads = player.weight > clock.leader_weight;
             clock.leader = if leads { self.work.players.len() } else { clock.leader };
             clock.leader_weight = if leads { player.weight } else { clock.leader_weight };

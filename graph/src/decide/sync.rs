@@ -8,6 +8,38 @@ use throng_simd::MinMax;
 
 /// What a clip without weight counts for in its clock's means: nothing, unless all are without.
 pub(super) const HIDDEN: f64 = 1e-30;
+/// What a clip that is hidden twice counts for, beside one that is hidden once.
+const HIDDEN_AGAIN: f32 = 1e-9;
+
+/// The weight of a node in the final pose or, where that is 0, what stands in for it in sync.
+#[derive(Clone, Copy)]
+pub(crate) enum Presence {
+    Shown(f32),
+    /// The weight that it would have if it showed, as a share of the nearest hidden node that weighs its children.
+    Hidden(f32),
+}
+
+impl Presence {
+    #[inline(always)]
+    pub(crate) fn of(visit: &Visit) -> Self {
+        if visit.weight == 0.0 { Self::Hidden(1.0) } else { Self::Shown(visit.weight) }
+    }
+
+    /// That of a child with a share of the node. At 0, the child is covered by something else.
+    #[inline(always)]
+    pub(crate) fn times(self, share: f32) -> Self {
+        match self {
+            Self::Shown(weight) if share == 0.0 => Self::Hidden(weight),
+            Self::Shown(weight) => Self::Shown(weight * share),
+            Self::Hidden(weight) => Self::Hidden((weight * share.larger(HIDDEN_AGAIN)).larger(1e-20)),
+        }
+    }
+
+    #[inline(always)]
+    pub(crate) fn if_hidden(self) -> Option<f32> {
+        if let Self::Hidden(weight) = self { Some(weight) } else { None }
+    }
+}
 
 /// Maps a sync group's position to a clip's, so that the group's markers, which are evenly spaced, fall on the clip's.
 #[derive(Clone, Debug, PartialEq)]
@@ -105,30 +137,50 @@ impl<'a> Gearing<'a> {
 }
 
 impl<'a> Step<'a> {
-    /// Visits a child that has `weight` of a blend. A hidden blend keeps the pace that it would have if it showed.
+    /// Visits a child that has `weight` of a blend, which is more than 0.
     #[inline(always)]
     pub(crate) fn visit_blended(&mut self, child: NodeId, visit: &Visit, weight: f32) {
         let first = self.work.players.len();
         self.visit(child, &visit.times(weight));
         if visit.weight == 0.0 {
-            (first..self.work.players.len()).for_each(|player| self.weigh_hidden(player, weight));
+            self.weigh_hidden(first, weight);
+        }
+    }
+
+    /// Has the players from `first` on, if they are hidden, keep the pace that they would have if they showed.
+    #[inline(always)]
+    pub(crate) fn keep_pace(&mut self, first: usize, presence: Presence) {
+        if let Presence::Hidden(factor) = presence {
+            self.weigh_hidden(first, factor);
         }
     }
 
     #[cold]
-    fn weigh_hidden(&mut self, index: usize, factor: f32) {
-        let player = self.work.players[index];
-        let (seconds, weight) = (player.lap_seconds(self.graph), (player.hidden_weight * factor).larger(1e-9));
-        self.work.players[index].hidden_weight = weight;
-        let Some(clock) = self.work.clocks.get_mut(player.clock as usize) else { return };
-        let lost = if seconds > 0.0 { HIDDEN * (f64::from(player.hidden_weight) - f64::from(weight)) } else { 0.0 };
-        clock.weights -= lost;
-        clock.seconds -= lost * seconds;
-        clock.rates -= lost * f64::from(player.rate);
-        if clock.leader_weight == 0.0 {
-            let members = self.work.players.iter().enumerate().filter(|(_, other)| other.clock == player.clock);
-            let heaviest = members.rev().max_by_key(|(_, member)| member.hidden_weight.to_bits());
-            clock.leader = heaviest.map_or(index, |(leader, _)| leader);
+    fn weigh_hidden(&mut self, first: usize, factor: f32) {
+        for index in first..self.work.players.len() {
+            let player = &mut self.work.players[index];
+            player.hidden_weight = (player.hidden_weight * factor).larger(1e-30);
+            let clock = player.clock;
+            if self.work.players.get(index + 1).is_none_or(|next| next.clock != clock) {
+                self.sum_again(clock);
+            }
+        }
+    }
+
+    /// Makes a clock's sums anew, since correcting them would lose the small weights to rounding.
+    fn sum_again(&mut self, index: u32) {
+        // A member that shows outweighs all that are hidden.
+        let Some(clock) = self.work.clocks.get_mut(index as usize).filter(|clock| clock.weights < 1e-15) else {
+            return;
+        };
+        let mut heaviest = 0.0;
+        (clock.weights, clock.seconds, clock.rates) = (0.0, 0.0, 0.0);
+        for (own, player) in self.work.players.iter().enumerate().filter(|(_, player)| player.clock == index) {
+            let (seconds, weight) = (player.lap_seconds(self.graph), player.pace_weight());
+            clock.add_member(weight, seconds, player.rate);
+            if weight > heaviest {
+                (clock.leader, heaviest) = (own, weight);
+            }
         }
     }
 
@@ -150,9 +202,8 @@ impl<'a> Step<'a> {
             let part = |(index, player): (usize, &Player)| {
                 let seconds = player.lap_seconds(self.graph);
                 let counts = !settings.leader_sets_pace || index == self.work.clocks[clock].leader;
-                (player.clock as usize == clock && counts && seconds > 0.0).then(|| {
-                    (f64::from(player.weight) + HIDDEN * f64::from(player.hidden_weight)) * term(player, seconds)
-                })
+                (player.clock as usize == clock && counts && seconds > 0.0)
+                    .then(|| player.pace_weight() * term(player, seconds))
             };
             self.work.players.iter().enumerate().filter_map(part).fold(0.0, |sum, part| sum + part)
         };

@@ -59,7 +59,7 @@ impl Workspace {
             played: Vec::with_capacity(visits),
             requests: Vec::with_capacity(visits),
             segments: Vec::with_capacity(visits),
-            numbers: Vec::with_capacity(3 * graph.nodes.len() + visits),
+            numbers: Vec::with_capacity(4 * graph.nodes.len() + visits),
             strengths: Vec::with_capacity(graph.layout.strengths.len()),
             were_moving: Vec::with_capacity(graph.layout.turrets.len()),
             registers: vec![0.0; graph.code.registers()],

@@ -295,18 +295,23 @@ impl LayersNode {
     fn step_hiding(&self, step: &mut Step, node: &Node, visit: &Visit) {
         // From the top down, each layer takes its share of what those above have left.
         let (site, mut beneath, mut lowest_seen) = (node.site(visit), *visit, None);
+        let mut presence = Presence::of(visit);
         for (index, overlay) in self.overlays.iter().enumerate().rev() {
             let weight = step.weight(overlay.weight, site);
-            step.work.numbers.extend([weight, beneath.weight * weight, beneath.root * weight * overlay.hides_root]);
+            let (root, hidden) = (beneath.root * weight * overlay.hides_root, presence.times(weight).if_hidden());
+            step.work.numbers.extend([weight, beneath.weight * weight, root, hidden.unwrap_or(0.0)]);
+            presence = presence.times(1.0 - weight * overlay.hides);
             beneath.weight *= 1.0 - weight * overlay.hides;
             beneath.root *= 1.0 - weight * overlay.hides_root;
             lowest_seen = lowest_seen.or((weight * overlay.hides == 1.0).then_some(index));
         }
         // What is wholly hidden keeps time, so that it is ready when it shows again, but is not sampled.
+        let first = step.work.players.len();
         step.fold(&self.base, &Visit { share: if lowest_seen.is_none() { visit.share } else { 0.0 }, ..beneath }, &[]);
+        step.keep_pace(first, presence);
         for (index, overlay) in self.overlays.iter().enumerate() {
-            let top = step.work.numbers.len() - 3;
-            let [own, weight, root] = [step.work.numbers[top], step.work.numbers[top + 1], step.work.numbers[top + 2]];
+            let (top, first) = (step.work.numbers.len() - 4, step.work.players.len());
+            let [own, weight, root, hidden] = std::array::from_fn(|at| step.work.numbers[top + at]);
             step.work.numbers.truncate(top);
             let is_plain = lowest_seen.is_none_or(|lowest| index > lowest);
             if own > 0.0 && !(is_plain && overlay.step_lone(step, visit, own)) {
@@ -317,6 +322,9 @@ impl LayersNode {
                     own,
                     lowest_seen == Some(index),
                 );
+            }
+            if hidden > 0.0 {
+                step.keep_pace(first, Presence::Hidden(hidden));
             }
         }
     }
