@@ -33,6 +33,8 @@ const MARGIN: f64 = 3.0;
 const ARITHMETIC: f64 = 2.0 * ROUNDING;
 /// The seconds without a run after which a control starts anew.
 const STALE: f64 = 0.5;
+/// An error over this, where sizes are near 1, says nothing of a value.
+const LOST: f64 = 1.0;
 
 /// What a control keeps, by name and joint.
 type Memory = BTreeMap<(&'static str, usize), DVec3>;
@@ -54,8 +56,17 @@ struct Run<'a> {
 pub struct Controls {
     pub ground: Option<GroundPlane>,
     pub time: f64,
-    /// When each last ran, and what its exact run and its shaken ones kept.
-    past: BTreeMap<Site, (Option<f64>, [Memory; 1 + SHAKES])>,
+    past: BTreeMap<Site, Past>,
+}
+
+/// What one control keeps between its runs.
+#[derive(Default)]
+struct Past {
+    time: Option<f64>,
+    /// Of its exact run and its shaken ones.
+    memories: [Memory; 1 + SHAKES],
+    /// It remembers a pose of which nothing could be said. Its runs may yet agree, by all ending at one of its limits.
+    is_lost: bool,
 }
 
 impl Controls {
@@ -72,7 +83,7 @@ impl Controls {
         if weight == 0.0 && !is_turret {
             return;
         }
-        let (last, memories) = self.past.entry(site(control)).or_default();
+        let Past { time: last, memories, is_lost } = self.past.entry(site(control)).or_default();
         let dt = last.replace(self.time).or(is_turret.then_some(0.0)).map(|last| self.time - last);
         let dt = dt.filter(|&dt| dt <= STALE || is_turret);
 
@@ -90,6 +101,8 @@ impl Controls {
             (before, rig.local)
         };
         let runs: Vec<_> = memories.iter_mut().enumerate().map(solve).collect();
+        *is_lost &= dt.is_some();
+        let least = if *is_lost { UNKNOWN } else { 0.0 };
 
         let parts = |local: Local| [local.translation.extend(0.0), local.rotation.into(), local.scale.extend(0.0)];
         for (index, Joint { translation, rotation, scale }) in pose.joints.iter_mut().enumerate() {
@@ -98,7 +111,8 @@ impl Controls {
                 if runs.iter().any(|(before, after)| of(before) != of(after)) {
                     let (exact, distance) = (of(&runs[0].1), if part == 1 { apart } else { DVec4::distance });
                     // Remembering a pose of which nothing can be said may leave a shaken run without a number.
-                    let spread = runs.iter().map(|run| distance(of(&run.1), exact).min(UNKNOWN)).fold(0.0, f64::max);
+                    let spread = runs.iter().map(|run| distance(of(&run.1), exact).min(UNKNOWN)).fold(least, f64::max);
+                    *is_lost |= !memories[0].is_empty() && estimate.error > LOST;
                     *estimate = Estimate::new(exact, (MARGIN * spread).max(estimate.error) + ARITHMETIC);
                 }
             }
