@@ -3,7 +3,6 @@
 pub(crate) use crate::compile::lower::{Context, Lowerer};
 pub(crate) use crate::compile::needs::Needs;
 pub(crate) use crate::compile::resolve::Resolver;
-pub(crate) use crate::decide::sync::Presence;
 pub(crate) use crate::decide::walk::{Site, Step, Visit};
 pub(crate) use crate::expr::{Operand, Type};
 pub(crate) use crate::model::prelude::*;

@@ -137,14 +137,23 @@ impl<'a> Gearing<'a> {
 }
 
 impl<'a> Step<'a> {
-    /// Visits a child that has `weight` of a blend, which is more than 0.
+    /// Calls `play` with the visit to a part that has `weight` of a node. Its clips keep their pace while it is hidden.
+    #[inline(always)]
+    pub(crate) fn play_part(&mut self, visit: &Visit, weight: f32, play: impl FnOnce(&mut Self, Visit)) {
+        let first = self.work.players.len();
+        play(self, visit.times(weight));
+        self.keep_pace(first, Presence::of(visit).times(weight));
+    }
+
+    /// Visits a child that has `weight` of a blend.
     #[inline(always)]
     pub(crate) fn visit_blended(&mut self, child: NodeId, visit: &Visit, weight: f32) {
-        let first = self.work.players.len();
-        self.visit(child, &visit.times(weight));
-        if visit.weight == 0.0 {
-            self.weigh_hidden(first, weight);
-        }
+        self.play_part(
+            visit,
+            weight,
+            #[inline(always)]
+            |step, visit| step.visit(child, &visit),
+        );
     }
 
     /// Has the players from `first` on, if they are hidden, keep the pace that they would have if they showed.

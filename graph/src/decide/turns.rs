@@ -2,7 +2,6 @@
 
 use super::fade::FadePlace;
 use super::probe::ProbeId;
-use super::sync::Presence;
 use super::walk::{Site, Step, Visit};
 use super::{EventKind, EventRecord};
 use crate::model::Ease;
@@ -115,10 +114,10 @@ impl Turns {
         let (current, mut index) = (self.fade.open(step.state, site.base).target(), 0);
         while let Some((key, weight)) = self.fade.open(step.state, site.base).input(index) {
             let (occupant, probe) = (Occupant::of(key), if Some(key) == current { probe } else { ProbeId::NONE });
-            let (first, presence) = (step.work.players.len(), Presence::of(visit).times(weight));
-            let visit = Visit { frame: self.frame(site.base, occupant) as u32, probe, ..visit.times(weight) };
-            step.visit(node.children[occupant.child], &adjust(step.state, visit));
-            step.keep_pace(first, presence);
+            step.play_part(visit, weight, |step, visit| {
+                let visit = Visit { frame: self.frame(site.base, occupant) as u32, probe, ..visit };
+                step.visit(node.children[occupant.child], &adjust(step.state, visit));
+            });
             index += 1;
         }
     }

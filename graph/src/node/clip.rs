@@ -334,13 +334,13 @@ impl ClipNode {
         let resting = self.rest.filter(|_| !playing || self.is_at_rest(step, &visit, main));
         for (clip, weight) in clips {
             let weight = if resting.is_some() { 0.0 } else { weight };
-            let (first, presence) = (step.work.players.len(), Presence::of(&visit).times(weight));
-            let visit = Visit { rate: if playing { rate } else { 0.0 }, ..visit.times(weight) };
-            step.play(match library[clip as usize].source {
-                Some(_) => Player { offset, ..self.player(clip, clock, node, &visit) },
-                None => still(clip, weight, 1.0),
+            step.play_part(&visit, weight, |step, visit| {
+                let visit = Visit { rate: if playing { rate } else { 0.0 }, ..visit };
+                step.play(match library[clip as usize].source {
+                    Some(_) => Player { offset, ..self.player(clip, clock, node, &visit) },
+                    None => still(clip, weight, 1.0),
+                });
             });
-            step.keep_pace(first, presence);
         }
         if let Some(rest) = resting {
             step.play(Player { probe: ProbeId::NONE, ..still(rest, 1.0, 0.0) });

@@ -5,6 +5,7 @@ use crate::compile::library::Treatment;
 use crate::compile::masks::JointWeights;
 use crate::decide::fold::{Fold, Form, LoneClip};
 use crate::decide::probe::ProbeId;
+use crate::decide::sync::Presence;
 use crate::model::{MaskChoice, Reference};
 use crate::prelude::*;
 use throng_core::control::ModelLayer;
@@ -305,8 +306,8 @@ impl LayersNode {
             beneath.root *= 1.0 - weight * overlay.hides_root;
             lowest_seen = lowest_seen.or((weight * overlay.hides == 1.0).then_some(index));
         }
-        // What is wholly hidden keeps time, so that it is ready when it shows again, but is not sampled.
         let first = step.work.players.len();
+        // What is wholly hidden keeps time, so that it is ready when it shows again, but is not sampled.
         step.fold(&self.base, &Visit { share: if lowest_seen.is_none() { visit.share } else { 0.0 }, ..beneath }, &[]);
         step.keep_pace(first, presence);
         for (index, overlay) in self.overlays.iter().enumerate() {

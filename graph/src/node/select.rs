@@ -113,9 +113,7 @@ impl SelectNode {
         step.advance_fade(self.fade, site.base, site.snap || !was_active);
         for index in 0.. {
             let Some((child, weight)) = self.fade.open(step.state, site.base).input(index) else { break };
-            let first = step.work.players.len();
-            step.visit(node.children[child as usize], &visit.times(weight));
-            step.keep_pace(first, Presence::of(visit).times(weight));
+            step.visit_blended(node.children[child as usize], visit, weight);
         }
     }
 }

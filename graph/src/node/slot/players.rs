@@ -99,23 +99,14 @@ impl SlotNode {
             if key == BASE || layer.is_some() {
                 base += weight;
             } else {
-                self.play_share(step, key, visit, weight);
+                step.play_part(visit, weight, |step, visit| self.play_channel(step, key, &visit));
             }
             index += 1;
         }
-        let (first, presence) = (step.work.players.len(), Presence::of(visit).times(base));
-        let visit = visit.times(base);
-        match node.children.first() {
+        step.play_part(visit, base, |step, visit| match node.children.first() {
             Some(&child) => step.visit(child, &visit),
             None => step.play(Player { probe: ProbeId::NONE, ..Player::new(self.rest, node.id, &visit) }),
-        }
-        step.keep_pace(first, presence);
-    }
-
-    fn play_share(&self, step: &mut Step, key: u32, visit: &Visit, share: f32) {
-        let first = step.work.players.len();
-        self.play_channel(step, key, &visit.times(share));
-        step.keep_pace(first, Presence::of(visit).times(share));
+        });
     }
 
     pub(super) fn visit_layer(&self, step: &mut Step, layer: usize, visit: &Visit) {
@@ -123,7 +114,7 @@ impl SlotNode {
             (self.layer_weights[layer].map_or(1.0, |address| f32::from_bits(step.state[address])), 0);
         while let Some((key, weight, own)) = self.input(step.state, index) {
             if own == Some(layer) {
-                self.play_share(step, key, visit, settle(weight / total));
+                step.play_part(visit, settle(weight / total), |step, visit| self.play_channel(step, key, &visit));
             }
             index += 1;
         }
